@@ -1,0 +1,1 @@
+//! Promotes memory to registers in LLVM IR, by Datalog rules that explain themselves.
