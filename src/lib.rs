@@ -1,1 +1,3 @@
 //! Promotes memory to registers in LLVM IR, by Datalog rules that explain themselves.
+
+mod ir;

@@ -1,0 +1,132 @@
+//! Global variables, functions, aliases and ifuncs.
+
+use cranelift_entity::{EntityRef, entity_impl};
+use rustc_hash::FxHashMap;
+
+use super::interner::Interner;
+use super::{Attachment, Context, Signature, Span, Type, Value};
+
+/// Anything named with `@`. Those that the input defines or declares are numbered in its order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Global(u32);
+entity_impl!(Global, "global");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GlobalKind {
+    Variable,
+    #[default]
+    Function,
+    Alias,
+    IFunc,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    #[default]
+    External,
+    Private,
+    Internal,
+    AvailableExternally,
+    LinkOnce,
+    LinkOnceOdr,
+    Weak,
+    WeakOdr,
+    Common,
+    Appending,
+    ExternWeak,
+}
+
+impl Linkage {
+    const ALL: [(Self, &str); 11] = [
+        (Self::External, "external"),
+        (Self::Private, "private"),
+        (Self::Internal, "internal"),
+        (Self::AvailableExternally, "available_externally"),
+        (Self::LinkOnce, "linkonce"),
+        (Self::LinkOnceOdr, "linkonce_odr"),
+        (Self::Weak, "weak"),
+        (Self::WeakOdr, "weak_odr"),
+        (Self::Common, "common"),
+        (Self::Appending, "appending"),
+        (Self::ExternWeak, "extern_weak"),
+    ];
+
+    pub fn from_keyword(keyword: &str) -> Option<Self> {
+        Self::ALL.iter().find(|row| row.1 == keyword).map(|row| row.0)
+    }
+
+    pub fn keyword(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UnnamedAddress {
+    #[default]
+    No,
+    Local,
+    Global,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct GlobalData {
+    /// As it is spelled after `@`, with quotes if it needs them.
+    pub name: String,
+    pub kind: GlobalKind,
+    pub linkage: Linkage,
+    /// Stated, or implied by linkage or visibility.
+    pub dso_local: bool,
+    pub constant: bool,
+    pub thread_local: bool,
+    pub externally_initialized: bool,
+    pub unnamed_address: UnnamedAddress,
+    pub address_space: u32,
+    pub alignment: Option<u64>,
+    /// The type of a variable's contents, or a function's type.
+    pub value_type: Type,
+    /// A variable's initializer, an alias's target or an ifunc's resolver, in [`Context::initializers`].
+    pub initializer: Option<Value>,
+    /// The index of a defined function in [`super::Module::functions`].
+    pub body: Option<usize>,
+    pub signature: Signature,
+    pub attachments: Vec<Attachment>,
+    /// Where it is defined or declared; for a function, the header. Empty for an intrinsic that the input lacks.
+    pub origin: Span,
+    /// An intrinsic that the output has to declare.
+    pub(crate) needs_declaration: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Globals {
+    pub declared: Vec<GlobalData>,
+    pub names: FxHashMap<Box<[u8]>, Global>,
+    /// Intrinsics that the input calls without a declaration, or that a rewrite needs.
+    pub added: Interner<String, GlobalData>,
+}
+
+impl Context {
+    pub fn global(&self, global: Global) -> &GlobalData {
+        let Globals { declared, added, .. } = &self.globals;
+        declared.get(global.index()).unwrap_or_else(|| added.get(global.0 - declared.len() as u32))
+    }
+
+    /// The globals that the input defines or declares, in its order.
+    pub fn globals(&self) -> impl ExactSizeIterator<Item = (Global, &GlobalData)> {
+        self.globals.declared.iter().enumerate().map(|(index, data)| (Global::new(index), data))
+    }
+
+    /// The global that the input defines or declares with this spelling after `@`.
+    pub fn find_global(&self, name: &str) -> Option<Global> {
+        self.globals.names.get(name.as_bytes()).copied()
+    }
+
+    /// The intrinsic of this name. If the input lacks it, the output declares it with the function type `ty`.
+    pub fn intrinsic(&self, name: &str, ty: Type) -> Global {
+        self.find_global(name).unwrap_or_else(|| self.add_intrinsic(name, ty, true))
+    }
+
+    pub(crate) fn add_intrinsic(&self, name: &str, value_type: Type, needs_declaration: bool) -> Global {
+        let make = || GlobalData { name: name.to_owned(), value_type, needs_declaration, ..GlobalData::default() };
+        Global(self.globals.declared.len() as u32 + self.globals.added.intern(name, make))
+    }
+}

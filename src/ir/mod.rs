@@ -1,0 +1,37 @@
+//! The in-memory form of LLVM IR.
+//!
+//! A [`Module`] is a [`Context`], which passes share, and functions, which they edit one each. Whatever a pass may add
+//! to the context (types, attribute sets, metadata, intrinsics) is added through `&Context`. The ids of such additions
+//! depend on the order of threads, so they must never decide an order.
+
+mod attributes;
+mod builder;
+mod constants;
+mod context;
+mod data_layout;
+mod debug;
+mod edit;
+mod function;
+mod globals;
+mod interner;
+mod metadata;
+mod opcode;
+mod sizes;
+mod source;
+mod targets;
+mod types;
+mod values;
+
+pub use attributes::{Access, Attribute, AttributeSet, AttributeValue, Attributes, Captures, MemoryEffects, Signature};
+pub use builder::{Builder, Position};
+pub use context::{Context, Dialect, Module, Symbol};
+pub use data_layout::DataLayout;
+pub use debug::{DebugKind, DebugRecord, ExpressionOperation, LocationForm};
+pub use function::{Block, Function};
+pub use globals::{Global, GlobalData, GlobalKind, Linkage, UnnamedAddress};
+pub use metadata::{Attachment, Metadata, MetadataOperand, Node};
+pub use opcode::{Flags, Opcode, Ordering, Predicate};
+pub use sizes::TypeLayout;
+pub use source::{Source, Span};
+pub use types::{FloatKind, Type, TypeKind};
+pub use values::{Atomic, Bundle, Call, Details, Instruction, Name, Value, ValueKind, Values};

@@ -1,0 +1,392 @@
+//! The table of values: arguments, instructions and constants under one dense id, and how to read them.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::constants::ConstantKey;
+use super::{Attachment, Block, Context, DebugRecord, Flags, Global, Metadata, MetadataOperand};
+use super::{Opcode, Ordering, Predicate, Signature, Span, Symbol, Type};
+
+/// An argument, instruction or constant of one function. Ids do not follow the order of the instructions.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+entity_impl!(Value, "value");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ValueKind {
+    Argument,
+    Instruction,
+    Int,
+    Float,
+    /// `null`, `none`, or `zeroinitializer` of a type that is neither an integer nor a float.
+    Zero,
+    Undef,
+    Poison,
+    /// The address of a global.
+    Global,
+    /// A struct, array or vector, whose members are the operands.
+    Aggregate,
+    /// An array written as `c"..."`.
+    Bytes,
+    /// A vector with its one operand in every lane.
+    Splat,
+    /// A constant expression, which has an opcode and operands like an instruction.
+    Expression,
+    BlockAddress,
+    /// `dso_local_equivalent`, `no_cfi` or `ptrauth`, applied to the operands.
+    Wrapper,
+    InlineAsm,
+    /// A `metadata` argument of a call. If it wraps a value, that is its operand.
+    Metadata,
+}
+
+/// The name of a value or a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name<'a> {
+    None,
+    /// The number that it had in the input.
+    Number(u32),
+    /// Without `%` and quotes, but with escapes.
+    Text(&'a str),
+}
+
+/// A [`Name`] whose text is in [`Values::names`]. Without a length, `start` is 0 or the number plus 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PackedName {
+    start: u32,
+    length: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub function_type: Type,
+    pub signature: Signature,
+    pub bundles: Vec<Bundle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bundle {
+    /// Without its quotes.
+    pub tag: Symbol,
+    /// How many of the call's operands are this bundle's.
+    pub length: u32,
+}
+
+/// What atomic instructions have besides their ordering.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Atomic {
+    /// The argument of `syncscope`, with its quotes.
+    pub scope: Option<String>,
+    /// The ordering of a `cmpxchg` that fails.
+    pub failure_ordering: Option<Ordering>,
+    /// The operation of an `atomicrmw`.
+    pub operation: Option<String>,
+}
+
+/// What only some kinds of values have. The boxes keep it at two words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Details {
+    #[default]
+    None,
+    /// An integer, sign-extended, or the bits of a float.
+    Int(i64),
+    /// The same, if it does not fit.
+    WideInt(Box<BigInt>),
+    Global(Global),
+    Bytes(Box<SmallVec<[u8; 16]>>),
+    /// The text of inline assembly, the keyword of a wrapper, or the `inrange(..)` of a constant expression.
+    Text(Symbol),
+    /// The function, and the block as the input spells it after `%`.
+    BlockAddress(Global, Symbol),
+    Metadata(Box<MetadataOperand>),
+    Predicate(Predicate),
+    Indices(Box<SmallVec<[u32; 4]>>),
+    Atomic(Box<Atomic>),
+    Call(Box<Call>),
+    Debug(Box<DebugRecord>),
+}
+
+/// An instruction that is in no function yet.
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub opcode: Opcode,
+    /// The type of the result.
+    pub ty: Type,
+    pub operands: SmallVec<[Value; 4]>,
+    pub blocks: SmallVec<[Block; 2]>,
+    pub flags: Flags,
+    pub alignment: Option<u64>,
+    pub ordering: Ordering,
+    /// What an alloca allocates or a `getelementptr` steps through; else `void`.
+    pub element_type: Type,
+    pub details: Details,
+}
+
+impl Instruction {
+    pub fn new(opcode: Opcode, ty: Type, operands: &[Value]) -> Self {
+        Self {
+            opcode,
+            ty,
+            operands: SmallVec::from_slice(operands),
+            blocks: SmallVec::new(),
+            flags: Flags::empty(),
+            alignment: None,
+            ordering: Ordering::NotAtomic,
+            element_type: Type::VOID,
+            details: Details::None,
+        }
+    }
+}
+
+/// How an instruction or a label relates to the text at its origin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct History {
+    /// It was read from there, rather than made by a rewrite.
+    pub read: bool,
+    /// The text no longer says what it is.
+    pub edited: bool,
+    /// It has left its place among its neighbours.
+    pub moved: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub kind: ValueKind,
+    pub opcode: Opcode,
+    pub ordering: Ordering,
+    pub alignment_log2: Option<u8>,
+    pub history: History,
+    pub flags: Flags,
+    pub ty: Type,
+    pub element_type: Type,
+    pub operands: EntityList<Value>,
+    pub blocks: EntityList<Block>,
+    /// A range of [`Values::attachments`].
+    pub attachments: Span,
+    pub details: Details,
+    pub name: PackedName,
+    pub origin: Span,
+    pub block: PackedOption<Block>,
+    pub previous: PackedOption<Value>,
+    pub next: PackedOption<Value>,
+}
+
+/// The values of a function, or the initializers of a module.
+#[derive(Clone, Default)]
+pub struct Values {
+    pub(crate) entries: PrimaryMap<Value, Entry>,
+    pub(crate) attachments: Vec<Attachment>,
+    pub(super) operand_pool: ListPool<Value>,
+    pub(super) block_pool: ListPool<Block>,
+    pub(super) constants: FxHashMap<ConstantKey, Value>,
+    names: String,
+}
+
+impl Values {
+    pub(crate) fn make_entry(&mut self, kind: ValueKind, instruction: Instruction) -> Entry {
+        Entry {
+            kind,
+            opcode: instruction.opcode,
+            ordering: instruction.ordering,
+            alignment_log2: instruction.alignment.map(|bytes| bytes.trailing_zeros() as u8),
+            history: History::default(),
+            flags: instruction.flags,
+            ty: instruction.ty,
+            element_type: instruction.element_type,
+            operands: EntityList::from_slice(&instruction.operands, &mut self.operand_pool),
+            blocks: EntityList::from_slice(&instruction.blocks, &mut self.block_pool),
+            attachments: Span::default(),
+            details: instruction.details,
+            name: PackedName::default(),
+            origin: Span::default(),
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+        }
+    }
+
+    pub(crate) fn push(&mut self, kind: ValueKind, instruction: Instruction) -> Value {
+        let entry = self.make_entry(kind, instruction);
+        self.entries.push(entry)
+    }
+
+    pub(crate) fn pack_name(&mut self, name: Name) -> PackedName {
+        match name {
+            Name::None | Name::Text("") => PackedName::default(),
+            Name::Number(number) => PackedName { start: number + 1, length: 0 },
+            Name::Text(text) => {
+                self.names.push_str(text);
+                PackedName { start: (self.names.len() - text.len()) as u32, length: text.len() as u32 }
+            }
+        }
+    }
+
+    pub(super) fn unpack_name(&self, name: PackedName) -> Name<'_> {
+        match name.length {
+            0 => name.start.checked_sub(1).map_or(Name::None, Name::Number),
+            length => Name::Text(&self.names[name.start as usize..][..length as usize]),
+        }
+    }
+
+    /// One more than the highest id, removed instructions included.
+    pub fn value_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Every value ever made, removed instructions included. A constant comes after its operands.
+    pub fn all_values(&self) -> impl Iterator<Item = Value> + use<> {
+        self.entries.keys()
+    }
+
+    pub fn kind(&self, value: Value) -> ValueKind {
+        self.entries[value].kind
+    }
+
+    pub fn is_instruction(&self, value: Value) -> bool {
+        self.kind(value) == ValueKind::Instruction
+    }
+
+    /// Whether the value is neither an argument nor an instruction.
+    pub fn is_constant(&self, value: Value) -> bool {
+        !matches!(self.kind(value), ValueKind::Argument | ValueKind::Instruction)
+    }
+
+    pub fn opcode(&self, value: Value) -> Opcode {
+        self.entries[value].opcode
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.entries[value].ty
+    }
+
+    /// The operands, in the order that [`Opcode`] gives.
+    pub fn operands(&self, value: Value) -> &[Value] {
+        self.entries[value].operands.as_slice(&self.operand_pool)
+    }
+
+    /// A terminator's successors or a phi's incoming blocks, one per edge.
+    pub fn blocks(&self, value: Value) -> &[Block] {
+        self.entries[value].blocks.as_slice(&self.block_pool)
+    }
+
+    pub fn flags(&self, value: Value) -> Flags {
+        self.entries[value].flags
+    }
+
+    /// The alignment in bytes, if it is written.
+    pub fn alignment(&self, value: Value) -> Option<u64> {
+        self.entries[value].alignment_log2.map(|log2| 1 << log2)
+    }
+
+    /// The alignment of an alloca or a memory access: as written, or else the default for its type.
+    pub fn effective_alignment(&self, context: &Context, value: Value) -> Option<u64> {
+        self.alignment(value).or_else(|| match self.opcode(value) {
+            Opcode::Alloca => context.preferred_alignment(self.element_type(value)),
+            Opcode::Load => context.abi_alignment(self.ty(value)),
+            Opcode::Store => context.abi_alignment(self.ty(self.operands(value)[0])),
+            Opcode::CmpXchg | Opcode::AtomicRmw => context.store_size(self.ty(self.operands(value)[1])),
+            _ => None,
+        })
+    }
+
+    pub fn ordering(&self, value: Value) -> Ordering {
+        self.entries[value].ordering
+    }
+
+    /// What an alloca allocates or a `getelementptr` steps through.
+    pub fn element_type(&self, value: Value) -> Type {
+        self.entries[value].element_type
+    }
+
+    pub fn details(&self, value: Value) -> &Details {
+        &self.entries[value].details
+    }
+
+    pub fn predicate(&self, value: Value) -> Option<Predicate> {
+        if let Details::Predicate(predicate) = self.details(value) { Some(*predicate) } else { None }
+    }
+
+    /// The indices of an `extractvalue` or `insertvalue`.
+    pub fn indices(&self, value: Value) -> &[u32] {
+        if let Details::Indices(indices) = self.details(value) { indices } else { &[] }
+    }
+
+    pub fn atomic(&self, value: Value) -> Option<&Atomic> {
+        if let Details::Atomic(atomic) = self.details(value) { Some(atomic) } else { None }
+    }
+
+    pub fn debug_record(&self, value: Value) -> Option<&DebugRecord> {
+        if let Details::Debug(record) = self.details(value) { Some(record) } else { None }
+    }
+
+    /// The details of a `call`, `invoke` or `callbr`.
+    pub fn call(&self, value: Value) -> Option<&Call> {
+        if let Details::Call(call) = self.details(value) { Some(call) } else { None }
+    }
+
+    pub fn callee(&self, call: Value) -> Option<Value> {
+        self.call(call).and(self.operands(call).last().copied())
+    }
+
+    /// The global that a call names as its callee. Its type may differ from the call's.
+    pub fn called_global(&self, call: Value) -> Option<Global> {
+        self.as_global(self.callee(call)?)
+    }
+
+    /// A call's operands without those of its bundles and the callee.
+    pub fn call_arguments(&self, call: Value) -> &[Value] {
+        let Some(details) = self.call(call) else { return &[] };
+        let bundled: usize = details.bundles.iter().map(|bundle| bundle.length as usize).sum();
+        let operands = self.operands(call);
+        &operands[..operands.len() - bundled - 1]
+    }
+
+    /// The tag and operands of each of a call's bundles.
+    pub fn bundles(&self, call: Value) -> impl Iterator<Item = (Symbol, &[Value])> {
+        let mut rest = &self.operands(call)[self.call_arguments(call).len()..];
+        self.call(call).into_iter().flat_map(|call| &call.bundles).map(move |bundle| {
+            let operands;
+            (operands, rest) = rest.split_at(bundle.length as usize);
+            (bundle.tag, operands)
+        })
+    }
+
+    pub fn attachments(&self, value: Value) -> &[Attachment] {
+        &self.attachments[self.entries[value].attachments.range()]
+    }
+
+    pub fn attachment(&self, value: Value, kind: Symbol) -> Option<Metadata> {
+        self.attachments(value).iter().find(|attachment| attachment.kind == kind).map(|attachment| attachment.node)
+    }
+
+    /// The name in the input, or the hint that a new value was given.
+    pub fn name(&self, value: Value) -> Name<'_> {
+        self.unpack_name(self.entries[value].name)
+    }
+
+    /// The text of an argument or instruction in the input; for a new one, that of the instruction it came from.
+    pub fn origin(&self, value: Value) -> Span {
+        self.entries[value].origin
+    }
+
+    /// Whether the value stands in the input, rather than being made by a rewrite.
+    pub fn is_from_input(&self, value: Value) -> bool {
+        self.entries[value].history.read
+    }
+
+    /// A copy of an instruction without its name, origin and attachments.
+    pub fn instruction(&self, value: Value) -> Instruction {
+        Instruction {
+            blocks: SmallVec::from_slice(self.blocks(value)),
+            flags: self.flags(value),
+            alignment: self.alignment(value),
+            ordering: self.ordering(value),
+            element_type: self.element_type(value),
+            details: self.details(value).clone(),
+            ..Instruction::new(self.opcode(value), self.ty(value), self.operands(value))
+        }
+    }
+}
