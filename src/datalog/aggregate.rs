@@ -1,0 +1,137 @@
+//! The aggregators, which both engines call: totals, orderings and tree numberings.
+
+use std::cmp::Reverse;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Aggregator, Cell, Operator};
+
+/// The arguments of an aggregator, row after row.
+pub type Gathered = SmallVec<[Cell; 16]>;
+
+/// What an aggregator yields. It fills as many cells of each row as it has results.
+pub type Results = SmallVec<[[Cell; 3]; 4]>;
+
+/// `cells` holds `width` cells for each row. `count` is given one cell per row, of any value.
+/// The searches are given only what their table found.
+pub fn apply(aggregator: Aggregator, width: usize, cells: &[Cell]) -> Results {
+    let one = |cell: Option<Cell>| cell.map(|cell| [cell, 0, 0]).into_iter().collect();
+    match aggregator {
+        Aggregator::Count => smallvec![[cells.len() as Cell, 0, 0]],
+        Aggregator::Sum => one(cells.iter().try_fold(0, |sum, &cell| Operator::Add.apply(sum, cell))),
+        Aggregator::Floor | Aggregator::Ceiling | Aggregator::Within => {
+            cells.iter().map(|&cell| [cell, 0, 0]).collect()
+        }
+        Aggregator::Min => one(cells.iter().min().copied()),
+        Aggregator::Max => one(cells.iter().max().copied()),
+        Aggregator::First => one(cells.chunks_exact(width).min_by_key(|row| (&row[1..], row[0])).map(|row| row[0])),
+        Aggregator::Rank => sorted(cells, width).iter().zip(0..).map(|(row, place)| [row[0], place, 0]).collect(),
+        Aggregator::Next => sorted(cells, width).windows(2).map(|pair| [pair[0][0], pair[1][0], 0]).collect(),
+        Aggregator::RunningMax => running_max(cells.as_chunks().0),
+        Aggregator::Preorder => preorder(cells.as_chunks().0),
+        Aggregator::Innermost => innermost(cells.as_chunks().0),
+    }
+}
+
+/// For each key, the greatest number at that key or a lower one.
+fn running_max(rows: &[[Cell; 2]]) -> Results {
+    let mut results: Results = rows.iter().map(|&[key, number]| [key, number, 0]).collect();
+    results.sort_unstable_by_key(|&[key, number, _]| (key, Reverse(number)));
+    results.dedup_by_key(|row| row[0]);
+    for index in 1..results.len() {
+        results[index][1] = results[index][1].max(results[index - 1][1]);
+    }
+    results
+}
+
+/// Distinct rows in the order of their keys. Ties break by item.
+fn sorted(cells: &[Cell], width: usize) -> SmallVec<[&[Cell]; 8]> {
+    let mut rows: SmallVec<[_; 8]> = cells.chunks_exact(width).collect();
+    rows.sort_unstable_by_key(|&row| (&row[1..], row[0]));
+    rows.dedup();
+    rows
+}
+
+/// Numbers a graph depth first, from the nodes that no edge enters. A node's range holds those it led to.
+fn preorder(edges: &[[Cell; 2]]) -> Results {
+    let mut nodes = edges.as_flattened().to_vec();
+    nodes.sort_unstable();
+    nodes.dedup();
+    let index = |cell| nodes.partition_point(|&node| node < cell);
+    let mut edges: Vec<_> = edges.iter().map(|&[from, to]| (index(from), index(to))).collect();
+    edges.sort_unstable();
+    let mut entered = vec![false; nodes.len()];
+    let mut first_edge = vec![edges.len(); nodes.len()];
+    for (place, &(from, to)) in edges.iter().enumerate().rev() {
+        entered[to] = true;
+        first_edge[from] = place;
+    }
+    let mut seen = vec![false; nodes.len()];
+    let mut results = Results::with_capacity(nodes.len());
+    let mut path = Vec::new();
+    for root in (0..nodes.len()).filter(|&node| !entered[node]) {
+        path.push((root, results.len(), first_edge[root]));
+        results.push([nodes[root], results.len() as Cell, 0]);
+        while let Some((node, number, edge)) = path.pop() {
+            let Some(&(_, to)) = edges.get(edge).filter(|edge| edge.0 == node) else {
+                results[number][2] = results.len() as Cell - 1;
+                continue;
+            };
+            path.push((node, number, edge + 1));
+            if !std::mem::replace(&mut seen[to], true) {
+                path.push((to, results.len(), first_edge[to]));
+                results.push([nodes[to], results.len() as Cell, 0]);
+            }
+        }
+    }
+    results
+}
+
+/// Flattens nested ranges: each result says which is the innermost one from some point up to the next result.
+fn innermost(ranges: &[[Cell; 3]]) -> Results {
+    let mut ranges: SmallVec<[[Cell; 3]; 8]> = ranges.into();
+    ranges.sort_unstable_by_key(|&[item, first, last]| (first, Reverse(last), item));
+    let mut results = Results::new();
+    let mut take_over = |from: Cell, item: Cell| match results.last_mut() {
+        Some(latest) if latest[0] >= from => latest[1] = item,
+        _ => results.push([from, item, 0]),
+    };
+    let mut open: SmallVec<[(Cell, Cell); 8]> = SmallVec::new();
+    for range in ranges.iter().map(Some).chain([None]) {
+        while let Some(&(_, last)) = open.last().filter(|&&(_, last)| range.is_none_or(|range| last < range[1])) {
+            open.pop();
+            if let Some(&(outer, _)) = open.last().filter(|&&(_, outer_last)| last < outer_last) {
+                take_over(last + 1, outer);
+            }
+        }
+        if let Some(&[item, first, last]) = range {
+            take_over(first, item);
+            open.push((item, last));
+        }
+    }
+    results
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn preorder_ranges_hold_what_a_node_led_to() {
+        let numbered = apply(Aggregator::Preorder, 2, &[10, 30, 10, 20, 20, 40, 40, 20, 30, 40, 7, 7]);
+        assert_eq!(numbered[..], [[10, 0, 3], [20, 1, 2], [40, 2, 2], [30, 3, 3]]);
+    }
+
+    #[test]
+    fn the_outer_range_takes_over_where_an_inner_one_ends() {
+        let segments = apply(Aggregator::Innermost, 3, &[1, 0, 99, 2, 10, 19, 3, 15, 19, 4, 20, 29, 5, 50, 99]);
+        let segments: Vec<_> = segments.iter().map(|row| (row[0], row[1])).collect();
+        assert_eq!(segments, [(0, 1), (10, 2), (15, 3), (20, 4), (30, 1), (50, 5)]);
+    }
+
+    #[test]
+    fn a_running_maximum_has_one_row_for_each_key() {
+        let maxima = apply(Aggregator::RunningMax, 2, &[9, 20, 0, 4, 4, 6, 0, 8]);
+        assert_eq!(maxima[..], [[0, 8, 0], [4, 8, 0], [9, 20, 0]]);
+    }
+}

@@ -1,0 +1,162 @@
+//! The facts about one subject, derived a stratum at a time as they are read.
+
+use std::cell::{OnceCell, RefCell};
+use std::time::{Duration, Instant};
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+
+use super::evaluate::{Trace, evaluate};
+use super::*;
+
+/// What the rules are about: it answers for the input relations and the builtins.
+pub trait Host {
+    /// Emits the columns after `key` of each row of an input. The id is the host's own.
+    fn input(&self, relation: RelationId, key: &[Cell], emit: &mut dyn FnMut(&[Cell]) -> Flow) -> Flow;
+
+    fn builtin(&self, builtin: BuiltinId, arguments: &[Cell]) -> Option<Cell>;
+
+    /// Runs the ascent program of a stratum of the host's own rules.
+    #[cfg(feature = "compiled")]
+    fn run_compiled(&self, database: &Database, stratum: StratumId);
+
+    /// More rows than any stratum that settles will have.
+    fn row_limit(&self) -> usize;
+}
+
+/// A program, and how to run it.
+#[derive(Clone)]
+pub struct Engine {
+    pub program: Program,
+    pub enabled: SecondaryMap<RuleId, bool>,
+    /// The host's ids for the program's inputs and builtins.
+    pub inputs: SecondaryMap<RelationId, Option<RelationId>>,
+    pub builtins: SecondaryMap<BuiltinId, Option<BuiltinId>>,
+    /// Whether the ascent programs run it. Otherwise it is traced.
+    pub compiled: bool,
+}
+
+pub(super) struct Derived {
+    pub table: Table,
+    pub trace: Option<Box<Trace>>,
+}
+
+/// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
+pub struct Tables {
+    derived: Vec<OnceCell<Box<Derived>>>,
+    runaway: OnceCell<RuleId>,
+    clock: Option<RefCell<Clock>>,
+}
+
+#[derive(Default)]
+struct Clock {
+    own: SecondaryMap<StratumId, Duration>,
+    total: Duration,
+}
+
+impl Tables {
+    pub fn new(program: &Program, timed: bool) -> Tables {
+        let derived = std::iter::repeat_with(OnceCell::new).take(program.relations.len()).collect();
+        Tables { derived, runaway: OnceCell::new(), clock: timed.then(RefCell::default) }
+    }
+
+    /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
+    pub fn forget(&mut self, program: &Program, keep_lasting: bool) {
+        for (slot, relation) in self.derived.iter_mut().zip(program.relations.values()) {
+            if slot.get().is_some() && !(keep_lasting && relation.lasting) {
+                slot.take();
+            }
+        }
+    }
+
+    /// The time that each stratum took, without the strata that it read.
+    pub fn times(&self) -> Vec<(StratumId, Duration)> {
+        let own = self.clock.as_ref().map(|clock| clock.borrow().own.clone()).unwrap_or_default();
+        own.iter().map(|(stratum, time)| (stratum, *time)).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Database<'a> {
+    pub engine: &'a Engine,
+    pub host: &'a dyn Host,
+    pub tables: &'a Tables,
+}
+
+impl<'a> Database<'a> {
+    pub fn program(&self) -> &'a Program {
+        &self.engine.program
+    }
+
+    /// Every row of a stored relation, or of an input whose keys can be listed.
+    #[inline]
+    pub fn table(&self, relation: RelationId) -> &'a Table {
+        &self.derived(relation).table
+    }
+
+    /// The rule that was stopped because it kept deriving. If there is one, no table can be trusted.
+    pub fn runaway(&self) -> Option<RuleId> {
+        self.tables.runaway.get().copied()
+    }
+
+    pub(super) fn stop(&self, rule: RuleId) {
+        self.tables.runaway.get_or_init(|| rule);
+    }
+
+    #[inline]
+    pub(super) fn derived(&self, relation: RelationId) -> &'a Derived {
+        self.tables.derived[relation.index()].get().map_or_else(|| self.derive(relation), |derived| derived)
+    }
+
+    /// Stores the rows of a relation whose stratum has settled.
+    #[cfg(feature = "compiled")]
+    pub fn store(&self, relation: RelationId, table: Table) {
+        self.store_traced(relation, table, None);
+    }
+
+    pub(super) fn store_traced(&self, relation: RelationId, table: Table, trace: Option<Box<Trace>>) {
+        self.tables.derived[relation.index()].get_or_init(|| Box::new(Derived { table, trace }));
+    }
+
+    #[cold]
+    fn derive(&self, id: RelationId) -> &'a Derived {
+        let relation = &self.program().relations[id];
+        let started = self.tables.clock.as_ref().map(|clock| (clock, clock.borrow().total, Instant::now()));
+        match relation.kind {
+            Kind::Input | Kind::OnDemand => self.store_traced(id, self.list(id), None),
+            #[cfg(feature = "compiled")]
+            _ if self.engine.compiled => self.host.run_compiled(self, relation.stratum),
+            _ => evaluate(self, relation.stratum),
+        }
+        if let Some((clock, before, start)) = started {
+            let (mut clock, elapsed) = (clock.borrow_mut(), start.elapsed());
+            let nested = clock.total - before;
+            clock.own[relation.stratum] += elapsed.saturating_sub(nested);
+            clock.total = before + elapsed;
+        }
+        // A compiled stratum that has nothing to start from stores nothing.
+        let empty = || Box::new(Derived { table: Table::new(relation.columns.len()), trace: None });
+        self.tables.derived[id.index()].get_or_init(empty)
+    }
+
+    /// Asks about every key of a relation that is not stored.
+    fn list(&self, relation: RelationId) -> Table {
+        let arity = self.program().relations[relation].columns.len();
+        let mut table = Table::new(arity);
+        let mut ask = |known, pattern: &[Cell]| {
+            let _ = self.each_row(relation, known, pattern, &mut |row| {
+                table.push(row);
+                Flow::Continue(())
+            });
+        };
+        let mut pattern = vec![0; arity];
+        if let Some(keys) = self.program().key_list(relation) {
+            for key in self.table(keys).rows() {
+                pattern[0] = key[0];
+                ask(1, &pattern);
+            }
+        } else if self.program().relations[relation].given == 0 {
+            ask(0, &pattern);
+        }
+        table
+    }
+}

@@ -1,0 +1,175 @@
+//! The tracing evaluator: runs a stratum to its fixpoint, semi-naively, and keeps how each row came to be.
+
+use std::ops::Range;
+
+use super::solve::Row;
+use super::*;
+
+/// For each row of a relation, the rule that first gave it and that rule's bindings.
+#[derive(Default)]
+pub(super) struct Trace {
+    /// For a lattice: every value that each key has had, in order. The origins follow these rows.
+    history: Option<Table>,
+    origins: Vec<(RuleId, usize)>,
+    bindings: Vec<Cell>,
+}
+
+/// A relation of the stratum that is being evaluated.
+struct Growing {
+    id: RelationId,
+    lattice: Option<Lattice>,
+    table: Table,
+    superseded: Vec<bool>,
+    trace: Trace,
+    /// The rows that the last round added.
+    recent: Range<usize>,
+}
+
+impl Growing {
+    fn add(&mut self, mut row: Row, rule: RuleId, bindings: &[Cell]) {
+        let keys = row.len() - usize::from(self.lattice.is_some());
+        let current = self.table.matching((1 << keys) - 1, &row).find(|&index| !self.superseded[index]);
+        if let Some(index) = current {
+            let Some(lattice) = self.lattice else { return };
+            let old = self.table.row(index)[keys];
+            row[keys] = lattice.join(old, row[keys]);
+            if row[keys] == old {
+                return;
+            }
+            self.superseded[index] = true;
+        }
+        self.table.push(&row);
+        self.superseded.push(false);
+        self.trace.origins.push((rule, self.trace.bindings.len()));
+        self.trace.bindings.extend_from_slice(bindings);
+    }
+
+    fn finish(mut self, database: &Database) {
+        if self.lattice.is_some() {
+            let mut settled = Table::new(database.program().relations[self.id].columns.len());
+            let rows = self.table.rows().zip(&self.superseded).filter(|(_, superseded)| !**superseded);
+            rows.for_each(|(row, _)| settled.push(row));
+            self.trace.history = Some(std::mem::replace(&mut self.table, settled));
+        }
+        let trace = (!self.table.is_empty()).then(|| Box::new(self.trace));
+        database.store_traced(self.id, self.table, trace);
+    }
+}
+
+pub(super) fn evaluate(database: &Database, stratum: StratumId) {
+    let program = database.program();
+    let growing = |&id: &RelationId| {
+        let relation = &program.relations[id];
+        let lattice = if let Kind::Lattice(lattice) = relation.kind { Some(lattice) } else { None };
+        let table = Table::new(relation.columns.len());
+        Growing { id, lattice, table, superseded: Vec::new(), trace: Trace::default(), recent: 0..0 }
+    };
+    let mut relations: Vec<_> = program.strata[stratum].relations.iter().map(growing).collect();
+    let rules = || program.rules_of(stratum).filter(|&id| database.engine.enabled[id]);
+    for id in rules().filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none()) {
+        fire(database, &mut relations, id, None);
+    }
+    while program.strata[stratum].recursive && database.runaway().is_none() {
+        relations.iter_mut().for_each(|relation| relation.recent = relation.recent.end..relation.table.len());
+        if relations.iter().all(|relation| relation.recent.is_empty()) {
+            break;
+        }
+        for id in rules() {
+            for driver in program.recursive_atoms(&program.rules[id]) {
+                fire(database, &mut relations, id, Some(driver));
+            }
+        }
+    }
+    relations.into_iter().for_each(|relation| relation.finish(database));
+}
+
+/// Runs one rule. A `driver` atom goes first, and reads only the recent rows.
+fn fire(database: &Database, relations: &mut [Growing], id: RuleId, driver: Option<(usize, &Atom)>) {
+    let rule = &database.program().rules[id];
+    let limit = database.host.row_limit();
+    let (mut found, mut count) = (Vec::new(), 0);
+    let mut record = |bindings: &mut Bindings| {
+        found.extend_from_slice(&bindings.cells);
+        count += 1;
+        if count > limit { Flow::Break(()) } else { Flow::Continue(()) }
+    };
+    let join = Join { database, relations, rule, skipped: driver.map(|(place, _)| place) };
+    let mut bindings = Bindings::new(rule);
+    let flow = match driver.and_then(|(_, atom)| Some((atom, join.growing(atom)?))) {
+        None => database.solve(rule, &rule.body, &mut bindings, &mut record),
+        Some((atom, growing)) => {
+            growing.recent.clone().filter(|&index| !growing.superseded[index]).try_for_each(|index| {
+                bindings
+                    .with(&atom.terms, growing.table.row(index), &mut |bindings| join.from(0, bindings, &mut record))
+            })
+        }
+    };
+    let Some(head) = relations.iter_mut().find(|relation| relation.id == rule.head.relation) else { return };
+    let width = rule.variables.len();
+    bindings.bound = Mask::MAX;
+    for cells in (0..count).map(|solution| &found[solution * width..][..width]) {
+        bindings.cells.copy_from_slice(cells);
+        head.add(bindings.pattern(&rule.head.terms).1, id, cells);
+    }
+    if flow.is_break() || head.table.len() > limit {
+        database.stop(id);
+    }
+}
+
+/// The body of a recursive rule, whose own stratum is not in the database yet.
+struct Join<'a> {
+    database: &'a Database<'a>,
+    relations: &'a [Growing],
+    rule: &'a Rule,
+    skipped: Option<usize>,
+}
+
+impl Join<'_> {
+    fn growing(&self, atom: &Atom) -> Option<&Growing> {
+        self.relations.iter().find(|relation| relation.id == atom.relation)
+    }
+
+    fn from(&self, place: usize, bindings: &mut Bindings, then: &mut dyn FnMut(&mut Bindings) -> Flow) -> Flow {
+        let Some(condition) = self.rule.body.get(place) else { return then(bindings) };
+        let mut rest = |bindings: &mut Bindings| self.from(place + 1, bindings, then);
+        if self.skipped == Some(place) {
+            return rest(bindings);
+        }
+        let Some((atom, growing)) = condition.atom().and_then(|atom| Some((atom, self.growing(atom)?))) else {
+            return self.database.satisfy(self.rule, condition, bindings, &mut rest);
+        };
+        let (known, pattern) = bindings.pattern(&atom.terms);
+        let mut rows = growing.table.matching(known, &pattern).filter(|&index| !growing.superseded[index]);
+        if atom.variables() & !bindings.bound == 0 {
+            return rows.next().map_or(Flow::Continue(()), |_| rest(bindings));
+        }
+        rows.try_for_each(|index| bindings.with(&atom.terms, growing.table.row(index), &mut rest))
+    }
+}
+
+impl<'a> Database<'a> {
+    /// Every row that a stored relation has had, in the order they were derived: for a lattice, with the
+    /// values that were later replaced. The earliest row that matches a premise is one that was read.
+    pub fn history(&self, relation: RelationId) -> &'a Table {
+        let derived = self.derived(relation);
+        derived.trace.as_ref().and_then(|trace| trace.history.as_ref()).unwrap_or(&derived.table)
+    }
+
+    /// The rule that gave `row`, and its bindings. There is none for an input, or when the rules ran compiled.
+    /// A flat lattice's `MANY` is given by the rule that brought the second value.
+    pub fn derivation(&self, relation: RelationId, row: &[Cell]) -> Option<(RuleId, Bindings)> {
+        let declared = &self.program().relations[relation];
+        if declared.kind == Kind::OnDemand {
+            let mut found = None;
+            let _ = self.each_derivation(relation, row, &mut |rule, bindings| {
+                found = Some((rule, bindings.clone()));
+                Flow::Break(())
+            });
+            return found;
+        }
+        let trace = (declared.kind != Kind::Input).then(|| self.derived(relation).trace.as_ref())??;
+        let (rule, start) = trace.origins[self.history(relation).matching((1 << row.len()) - 1, row).next()?];
+        let cells = &trace.bindings[start..][..self.program().rules[rule].variables.len()];
+        Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
+    }
+}

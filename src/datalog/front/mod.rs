@@ -1,0 +1,43 @@
+//! Reads and checks rule files. The build script shares this module, so it imports nothing else from the crate.
+
+mod declarations;
+mod lexer;
+mod parser;
+pub mod problem;
+pub mod program;
+mod resolve;
+mod strata;
+pub mod syntax;
+
+use problem::{Problem, Sources};
+use program::Program;
+use syntax::Item;
+
+/// The items of every file, or the first syntax error of each file that has one.
+pub fn parse(sources: &Sources) -> Result<Vec<Item>, Vec<Problem>> {
+    let (mut items, mut problems) = (Vec::new(), Vec::new());
+    for (file, source) in sources.files.iter().enumerate() {
+        match parser::parse_file(file, &source.text) {
+            Ok(parsed) => items.extend(parsed),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    if problems.is_empty() { Ok(items) } else { Err(problems) }
+}
+
+/// Resolves names, checks types and bindings, and orders the relations into strata.
+pub fn check(items: Vec<Item>) -> Result<Program, Vec<Problem>> {
+    let mut program = Program::default();
+    let rules = declarations::declare(&mut program, items)?;
+    let problems: Vec<_> = rules.into_iter().filter_map(|rule| resolve::add_rule(&mut program, rule).err()).collect();
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    strata::stratify(&mut program)?;
+    Ok(program)
+}
+
+/// Checks a conjunction typed by a user against `program`. The head of the result lists its named variables.
+pub fn check_query(program: &mut Program, file: usize, text: &str) -> Result<program::Rule, Problem> {
+    resolve::query(program, parser::parse_body(file, text)?)
+}

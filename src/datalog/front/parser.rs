@@ -1,0 +1,296 @@
+//! Turns the text of a rule file into items. It is written by hand because the build script needs it.
+
+use logos::Logos;
+
+use super::lexer::Token;
+use super::problem::{Problem, Span};
+use super::syntax::*;
+
+/// Checking and evaluation recurse on expressions and on the conditions of a body.
+const MOST_OPERATORS: usize = 100;
+const MOST_CONDITIONS: usize = 100;
+
+type Parsed<T> = Result<T, Problem>;
+
+pub fn parse_file(file: usize, text: &str) -> Parsed<Vec<Item>> {
+    let mut parser = Parser::new(file, text)?;
+    let mut items = Vec::new();
+    while !parser.at_end() {
+        items.push(parser.item()?);
+    }
+    Ok(items)
+}
+
+pub fn parse_body(file: usize, text: &str) -> Parsed<Vec<Condition>> {
+    let mut parser = Parser::new(file, text)?;
+    let body = parser.body()?;
+    parser.eat(";");
+    if parser.at_end() { Ok(body) } else { Err(parser.expected("`,`")) }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<(Token, Span)>,
+    next: usize,
+    end: Span,
+    operators: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(file: usize, text: &'a str) -> Parsed<Self> {
+        let mut tokens = Vec::new();
+        for (token, range) in Token::lexer(text).spanned() {
+            let span = Span { file, start: range.start, end: text.ceil_char_boundary(range.end) };
+            match token {
+                Ok(Token::Comment) if !text[range].starts_with("///") => {}
+                Ok(token) => tokens.push((token, span)),
+                Err(()) => return Err(Problem::new(span, "this is not part of the rule language")),
+            }
+        }
+        let end = tokens.last().map_or(Span { file, start: 0, end: 0 }, |last| last.1);
+        Ok(Parser { text, tokens, next: 0, end, operators: 0 })
+    }
+
+    fn at_end(&self) -> bool {
+        self.next == self.tokens.len()
+    }
+
+    fn span(&self) -> Span {
+        self.tokens.get(self.next).map_or(self.end, |token| token.1)
+    }
+
+    fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.next - 1].1)
+    }
+
+    fn peek(&self) -> &'a str {
+        if self.at_end() { "" } else { &self.text[self.span().range()] }
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.peek() == text;
+        self.next += usize::from(found);
+        found
+    }
+
+    fn take(&mut self, kind: Token) -> Option<Word> {
+        let &(_, span) = self.tokens.get(self.next).filter(|token| token.0 == kind)?;
+        self.next += 1;
+        Some(Word { text: self.text[span.range()].to_owned(), span })
+    }
+
+    fn expected(&self, what: &str) -> Problem {
+        let found = if self.at_end() { "the end of the text".to_owned() } else { format!("`{}`", self.peek()) };
+        Problem::new(self.span(), format!("expected {what}, found {found}"))
+    }
+
+    fn expect(&mut self, text: &str) -> Parsed<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    fn word(&mut self) -> Parsed<Word> {
+        self.take(Token::Word).ok_or_else(|| self.expected("a name"))
+    }
+
+    /// A string without its quotes. As in Rust, a backslash before a line break joins the lines.
+    fn string(&mut self) -> Option<Word> {
+        let Word { text, span } = self.take(Token::Text)?;
+        let lines = text[1..text.len() - 1].lines().map(|line| line.trim_start().trim_end_matches('\\'));
+        Some(Word { text: lines.collect::<String>().replace("\\\"", "\""), span })
+    }
+
+    fn list<T>(&mut self, [open, close]: [&str; 2], element: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.expect(open)?;
+        let mut elements = Vec::new();
+        while !self.eat(close) {
+            elements.push(element(self)?);
+            if !self.eat(",") && self.peek() != close {
+                return Err(self.expected(&format!("`,` or `{close}`")));
+            }
+        }
+        Ok(elements)
+    }
+
+    fn one_or_tuple<T>(&mut self, element: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        if self.peek() == "(" { self.list(["(", ")"], element) } else { Ok(vec![element(self)?]) }
+    }
+
+    fn marks(&mut self) -> Parsed<Marks> {
+        let mut marks = Vec::new();
+        while self.eat("#") {
+            marks.extend(self.list(["[", "]"], |parser| {
+                let name = parser.word()?;
+                let argument = |parser: &mut Self| parser.string().map_or_else(|| parser.word(), Ok);
+                let arguments = if parser.peek() == "(" { parser.list(["(", ")"], argument)? } else { Vec::new() };
+                Ok(Mark { name, arguments })
+            })?);
+        }
+        Ok(Marks(marks))
+    }
+
+    fn item(&mut self) -> Parsed<Item> {
+        let start = self.span();
+        let mut lines = Vec::new();
+        while let Some(line) = self.take(Token::Comment) {
+            lines.push(line.text[3..].trim().to_owned());
+        }
+        let marks = self.marks()?;
+        let finish = |parser: &mut Self, name| {
+            parser.expect(";")?;
+            Ok(Header { name, doc: lines.join("\n"), marks: marks.clone(), span: parser.since(start) })
+        };
+        let public = self.eat("pub");
+        let lattice = self.eat("lattice");
+        if lattice || self.eat("relation") {
+            let (name, columns) = (self.word()?, self.list(["(", ")"], Self::column)?);
+            Ok(Item::Relation { header: finish(self, name)?, public, lattice, columns })
+        } else if public {
+            Err(self.expected("`relation` or `lattice`"))
+        } else if self.eat("type") {
+            let name = self.word()?;
+            let same_as = if self.eat("=") { Some(self.word()?) } else { None };
+            Ok(Item::Type { header: finish(self, name)?, same_as })
+        } else if self.eat("const") {
+            let name = self.word()?;
+            self.expect("=")?;
+            let value = self.number()?;
+            Ok(Item::Constant { header: finish(self, name)?, value })
+        } else if self.eat("fn") {
+            let (name, parameters) = (self.word()?, self.list(["(", ")"], Self::column)?);
+            self.expect("->")?;
+            let result = self.word()?;
+            Ok(Item::Builtin { header: finish(self, name)?, parameters, result })
+        } else {
+            self.operators = 0;
+            let head = self.atom()?;
+            let body = if self.eat("<--") { self.body()? } else { Vec::new() };
+            if self.peek() != ";" {
+                return Err(self.expected(if body.is_empty() { "`<--` or `;`" } else { "`,` or `;`" }));
+            }
+            let name = marks.get("rule").and_then(|mark| mark.arguments.first()).ok_or_else(|| {
+                Problem::new(head.span, "this rule has no name").help("write `#[rule(some_name)]` above it")
+            })?;
+            Ok(Item::Rule(Rule { header: finish(self, name.clone())?, head, body }))
+        }
+    }
+
+    fn column(&mut self) -> Parsed<Column> {
+        let name = self.word()?;
+        self.expect(":").map_err(|problem| problem.help("a column has a name and a type, as in `block: Block`"))?;
+        let outer = self.word()?;
+        if !self.eat("<") {
+            return Ok(Column { name, sort: outer, lattice: None });
+        }
+        let sort = self.word()?;
+        self.expect(">")?;
+        Ok(Column { name, sort, lattice: Some(outer) })
+    }
+
+    fn atom(&mut self) -> Parsed<Atom> {
+        let relation = self.word()?;
+        let arguments = self.list(["(", ")"], Self::expression)?;
+        Ok(Atom { span: self.since(relation.span), relation, arguments })
+    }
+
+    fn body(&mut self) -> Parsed<Vec<Condition>> {
+        let mut body = Vec::new();
+        loop {
+            let marks = self.marks()?;
+            let start = self.span();
+            self.operators = 0;
+            let kind = self.condition()?;
+            body.push(Condition { kind, marks, span: self.since(start) });
+            if body.len() > MOST_CONDITIONS {
+                return Err(Problem::new(start, format!("a rule may have at most {MOST_CONDITIONS} conditions")));
+            }
+            if !self.eat(",") {
+                return Ok(body);
+            }
+        }
+    }
+
+    fn condition(&mut self) -> Parsed<ConditionKind> {
+        if self.eat("!") {
+            Ok(ConditionKind::Absent(self.atom()?))
+        } else if self.eat("if") {
+            Ok(ConditionKind::If(self.expression()?))
+        } else if self.eat("let") {
+            let variable = self.word()?;
+            self.expect("=")?;
+            Ok(ConditionKind::Let(variable, self.expression()?))
+        } else if self.eat("for") {
+            let mut variables = self.one_or_tuple(Self::word)?;
+            self.expect("in")?;
+            if self.peek() == "[" || variables.len() != 1 {
+                let rows = self.list(["[", "]"], |parser| parser.one_or_tuple(Self::operand))?;
+                return Ok(ConditionKind::List(variables, rows));
+            }
+            let low = self.expression()?;
+            self.expect("..")?;
+            Ok(ConditionKind::Range(variables.remove(0), low, self.expression()?))
+        } else if self.eat("agg") {
+            let results = self.one_or_tuple(Self::word)?;
+            self.expect("=")?;
+            let Atom { relation: aggregator, arguments, .. } = self.atom()?;
+            self.expect("in")?;
+            Ok(ConditionKind::Aggregate { results, aggregator, arguments, over: self.atom()? })
+        } else {
+            Ok(ConditionKind::Holds(self.atom()?))
+        }
+    }
+
+    fn expression(&mut self) -> Parsed<Expression> {
+        self.tighter_than(0)
+    }
+
+    fn count_operator(&mut self) -> Parsed<()> {
+        self.operators += 1;
+        if self.operators > MOST_OPERATORS {
+            return Err(Problem::new(self.span(), format!("a condition may have at most {MOST_OPERATORS} operators")));
+        }
+        Ok(())
+    }
+
+    fn tighter_than(&mut self, floor: u8) -> Parsed<Expression> {
+        let mut left = self.operand()?;
+        while let Some(&(operator, _, strength)) =
+            Operator::INFIX.iter().find(|(_, text, strength)| *strength > floor && *text == self.peek())
+        {
+            self.count_operator()?;
+            self.next += 1;
+            let right = self.tighter_than(strength)?;
+            let span = left.span.to(right.span);
+            left = Expression { kind: ExpressionKind::Binary(operator, Box::new([left, right])), span };
+        }
+        Ok(left)
+    }
+
+    fn number(&mut self) -> Parsed<i64> {
+        let sign = if self.eat("-") { -1 } else { 1 };
+        let digits = self.take(Token::Number).ok_or_else(|| self.expected("a number, a name or a string"))?;
+        let number = digits.text.replace('_', "").parse::<i64>();
+        Ok(sign * number.map_err(|_| Problem::new(digits.span, "this number does not fit in 64 bits"))?)
+    }
+
+    fn operand(&mut self) -> Parsed<Expression> {
+        let start = self.span();
+        let kind = if self.eat("(") {
+            self.count_operator()?;
+            let inner = self.expression()?;
+            self.expect(")")?;
+            inner.kind
+        } else if let Some(string) = self.string() {
+            ExpressionKind::Text(string.text)
+        } else if let Some(word) = self.take(Token::Word) {
+            if self.peek() == "(" {
+                self.count_operator()?;
+                ExpressionKind::Call(word, self.list(["(", ")"], Self::expression)?)
+            } else {
+                ExpressionKind::Word(word.text)
+            }
+        } else {
+            ExpressionKind::Number(self.number()?)
+        };
+        Ok(Expression { kind, span: self.since(start) })
+    }
+}

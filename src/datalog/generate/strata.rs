@@ -1,0 +1,129 @@
+//! Generates an ascent program for each stored stratum, and a function for each relation derived on demand.
+
+use cranelift_entity::EntityRef;
+
+use super::body::{Body, Step, relation_id, table};
+use super::join;
+use crate::front::problem::Sources;
+use crate::front::program::*;
+
+pub fn strata(program: &Program, sources: &Sources) -> String {
+    let (mut code, mut arms) = (String::new(), String::new());
+    for (id, stratum) in &program.strata {
+        let relation = &program.relations[stratum.relations[0]];
+        match relation.kind {
+            Kind::Input => {}
+            Kind::OnDemand => code += &on_demand(program, sources, relation),
+            Kind::Stored | Kind::Lattice(_) => {
+                code += &stored(program, sources, id);
+                arms += &format!("{} => derive_{}(database, facts),\n", id.index(), relation.name());
+            }
+        }
+    }
+    format!(
+        "{code}pub fn run(database: &Database, facts: &Facts, stratum: usize) {{ match stratum {{\n{arms}_ => {{}} }} }}\n"
+    )
+}
+
+fn comment(sources: &Sources, rule: &Rule) -> String {
+    format!("// {}, {}\n", rule.name(), sources.place(rule.header.name.span))
+}
+
+fn lattice_type(lattice: Lattice) -> &'static str {
+    match lattice {
+        Lattice::Min => "Dual<Cell>",
+        Lattice::Max => "Cell",
+        Lattice::Flat => "ConstPropagation<Cell>",
+    }
+}
+
+fn stored(program: &Program, sources: &Sources, stratum: StratumId) -> String {
+    let (mut declarations, mut stores) = (String::new(), String::new());
+    for &id in &program.strata[stratum].relations {
+        let relation = &program.relations[id];
+        let (name, arity) = (relation.name(), relation.columns.len());
+        let (keyword, last) = match relation.kind {
+            Kind::Lattice(lattice) => ("lattice", lattice_type(lattice)),
+            _ => ("relation", "Cell"),
+        };
+        let types = join(0..arity, |column| if column + 1 == arity { last } else { "Cell" }.to_owned());
+        declarations += &format!("{keyword} {name}({types});\n");
+        let cells = join(0..arity, |column| format!("row.{column}.cell()"));
+        let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");
+        stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
+    }
+    let rules: String = program.rules_of(stratum).map(|id| ascent_rule(program, sources, id)).collect();
+    let name = program.relations[program.strata[stratum].relations[0]].name();
+    let guard = guard(program, stratum);
+    format!(
+        "#[inline(never)] fn derive_{name}(database: &Database, facts: &Facts) {{\nif {guard} {{ return; }}\n\
+         let program = ascent_run! {{\n{declarations}{rules}}};\n{stores}}}\n"
+    )
+}
+
+/// A test that no rule of the stratum has a row to start from, which is cheaper than running its program.
+fn guard(program: &Program, stratum: StratumId) -> String {
+    let mut tests = vec!["true".to_owned()];
+    for id in program.rules_of(stratum) {
+        let rule = &program.rules[id];
+        if program.recursive_atoms(rule).next().is_some() {
+            continue;
+        }
+        let empty = match rule.body.first().map(|condition| &condition.kind) {
+            Some(ConditionKind::Holds(atom)) if !program.relations[atom.relation].is_direct(atom.known(0)) => {
+                format!("{}.is_empty()", table(atom.relation))
+            }
+            _ => "false".to_owned(),
+        };
+        tests.push(format!("(!enabled(database, {}) || {empty})", id.index()));
+    }
+    tests.join(" && ")
+}
+
+fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
+    let rule = &program.rules[id];
+    let mut body = Body::new(program, id);
+    // The newest rows must drive the join, or each round of the fixpoint would scan the atoms before them.
+    let recursive: Vec<_> = program.recursive_atoms(rule).collect();
+    let joined = matches!(recursive[..], [(_, first), (_, second), ..] if first.variables() & second.variables() != 0);
+    let leading = &recursive[..recursive.len().min(1 + usize::from(joined))];
+    body.clauses(leading.iter().map(|&(_, atom)| atom));
+    for (place, condition) in rule.body.iter().enumerate() {
+        match recursive.iter().position(|&(other, _)| other == place) {
+            Some(index) if index < leading.len() => {}
+            Some(index) => body.clauses([recursive[index].1]),
+            None => body.condition(condition),
+        }
+    }
+    let head = &program.relations[rule.head.relation];
+    let mut arguments: Vec<_> = rule.head.terms.iter().map(|&term| body.term(term)).collect();
+    if let (Kind::Lattice(lattice), Some(last)) = (head.kind, arguments.last_mut()) {
+        *last = format!("<{} as LatticeCell>::of({last})", lattice_type(lattice));
+    }
+    let steps = join(&body.steps, |step| match step {
+        Step::Clause(text) | Step::Block(text) | Step::Let(text) => format!("\n    {text}"),
+    });
+    format!("{}{}({}) <--{steps};\n", comment(sources, rule), head.name(), arguments.join(", "))
+}
+
+fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> String {
+    let rest = relation.columns.len() - relation.given;
+    let mut rules = String::new();
+    for &id in &relation.rules {
+        let rule = &program.rules[id];
+        let mut body = Body::new(program, id);
+        let (given, derived) = rule.head.terms.split_at(relation.given);
+        body.unify(given, |column| format!("key{column}"));
+        rule.body.iter().for_each(|condition| body.condition(condition));
+        let row = join(derived, |&term| body.term(term));
+        let action = if rest == 0 { "return true;".to_owned() } else { format!("rows.push([{row}]);") };
+        rules += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
+    }
+    let parameters = join(0..relation.given, |column| format!("key{column}: Cell"));
+    let signature = format!("fn ask_{}(database: &Database, facts: &Facts, {parameters})", relation.name());
+    if rest == 0 {
+        format!("{signature} -> bool {{\n{rules}false }}\n")
+    } else {
+        format!("{signature} -> Rows<{rest}> {{\nlet mut rows = Rows::new();\n{rules}distinct(rows) }}\n")
+    }
+}

@@ -1,0 +1,18 @@
+//! The rule language and its two engines. Nothing here knows of LLVM.
+//!
+//! A [`Database`] derives a stratum when one of its relations is first read, with the stratum's ascent
+//! program or with the tracing evaluator. Both leave the same [`Table`]s.
+
+pub mod aggregate;
+mod database;
+mod evaluate;
+pub mod front;
+#[cfg(feature = "compiled")]
+pub mod runtime;
+mod solve;
+mod table;
+
+pub use database::{Database, Engine, Host, Tables};
+pub use front::program::*;
+pub use solve::{Bindings, Flow};
+pub use table::Table;

@@ -1,0 +1,212 @@
+//! The rows of one relation, with indexes that are built when a lookup first needs them.
+
+use std::cell::OnceCell;
+
+use super::{Aggregator, Cell, Mask};
+
+/// Scanning this many rows is quicker than building an index.
+const FEW_ROWS: usize = 4;
+static NEXT_IN_ORDER: [u32; FEW_ROWS] = [1, 2, 3, 4];
+const NO_ROW: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Table {
+    arity: usize,
+    len: usize,
+    cells: Vec<Cell>,
+    hashed: Cache<Mask, Chains>,
+    /// For a set of key columns and one more: those cells of every row, sorted.
+    sorted: Cache<(Mask, usize), Vec<Cell>>,
+}
+
+/// A list that grows through a shared reference. A table has one or two indexes, so it is short.
+struct Cache<K, V>(OnceCell<Box<(K, V, Cache<K, V>)>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Cache(OnceCell::new())
+    }
+}
+
+impl<K: PartialEq + Copy, V> Cache<K, V> {
+    #[inline]
+    fn get(&self, key: K, build: impl Fn() -> V) -> &V {
+        let mut cache = self;
+        loop {
+            let (found, value, rest) = &**cache.0.get_or_init(|| Box::new((key, build(), Cache::default())));
+            if *found == key {
+                return value;
+            }
+            cache = rest;
+        }
+    }
+}
+
+/// A hash index: the first row of each bucket, and the row after each row.
+struct Chains {
+    first: Vec<u32>,
+    next: Vec<u32>,
+    shift: u32,
+}
+
+#[inline(always)]
+pub fn hash(key: impl IntoIterator<Item = Cell>) -> u64 {
+    key.into_iter().fold(0, |hash: u64, cell| (hash.rotate_left(23) ^ cell as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+#[inline]
+fn project(row: &[Cell], mut columns: Mask) -> impl Iterator<Item = Cell> {
+    std::iter::from_fn(move || {
+        let cell = row.get(columns.trailing_zeros() as usize).copied();
+        columns &= columns.wrapping_sub(1);
+        cell
+    })
+}
+
+impl Chains {
+    fn new(cells: &[Cell], arity: usize, len: usize, columns: Mask) -> Chains {
+        let buckets = (len + len / 2).next_power_of_two();
+        let shift = u64::BITS - buckets.trailing_zeros();
+        let mut chains = Chains { first: vec![NO_ROW; buckets], next: vec![NO_ROW; len], shift };
+        for index in (0..len).rev() {
+            chains.link(index, hash(project(&cells[index * arity..][..arity], columns)));
+        }
+        chains
+    }
+
+    #[inline]
+    fn link(&mut self, index: usize, hash: u64) {
+        self.next[index] = std::mem::replace(&mut self.first[(hash >> self.shift) as usize], index as u32);
+    }
+}
+
+/// The numbers of the rows that may have a key. The caller compares them.
+pub struct Bucket<'a> {
+    next: &'a [u32],
+    at: u32,
+}
+
+impl Iterator for Bucket<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let index = self.at as usize;
+        self.at = *self.next.get(index)?;
+        Some(index)
+    }
+}
+
+impl Table {
+    pub fn new(arity: usize) -> Table {
+        Table { arity, ..Table::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[Cell] {
+        &self.cells[index * self.arity..][..self.arity]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> {
+        (0..self.len).map(|index| self.row(index))
+    }
+
+    pub fn push(&mut self, row: &[Cell]) {
+        self.cells.extend_from_slice(row);
+        self.len += 1;
+        let mut cache = &mut self.hashed;
+        while let Some(entry) = cache.0.get_mut() {
+            let (columns, chains, rest) = &mut **entry;
+            if self.len > chains.first.len() {
+                *chains = Chains::new(&self.cells, self.arity, self.len, *columns);
+            } else {
+                chains.next.push(NO_ROW);
+                chains.link(self.len - 1, hash(project(row, *columns)));
+            }
+            cache = rest;
+        }
+    }
+
+    /// `hash` is that of the wanted cells of `columns`, in order.
+    #[inline]
+    pub fn bucket(&self, columns: Mask, hash: u64) -> Bucket<'_> {
+        if self.len <= FEW_ROWS {
+            return Bucket { next: &NEXT_IN_ORDER[..self.len], at: 0 };
+        }
+        let chains = self.chains(columns);
+        Bucket { next: &chains.next, at: chains.first[(hash >> chains.shift) as usize] }
+    }
+
+    #[inline(never)]
+    fn chains(&self, columns: Mask) -> &Chains {
+        self.hashed.get(columns, || Chains::new(&self.cells, self.arity, self.len, columns))
+    }
+
+    /// The rows that agree with `pattern` in `columns`.
+    pub fn matching(&self, columns: Mask, pattern: &[Cell]) -> impl Iterator<Item = usize> {
+        self.bucket(columns, hash(project(pattern, columns)))
+            .filter(move |&index| project(self.row(index), columns).eq(project(pattern, columns)))
+    }
+
+    /// The distinct cells of `column` among the rows that have `key` in `columns`, which a search picks by `limits`.
+    pub fn search(
+        &self,
+        (columns, key): (Mask, &[Cell]),
+        column: usize,
+        search: Aggregator,
+        limits: &[Cell],
+    ) -> impl Iterator<Item = Cell> + use<'_> {
+        let width = key.len() + 1;
+        let sorted = self.sorted.get((columns, column), || {
+            let cells: Vec<_> = self.rows().flat_map(|row| project(row, columns).chain([row[column]])).collect();
+            let mut rows: Vec<_> = cells.chunks_exact(width).collect();
+            rows.sort();
+            rows.dedup();
+            rows.concat()
+        });
+        let count = sorted.len() / width;
+        let row = |index: usize| sorted[index * width..][..width].split_at(key.len());
+        let first_from = |limit: Cell| {
+            let (mut low, mut high) = (0, count);
+            while low < high {
+                let middle = low.midpoint(high);
+                if row(middle) < (key, &[limit]) { low = middle + 1 } else { high = middle }
+            }
+            low
+        };
+        let only = |index: usize| if index < count && row(index).0 == key { index..index + 1 } else { 0..0 };
+        let found = match search {
+            Aggregator::Floor => only(first_from(limits[0].saturating_add(1)).wrapping_sub(1)),
+            Aggregator::Ceiling => only(first_from(limits[0])),
+            _ => first_from(limits[0])..first_from(limits[1]),
+        };
+        found.map(move |index| sorted[(index + 1) * width - 1])
+    }
+}
+
+/// What the ascent programs use, since they know each relation's arity.
+#[cfg(feature = "compiled")]
+impl Table {
+    pub fn from_rows<const ARITY: usize>(rows: Vec<[Cell; ARITY]>) -> Table {
+        Table { len: rows.len(), cells: rows.into_flattened(), ..Table::new(ARITY) }
+    }
+
+    #[inline(always)]
+    pub fn all<const ARITY: usize>(&self) -> &[[Cell; ARITY]] {
+        self.cells.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn near<const ARITY: usize>(&self, columns: Mask, hash: u64) -> impl Iterator<Item = &[Cell; ARITY]> {
+        let rows = self.all();
+        self.bucket(columns, hash).map(move |index| &rows[index])
+    }
+}
