@@ -1,1 +1,37 @@
-fn main() {}
+//! Generates the parser of LLVM IR from `grammar/`, and the ascent programs from `rules/`.
+
+#[path = "src/datalog/front/mod.rs"]
+pub mod front;
+#[path = "src/datalog/generate/mod.rs"]
+mod generate;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use front::problem::{Source, Sources};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    compile_rules(&PathBuf::from(env::var("OUT_DIR")?))
+}
+
+fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=rules");
+    let mut sources = Sources::default();
+    for entry in walkdir::WalkDir::new("rules").sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|extension| extension == "dl") {
+            let name = path.to_string_lossy().replace('\\', "/");
+            sources.files.push(Source { name: name.into(), text: fs::read_to_string(&path)?.into() });
+        }
+    }
+    let program = front::parse(&sources).and_then(front::check).map_err(|problems| {
+        problems.iter().for_each(|problem| eprintln!("{:?}", sources.report(problem)));
+        "the rule files have mistakes"
+    })?;
+    let files: Vec<_> = sources.files.iter().map(|file| (&file.name, &file.text)).collect();
+    fs::write(out.join("files.rs"), format!("&{files:?}"))?;
+    fs::write(out.join("host.rs"), generate::host(&program))?;
+    fs::write(out.join("strata.rs"), generate::strata(&program, &sources))?;
+    Ok(())
+}

@@ -1,3 +1,9 @@
 //! Promotes memory to registers in LLVM IR, by Datalog rules that explain themselves.
 
+mod datalog;
+mod facts;
 mod ir;
+mod pipeline;
+mod rewrite;
+
+pub use pipeline::{Error, Options, Pass, Report, RuleErrors, RuleSet, Statistics, Timings, optimize};

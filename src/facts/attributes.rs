@@ -1,0 +1,115 @@
+//! The inputs of `rules/inputs/attributes.dl`.
+
+use smallvec::SmallVec;
+
+use super::{Facts, Name};
+use crate::ir::{Access, AttributeSet, AttributeValue, Attributes, Captures, GlobalData, GlobalKind, MemoryEffects};
+use crate::ir::{Signature, Type, Value, ValueKind};
+
+impl Facts<'_> {
+    pub(super) fn intrinsic(&self, call: Value) -> Option<Name> {
+        self.names.intrinsic(self.context, self.function.called_global(call)?)
+    }
+
+    pub(super) fn argument_count(&self, call: Value) -> Option<usize> {
+        self.function.call(call).map(|_| self.function.call_arguments(call).len())
+    }
+
+    pub(super) fn bundle(&self, call: Value) -> SmallVec<[Name; 2]> {
+        let bundles = self.function.call(call).map_or(&[][..], |call| &call.bundles);
+        let mut tags: SmallVec<_> = bundles.iter().map(|b| self.names.name(self.context.symbol_text(b.tag))).collect();
+        tags.sort_unstable_by_key(|tag: &Name| tag.as_u32());
+        tags.dedup();
+        tags
+    }
+
+    /// One part of the signatures of a call and of its callee. A callee of another type promises nothing.
+    fn of_call(&self, call: Value, part: impl Fn(&Signature) -> AttributeSet) -> impl Iterator<Item = Attributes<'_>> {
+        let site = self.function.call(call);
+        let callee = self.function.called_global(call).map(|global| self.context.global(global)).filter(|callee| {
+            callee.kind == GlobalKind::Function && site.is_some_and(|site| site.function_type == callee.value_type)
+        });
+        let signatures = site.map(|site| &site.signature).into_iter().chain(callee.map(|callee| &callee.signature));
+        signatures.map(move |signature| self.context.attributes(part(signature)))
+    }
+
+    pub(super) fn call_attribute(&self, call: Value, name: Name) -> bool {
+        let name = self.names.text(name);
+        self.of_call(call, |signature| signature.function).any(|attributes| attributes.has(&name))
+    }
+
+    pub(super) fn argument_attribute(&self, call: Value, index: usize, name: Name) -> bool {
+        let name = self.names.text(name);
+        self.of_call(call, |signature| signature.parameter(index)).any(|attributes| attributes.has(&name))
+    }
+
+    pub(super) fn declared_effect(&self, call: Value) -> impl Iterator<Item = (Name, Name)> {
+        let effects = self.of_call(call, |signature| signature.function).map(Attributes::memory);
+        let kinds = effects.reduce(MemoryEffects::intersection).into_iter().flat_map(|effects| {
+            let MemoryEffects { argument, inaccessible, errno, other } = effects;
+            [(other, "other"), (argument, "argument"), (inaccessible, "inaccessible"), (errno, "errno")]
+        });
+        kinds.flat_map(move |(allowed, memory)| {
+            let accesses = [(Access::READ, "read"), (Access::WRITE, "write")].into_iter();
+            accesses
+                .filter(move |(access, _)| allowed.contains(*access))
+                .map(move |(_, access)| (self.names.name(access), self.names.name(memory)))
+        })
+    }
+
+    pub(super) fn declared_capture(&self, call: Value, index: usize) -> impl Iterator<Item = (Name, Name)> {
+        let captures = self.of_call(call, move |signature| signature.parameter(index)).map(Attributes::captures);
+        let routes = captures.reduce(|one, two| (one.0 & two.0, one.1 & two.1)).into_iter();
+        routes.flat_map(|(other, result)| [(other, "other"), (result, "result")]).flat_map(move |(allowed, route)| {
+            let components = [
+                (Captures::PROVENANCE, "provenance"),
+                (Captures::READ_PROVENANCE, "read_provenance"),
+                (Captures::ADDRESS_IS_NULL, "address"),
+            ];
+            let allowed = components.into_iter().filter(move |(component, _)| allowed.contains(*component));
+            allowed.map(move |(_, component)| (self.names.name(component), self.names.name(route)))
+        })
+    }
+
+    fn own_signature(&self) -> &Signature {
+        &self.context.global(self.function.global).signature
+    }
+
+    pub(super) fn function_attribute(&self, name: Name) -> bool {
+        self.context.attributes(self.own_signature().function).has(&self.names.text(name))
+    }
+
+    fn attribute_of(&self, value: Value, name: Name) -> Option<&AttributeValue> {
+        let name = self.names.text(name);
+        if self.function.kind(value) == ValueKind::Argument {
+            let index = self.function.arguments().binary_search(&value).ok()?;
+            return self.context.attributes(self.own_signature().parameter(index)).get(&name);
+        }
+        self.of_call(value, |signature| signature.result).find_map(|attributes| attributes.get(&name))
+    }
+
+    pub(super) fn value_attribute(&self, value: Value, name: Name) -> bool {
+        self.attribute_of(value, name).is_some()
+    }
+
+    pub(super) fn attribute_bytes(&self, value: Value, name: Name) -> Option<u64> {
+        match *self.attribute_of(value, name)? {
+            AttributeValue::Int(bytes) => Some(bytes),
+            AttributeValue::Type(ty) => self.context.store_size(ty),
+            _ => None,
+        }
+    }
+
+    fn variable(&self, value: Value) -> Option<&GlobalData> {
+        Some(self.context.global(self.function.as_global(value)?)).filter(|global| global.kind == GlobalKind::Variable)
+    }
+
+    pub(super) fn global_variable(&self, value: Value) -> Option<(Type, Name)> {
+        self.variable(value).map(|global| (global.value_type, self.names.name(global.linkage.keyword())))
+    }
+
+    pub(super) fn global_alignment(&self, value: Value) -> Option<u64> {
+        let global = self.variable(value)?;
+        global.alignment.or_else(|| self.context.abi_alignment(global.value_type))
+    }
+}

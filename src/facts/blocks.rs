@@ -1,0 +1,79 @@
+//! The inputs of `rules/inputs/blocks.dl`, and the builtins that name planned phis.
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use super::{Definition, Facts};
+use crate::ir::{Block, Function, Opcode, Value};
+
+impl Facts<'_> {
+    pub(super) fn block(&self) -> impl Iterator<Item = Block> {
+        self.function.block_order()
+    }
+
+    pub(super) fn entry_block(&self) -> Option<Block> {
+        Some(self.function.entry_block())
+    }
+
+    pub(super) fn edge(&self, from: Block) -> SmallVec<[Block; 4]> {
+        let mut successors = SmallVec::from_slice(self.function.successors(from));
+        successors.sort_unstable();
+        successors.dedup();
+        successors
+    }
+
+    pub(super) fn block_number(&self, block: Block) -> Option<u32> {
+        self.block_numbers.get_or_init(|| reverse_postorder(self.function))[block.index()]
+    }
+
+    pub(super) fn contains(&self, block: Block) -> impl Iterator<Item = Value> {
+        self.function.instructions(block).filter(|&inst| self.function.opcode(inst) != Opcode::DebugRecord)
+    }
+
+    pub(super) fn terminator(&self, block: Block) -> Option<Value> {
+        self.function.terminator(block)
+    }
+
+    pub(super) fn placed(&self, inst: Value) -> Option<(Block, u32)> {
+        let position = self.order().positions[inst.index()];
+        self.function.block_of(inst).filter(|_| position != 0).map(|block| (block, position))
+    }
+
+    pub(super) fn phi_of(&self, alloca: Value, block: Block) -> Option<Definition> {
+        Some(Definition::Phi(alloca, block))
+    }
+
+    pub(super) fn slot_of_phi(&self, phi: Definition) -> Option<Value> {
+        if let Definition::Phi(alloca, _) = phi { Some(alloca) } else { None }
+    }
+
+    pub(super) fn block_of_phi(&self, phi: Definition) -> Option<Block> {
+        if let Definition::Phi(_, block) = phi { Some(block) } else { None }
+    }
+
+    pub(super) fn undefined(&self, alloca: Value) -> Option<Definition> {
+        Some(Definition::Undefined(alloca))
+    }
+}
+
+/// The number of each block that the entry leads to.
+fn reverse_postorder(function: &Function) -> Vec<Option<u32>> {
+    let mut numbers = vec![None; function.block_count()];
+    let mut finished = Vec::with_capacity(numbers.len());
+    let mut path = vec![(function.entry_block(), 0)];
+    numbers[function.entry_block().index()] = Some(0);
+    while let Some((block, edge)) = path.pop() {
+        let Some(&successor) = function.successors(block).get(edge) else {
+            finished.push(block);
+            continue;
+        };
+        path.push((block, edge + 1));
+        if numbers[successor.index()].replace(0).is_none() {
+            path.push((successor, 0));
+        }
+    }
+    for (block, number) in finished.into_iter().rev().zip(0..) {
+        numbers[block.index()] = Some(number);
+    }
+    numbers
+}

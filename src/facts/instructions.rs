@@ -1,0 +1,164 @@
+//! The inputs of `rules/inputs/instructions.dl`.
+
+use smallvec::SmallVec;
+
+use super::{Facts, Name};
+use crate::ir::{Block, Flags, Opcode, Ordering, Type, TypeKind, Value, ValueKind};
+
+/// A `getelementptr` as arithmetic: a constant, and the stride of each operand that is not a constant.
+struct Indices {
+    constant: i64,
+    variable: SmallVec<[(usize, u64); 2]>,
+}
+
+impl Facts<'_> {
+    pub(super) fn running(&self) -> Option<Name> {
+        Some(self.names.name(self.pass))
+    }
+
+    pub(super) fn value(&self) -> impl Iterator<Item = Value> {
+        let others = self.function.all_values().filter(|&value| !self.function.is_instruction(value));
+        others.chain(self.order().instructions.iter().copied())
+    }
+
+    pub(super) fn value_kind(&self, value: Value) -> Option<Name> {
+        Some(self.names.name(match self.function.kind(value) {
+            ValueKind::Argument => "argument",
+            ValueKind::Instruction => "instruction",
+            ValueKind::Int => "integer",
+            ValueKind::Float => "float",
+            ValueKind::Zero => "zero",
+            ValueKind::Undef => "undef",
+            ValueKind::Poison => "poison",
+            ValueKind::Global => "global",
+            ValueKind::Expression => "expression",
+            _ => "other",
+        }))
+    }
+
+    pub(super) fn type_of(&self, value: Value) -> Option<Type> {
+        Some(self.function.ty(value))
+    }
+
+    pub(super) fn integer(&self, value: Value) -> Option<i64> {
+        self.function.as_int(value).filter(|&number| number != crate::datalog::MANY)
+    }
+
+    pub(super) fn from_input(&self, value: Value) -> bool {
+        self.function.is_from_input(value)
+    }
+
+    pub(super) fn instruction(&self, opcode: Name) -> impl Iterator<Item = Value> + use<'_> {
+        Opcode::from_keyword(&self.names.text(opcode))
+            .map_or(&[][..], |opcode| self.order().with_opcode(opcode))
+            .iter()
+            .copied()
+    }
+
+    pub(super) fn opcode(&self, value: Value) -> Option<Name> {
+        let opcode = self.function.opcode(value);
+        (opcode != Opcode::None).then(|| self.names.opcode(opcode))
+    }
+
+    pub(super) fn operand(&self, user: Value, index: usize) -> Option<Value> {
+        self.function.operands(user).get(index).copied()
+    }
+
+    pub(super) fn uses(&self, user: Value) -> impl Iterator<Item = (usize, Value)> {
+        self.function.operands(user).iter().copied().enumerate()
+    }
+
+    pub(super) fn used_by(&self, value: Value) -> impl Iterator<Item = (Value, u32)> {
+        self.users().of(value).iter().copied()
+    }
+
+    pub(super) fn has_flag(&self, inst: Value, flag: Name) -> bool {
+        let flags = self.function.flags(inst);
+        !flags.is_empty() && Flags::from_keyword(&self.names.text(flag)).is_some_and(|flag| flags.contains(flag))
+    }
+
+    #[inline]
+    pub(super) fn operands_if(&self, opcode: Opcode, value: Value) -> Option<&[Value]> {
+        (self.function.opcode(value) == opcode).then(|| self.function.operands(value))
+    }
+
+    pub(super) fn incoming(&self, phi: Value) -> SmallVec<[(Block, Value); 4]> {
+        let values = self.operands_if(Opcode::Phi, phi).unwrap_or_default().iter().copied();
+        let mut edges: SmallVec<_> = self.function.blocks(phi).iter().copied().zip(values).collect();
+        edges.sort_unstable();
+        edges.dedup();
+        edges
+    }
+
+    pub(super) fn allocates(&self, alloca: Value) -> Option<(Type, Value)> {
+        Some((self.function.element_type(alloca), self.operands_if(Opcode::Alloca, alloca)?[0]))
+    }
+
+    pub(super) fn load(&self, inst: Value) -> Option<(Value, Type)> {
+        Some((self.operands_if(Opcode::Load, inst)?[0], self.function.ty(inst)))
+    }
+
+    pub(super) fn store(&self, inst: Value) -> Option<(Value, Value)> {
+        self.operands_if(Opcode::Store, inst).map(|operands| (operands[1], operands[0]))
+    }
+
+    pub(super) fn marked_volatile(&self, inst: Value) -> bool {
+        self.function.flags(inst).contains(Flags::VOLATILE)
+    }
+
+    pub(super) fn atomic(&self, inst: Value) -> Option<Name> {
+        let ordering = self.function.ordering(inst);
+        (ordering != Ordering::NotAtomic).then(|| self.names.name(ordering.keyword()))
+    }
+
+    pub(super) fn alignment(&self, inst: Value) -> Option<u64> {
+        self.function.effective_alignment(self.context, inst)
+    }
+
+    pub(super) fn constant_indices(&self, gep: Value) -> Option<i64> {
+        self.advance(0, self.indices(gep)?.constant, self.function.ty(gep))
+    }
+
+    pub(super) fn variable_index(&self, gep: Value) -> SmallVec<[(usize, u64); 2]> {
+        self.indices(gep).map(|indices| indices.variable).unwrap_or_default()
+    }
+
+    /// `None` for a vector of addresses, and where a type on the way has no fixed size.
+    fn indices(&self, gep: Value) -> Option<Indices> {
+        let operands = self.operands_if(Opcode::GetElementPtr, gep).filter(|_| self.function.ty(gep).is_pointer())?;
+        let mut indices = Indices { constant: 0, variable: SmallVec::new() };
+        let mut ty = self.function.element_type(gep);
+        for (place, &index) in operands.iter().enumerate().skip(1) {
+            let number = self.function.as_int(index);
+            match self.context.type_kind(ty) {
+                _ if place == 1 => {}
+                TypeKind::Struct { fields, .. } => {
+                    let field = usize::try_from(number?).ok()?;
+                    let offset = *self.context.field_offsets(ty)?.get(field)?;
+                    indices.constant = indices.constant.wrapping_add_unsigned(offset);
+                    ty = fields[field];
+                    continue;
+                }
+                TypeKind::Array { element, .. } => ty = element,
+                // Lanes are packed, so stepping by the size of one is right only without padding.
+                TypeKind::Vector { element, .. } => {
+                    ty = self
+                        .context
+                        .layout(element)
+                        .filter(|lane| lane.bits == 8 * lane.alloc_size)
+                        .and(Some(element))?;
+                }
+                _ => return None,
+            }
+            match number {
+                Some(0) => {}
+                Some(number) => {
+                    let bytes = number.wrapping_mul(self.context.alloc_size(ty)? as i64);
+                    indices.constant = indices.constant.wrapping_add(bytes);
+                }
+                None => indices.variable.push((place, self.context.alloc_size(ty)?)),
+            }
+        }
+        Some(indices)
+    }
+}

@@ -1,0 +1,47 @@
+//! Answers the input relations and builtins that `rules/inputs/` declares, from the IR.
+//!
+//! Each has a method of its name on [`Facts`], which takes the columns that the declaration lists and returns the
+//! others. Nothing is copied out of the IR ahead of time, and nothing here judges what is safe.
+
+mod attributes;
+mod blocks;
+mod cells;
+mod engines;
+mod index;
+mod instructions;
+mod names;
+mod types;
+
+use std::cell::OnceCell;
+
+pub use cells::{Decode, Definition, Encode};
+use index::{Order, Uses};
+pub use names::{Name, Names};
+
+use crate::ir::{Context, Function};
+
+/// One function, as the rules see it until it next changes.
+pub struct Facts<'a> {
+    pub context: &'a Context,
+    pub function: &'a Function,
+    pub names: &'a Names<'a>,
+    pass: &'a str,
+    order: OnceCell<Order>,
+    users: OnceCell<Uses>,
+    block_numbers: OnceCell<Vec<Option<u32>>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(context: &'a Context, function: &'a Function, names: &'a Names<'a>, pass: &'a str) -> Self {
+        let (order, users, block_numbers) = Default::default();
+        Facts { context, function, names, pass, order, users, block_numbers }
+    }
+
+    fn order(&self) -> &Order {
+        self.order.get_or_init(|| Order::new(self.function))
+    }
+
+    fn users(&self) -> &Uses {
+        self.users.get_or_init(|| Uses::new(self.function, self.order()))
+    }
+}

@@ -1,0 +1,66 @@
+//! The words that rules and facts exchange, such as opcodes and attributes, as numbers.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use cranelift_entity::{EntityRef, entity_impl};
+use indexmap::IndexSet;
+
+use crate::datalog::Program;
+use crate::ir::{Context, Global, Opcode};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Name(u32);
+entity_impl!(Name, "name");
+
+/// The names of one rule set and one module. Threads share it.
+pub struct Names<'a> {
+    program: &'a Program,
+    /// Words of the input that no rule mentions.
+    others: Mutex<IndexSet<String>>,
+    opcodes: Vec<OnceLock<Name>>,
+    intrinsics: Vec<OnceLock<Option<Name>>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(program: &'a Program, context: &Context) -> Self {
+        let opcodes = vec![OnceLock::new(); Opcode::DebugRecord as usize + 1];
+        Names { program, others: Mutex::default(), opcodes, intrinsics: vec![OnceLock::new(); context.globals().len()] }
+    }
+
+    pub fn name(&self, text: &str) -> Name {
+        Name::new(self.program.names.get_index_of(text).unwrap_or_else(|| {
+            let mut others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
+            self.program.names.len() + others.get_index_of(text).unwrap_or_else(|| others.insert_full(text.into()).0)
+        }))
+    }
+
+    pub fn text(&self, name: Name) -> std::borrow::Cow<'a, str> {
+        match self.program.names.get_index(name.index()) {
+            Some(text) => text.as_str().into(),
+            None => {
+                let others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
+                others[name.index() - self.program.names.len()].clone().into()
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn opcode(&self, opcode: Opcode) -> Name {
+        *self.opcodes[opcode as usize].get_or_init(|| self.name(opcode.keyword()))
+    }
+
+    #[inline]
+    pub(super) fn intrinsic(&self, context: &Context, global: Global) -> Option<Name> {
+        let find = || Some(self.name(without_types(context.global(global).name.strip_prefix("llvm.")?)));
+        self.intrinsics.get(global.index()).map_or_else(find, |known| *known.get_or_init(find))
+    }
+}
+
+/// An intrinsic's name up to the first part that spells a type, as in `memcpy.p0.p0.i64`.
+fn without_types(name: &str) -> &str {
+    let is_type = |part: &str| {
+        let sized = |prefix: &&str| part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
+        ["i", "f", "bf", "ppcf", "p", "v", "nxv", "a"].iter().any(sized) || part.starts_with("sl_")
+    };
+    name.match_indices('.').find(|(dot, _)| is_type(&name[dot + 1..])).map_or(name, |(dot, _)| &name[..dot])
+}

@@ -1,0 +1,54 @@
+//! Runs the passes over a module: rounds of deriving plans and applying them, one function at a time.
+
+mod passes;
+mod report;
+mod rounds;
+mod rule_set;
+
+use rayon::prelude::*;
+
+pub use passes::Pass;
+pub use report::{Report, Statistics, Timings};
+pub use rounds::{Round, Runner};
+pub use rule_set::{RuleErrors, RuleSet};
+
+use crate::facts::Names;
+use crate::ir::Module;
+
+/// What [`optimize`] does.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The passes to run on each function, in order.
+    pub passes: Vec<Pass>,
+    /// Whether to check the IR, and the invariants of the rules, after each rewrite.
+    pub verify: bool,
+    /// Whether to fill in [`Report::timings`].
+    pub time: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { passes: Pass::DEFAULT.to_vec(), verify: false, time: false }
+    }
+}
+
+/// A function that could not be optimised. With the built-in rules, that is a bug in hornopt.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("in @{function}: {message}")]
+pub struct Error {
+    function: String,
+    message: String,
+    #[help]
+    help: Option<String>,
+}
+
+/// Runs the passes on every function of `module`, in parallel. After an error the module is not fit to be written.
+pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Result<Report, Error> {
+    let context = &module.context;
+    let names = Names::new(rules.program(), context);
+    let runner = Runner { context, rules, names: &names, options };
+    let outcomes = module.functions.par_iter_mut().map(|function| runner.run(function, &mut |_| {}));
+    // The first error in the file is reported, whichever thread meets it.
+    let total = outcomes.reduce(|| Ok(Report::default()), |earlier, later| Ok(earlier?.merge(later?)))?;
+    Ok(total.finish(rules, context, options))
+}

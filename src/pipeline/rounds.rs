@@ -1,0 +1,165 @@
+//! The loop over one function: derive a plan, apply it, and derive again from the result.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use super::{Error, Options, Pass, Report, RuleSet};
+use crate::datalog::{Database, RelationId, RuleId, Tables};
+use crate::facts::{Facts, Names};
+use crate::ir::{Context, Function};
+use crate::rewrite::{Edit, Editor, Malformed, Plans, Rewrite};
+
+/// What an observer sees of a round, before its plan is applied.
+pub struct Round<'a> {
+    pub pass: Pass,
+    /// Rounds count from 1 in each pass.
+    pub number: usize,
+    /// The rewrite that is about to be applied. The last round of a pass has none.
+    pub rewrite: Option<&'static str>,
+    pub database: Database<'a>,
+    pub facts: &'a Facts<'a>,
+}
+
+/// What is the same for every function of a module.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    pub context: &'a Context,
+    pub rules: &'a RuleSet,
+    pub names: &'a Names<'a>,
+    pub options: &'a Options,
+}
+
+/// A plan, with what is needed to blame it.
+struct Chosen {
+    rewrite: &'static str,
+    edit: Edit,
+    relations: Vec<RelationId>,
+}
+
+impl Runner<'_> {
+    pub fn run(&self, function: &mut Function, observe: &mut dyn FnMut(&Round)) -> Result<Report, Error> {
+        let mut report = Report::default();
+        if self.context.attributes(self.context.global(function.global).signature.function).has("optnone") {
+            report.unoptimizable = 1;
+            return Ok(report);
+        }
+        let mut tables = Tables::new(self.rules.program(), self.options.time);
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            self.options
+                .passes
+                .iter()
+                .try_for_each(|&pass| self.pass(pass, function, &mut tables, &mut report, observe))
+        }));
+        outcome.unwrap_or_else(|_| Err(self.error(function, "an internal check failed".to_owned(), &[])))?;
+        report.timings.strata.extend(tables.times());
+        Ok(report)
+    }
+
+    fn pass(
+        &self,
+        pass: Pass,
+        function: &mut Function,
+        tables: &mut Tables,
+        report: &mut Report,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<(), Error> {
+        // Each round of sound rules takes something away, so they end long before this.
+        let most_rounds = 100 + function.value_count();
+        for number in 1.. {
+            let facts = Facts::new(self.context, function, self.names, pass.name());
+            let database = Database { engine: self.rules.engine(), host: &facts, tables };
+            let chosen = self.choose(pass, database, function, report)?;
+            observe(&Round {
+                pass,
+                number,
+                rewrite: chosen.as_ref().map(|chosen| chosen.rewrite),
+                database,
+                facts: &facts,
+            });
+            let blocks = function.block_count();
+            let done = chosen.is_none();
+            if let Some(chosen) = chosen {
+                if number > most_rounds {
+                    let message =
+                        format!("the `{}` plan keeps coming back, after {most_rounds} rounds", chosen.rewrite);
+                    return Err(self.error(function, message, &self.rules_of(&chosen.relations)));
+                }
+                self.apply(pass, chosen, function, report)?;
+            }
+            // No rewrite changes an edge without adding a block.
+            tables.forget(self.rules.program(), function.block_count() == blocks);
+            if done {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of the pass's rewrites for which the rules derive a plan.
+    fn choose(
+        &self,
+        pass: Pass,
+        database: Database,
+        function: &Function,
+        report: &mut Report,
+    ) -> Result<Option<Chosen>, Error> {
+        if self.options.verify {
+            self.check_invariants(database, function)?;
+        }
+        for &Rewrite { name, plan } in pass.rewrites() {
+            let started = self.options.time.then(Instant::now);
+            let plans = Plans::new(database);
+            let edit = plan(&plans);
+            if let Some(started) = started {
+                report.timings.stages.entry((pass.name(), name)).or_default()[0] += started.elapsed();
+            }
+            if let Some(rule) = database.runaway() {
+                let message = format!("the rule `{}` never stops deriving", database.program().rules[rule].name());
+                return Err(self.error(function, message, &[rule]));
+            }
+            let relations = plans.read.into_inner();
+            if let Some(edit) = edit.map_err(|fault| self.malformed(function, name, fault, &relations))? {
+                return Ok(Some(Chosen { rewrite: name, edit, relations }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn apply(&self, pass: Pass, chosen: Chosen, function: &mut Function, report: &mut Report) -> Result<(), Error> {
+        let started = self.options.time.then(Instant::now);
+        let mut counts = Vec::new();
+        let mut editor = Editor::new(self.context, function, &mut counts);
+        let mut outcome = (chosen.edit)(&mut editor).and_then(|()| editor.finish());
+        if let Some(started) = started {
+            report.timings.stages.entry((pass.name(), chosen.rewrite)).or_default()[1] += started.elapsed();
+        }
+        counts.into_iter().for_each(|(what, count)| *report.statistics.0.entry(what).or_default() += count);
+        outcome.map_err(|fault| self.malformed(function, chosen.rewrite, fault, &chosen.relations))
+    }
+
+    fn check_invariants(&self, database: Database, function: &Function) -> Result<(), Error> {
+        let mut invariants =
+            database.program().relations.iter().filter(|(_, relation)| relation.header.marks.has("invariant"));
+        invariants.find(|&(id, _)| !database.table(id).is_empty()).map_or(Ok(()), |(_, relation)| {
+            Err(self.error(function, format!("the invariant `{}` is broken", relation.name()), &relation.rules))
+        })
+    }
+
+    fn rules_of(&self, relations: &[RelationId]) -> Vec<RuleId> {
+        relations.iter().flat_map(|&relation| &self.rules.program().relations[relation].rules).copied().collect()
+    }
+
+    fn malformed(&self, function: &Function, rewrite: &str, fault: Malformed, relations: &[RelationId]) -> Error {
+        let rules = if fault.rules.is_empty() { self.rules_of(relations) } else { fault.rules };
+        self.error(function, format!("the `{rewrite}` plan is malformed: {}", fault.message), &rules)
+    }
+
+    fn error(&self, function: &Function, message: String, rules: &[RuleId]) -> Error {
+        let rules = rules.iter().map(|&rule| &self.rules.program().rules[rule]);
+        let places: String = rules
+            .map(|rule| format!("\n  {}  {}", rule.name(), self.rules.sources().place(rule.header.name.span)))
+            .collect();
+        let help = (!places.is_empty()).then(|| format!("these rules gave it:{places}"));
+        Error { function: self.context.global(function.global).name.clone(), message, help }
+    }
+}

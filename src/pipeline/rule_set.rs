@@ -1,0 +1,147 @@
+//! A set of rules that is ready to run: the built-in one, or one that a user has edited.
+
+use std::sync::LazyLock;
+
+use cranelift_entity::SecondaryMap;
+
+use crate::datalog::front::problem::{Problem, Source, Sources};
+use crate::datalog::front::syntax::Item;
+use crate::datalog::{Column, Engine, Kind, Program, Relation, RuleId, front};
+
+/// The path and the text of each file in `rules/`.
+const BUILTIN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+/// The rules that decide what [`optimize`](crate::optimize) does.
+#[derive(Clone)]
+pub struct RuleSet {
+    engine: Engine,
+    sources: Sources,
+    edited: bool,
+}
+
+/// The mistakes in some rule files.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("the rules have {} mistake{}", .problems.len(), if .problems.len() == 1 { "" } else { "s" })]
+pub struct RuleErrors {
+    #[related]
+    problems: Vec<miette::Report>,
+}
+
+impl RuleErrors {
+    pub(crate) fn new(sources: &Sources, problems: &[Problem]) -> RuleErrors {
+        RuleErrors { problems: problems.iter().map(|problem| sources.report(problem)).collect() }
+    }
+}
+
+impl RuleSet {
+    /// The rules that hornopt was built with, without the optional ones.
+    pub fn builtin() -> RuleSet {
+        let sources = RuleSet::builtin_sources();
+        let program =
+            front::parse(&sources).and_then(front::check).expect("the build script checks the built-in rules");
+        let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
+        let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
+        let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
+        let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: true, program };
+        RuleSet { engine, sources, edited: false }
+    }
+
+    pub(crate) fn builtin_sources() -> Sources {
+        Sources {
+            files: BUILTIN_FILES.iter().map(|&(name, text)| Source { name: name.into(), text: text.into() }).collect(),
+        }
+    }
+
+    /// A rule set of `items`, whose spans point into `sources`. It runs in the tracing evaluator.
+    pub(crate) fn from_items(sources: Sources, items: Vec<Item>) -> Result<RuleSet, RuleErrors> {
+        let program = front::check(items).map_err(|problems| RuleErrors::new(&sources, &problems))?;
+        let engine = bind(program).map_err(|problems| RuleErrors::new(&sources, &problems))?;
+        Ok(RuleSet { engine, sources, edited: true })
+    }
+
+    /// The same rules in the tracing evaluator, which can say how each fact was derived.
+    pub(crate) fn traced(mut self) -> RuleSet {
+        self.engine.compiled = false;
+        self
+    }
+
+    /// Turns on the optional rules too.
+    pub fn enable_all(&mut self) {
+        self.engine.program.rules.keys().for_each(|rule| self.engine.enabled[rule] = true);
+    }
+
+    pub(crate) fn switch(&mut self, rule: RuleId, on: bool) {
+        self.edited |= !on;
+        self.engine.enabled[rule] = on;
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.engine.program
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Whether its plans need checking, since nobody has tested them.
+    pub(crate) fn is_edited(&self) -> bool {
+        self.edited
+    }
+}
+
+fn enabled_by_default(program: &Program) -> SecondaryMap<RuleId, bool> {
+    program.rules.iter().map(|(id, rule)| (id, !rule.header.marks.has("optional"))).collect()
+}
+
+/// Matches the inputs, builtins and plans of `program` with those that hornopt supplies and reads.
+fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
+    static BUILTIN: LazyLock<Program> = LazyLock::new(|| RuleSet::builtin().engine.program);
+    let builtin = &*BUILTIN;
+    fn types<'a>(program: &'a Program, columns: &[Column]) -> Vec<&'a str> {
+        columns.iter().map(|column| program.sorts[program.base(column.sort)].header.name.text.as_str()).collect()
+    }
+    let same = |ours: &Relation, theirs: &Relation| {
+        types(&program, &ours.columns) == types(builtin, &theirs.columns)
+            && (ours.kind == Kind::Input, ours.given, ours.plan_key)
+                == (theirs.kind == Kind::Input, theirs.given, theirs.plan_key)
+            && (ours.kind != Kind::Input || ours.lasting == theirs.lasting)
+    };
+    let fixed = |relation: &Relation| relation.kind == Kind::Input || relation.plan_key.is_some();
+    let (mut inputs, mut builtins, mut problems) = (SecondaryMap::new(), SecondaryMap::new(), Vec::new());
+    let mut refuse = |header: &crate::datalog::Header, what: &str| {
+        let problem =
+            Problem::new(header.name.span, format!("hornopt has no {what} `{}` of this form", header.name.text));
+        problems.push(
+            problem
+                .help("inputs, builtins and plans are what Rust supplies and reads, so their declarations are fixed"),
+        );
+    };
+    for (id, relation) in &program.relations {
+        let known = builtin.relation_ids.get(relation.name()).map(|&id| (id, &builtin.relations[id]));
+        match known.filter(|(_, theirs)| fixed(theirs)) {
+            Some((known, theirs)) if same(relation, theirs) => {
+                inputs[id] = (relation.kind == Kind::Input).then_some(known)
+            }
+            None if !fixed(relation) => {}
+            _ => refuse(&relation.header, "input or plan"),
+        }
+    }
+    for (id, function) in &program.builtins {
+        let signature = |program: &Program, function: &crate::datalog::Builtin| {
+            let result = Column { name: String::new(), sort: function.result };
+            types(program, &[&function.parameters[..], &[result]].concat()).join(",")
+        };
+        let known = builtin.builtin_ids.get(&function.header.name.text).copied();
+        builtins[id] =
+            known.filter(|&known| signature(builtin, &builtin.builtins[known]) == signature(&program, function));
+        if builtins[id].is_none() {
+            refuse(&function.header, "builtin");
+        }
+    }
+    let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: false, program };
+    if problems.is_empty() { Ok(engine) } else { Err(problems) }
+}

@@ -1,0 +1,100 @@
+//! A function while one plan is applied to it. Uses are replaced in a single pass at the end.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use super::Malformed;
+use crate::ir::{Builder, Context, Function, Name, Opcode, Position, Value, ValueKind};
+
+pub struct Editor<'a> {
+    pub context: &'a Context,
+    pub function: &'a mut Function,
+    replacements: SecondaryMap<Value, PackedOption<Value>>,
+    counts: &'a mut Vec<(&'static str, usize)>,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(context: &'a Context, function: &'a mut Function, counts: &'a mut Vec<(&'static str, usize)>) -> Self {
+        let replacements = SecondaryMap::with_capacity(function.value_count());
+        Editor { context, function, replacements, counts }
+    }
+
+    /// Adds to a line of `--stats`.
+    pub fn count(&mut self, what: &'static str, count: usize) {
+        if count > 0 {
+            self.counts.push((what, count));
+        }
+    }
+
+    /// Builds at `position`, with the origin and debug location of `like`.
+    pub fn at(&mut self, position: Position, like: Value) -> Builder<'_> {
+        Builder::new(self.context, self.function, position, like)
+    }
+
+    pub fn before(&mut self, instruction: Value) -> Builder<'_> {
+        self.at(Position::Before(instruction), instruction)
+    }
+
+    /// Removes an instruction, and gives its users `new` instead.
+    pub fn replace(&mut self, old: Value, new: Value) {
+        self.replacements[old] = new.into();
+        self.function.remove(old);
+    }
+
+    /// Names `value` after `like`, if that has a name.
+    pub fn name_after(&mut self, value: Value, like: Value, suffix: impl std::fmt::Display) {
+        if let Name::Text(name) = self.function.name(like) {
+            let hint = format!("{name}{suffix}");
+            self.function.set_name(value, &hint);
+        }
+    }
+
+    /// Replaces the uses of what was replaced. A debug record of what was merely removed shows it as unknown.
+    pub fn finish(self) -> Result<(), Malformed> {
+        let Editor { function, mut replacements, .. } = self;
+        for user in function.all_values() {
+            // A metadata argument is the one constant that can hold an instruction.
+            if function.block_of(user).is_none() && function.kind(user) != ValueKind::Metadata {
+                continue;
+            }
+            for index in 0..function.operands(user).len() {
+                let operand = function.operands(user)[index];
+                if function.block_of(operand).is_some() || !function.is_instruction(operand) {
+                    continue;
+                }
+                let mut value = follow(&mut replacements, operand, function.value_count())?;
+                if function.is_instruction(value) && function.block_of(value).is_none() {
+                    if !matches!(function.opcode(user), Opcode::DebugRecord | Opcode::None) {
+                        let (user, value) = (function.opcode(user).keyword(), function.opcode(value).keyword());
+                        return Err(Malformed::new(format!(
+                            "it removes an instruction ({value}) that another ({user}) uses"
+                        )));
+                    }
+                    let ty = function.ty(value);
+                    value = function.const_poison(ty);
+                }
+                function.set_operand(user, index, value);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The end of a chain of replacements, which is shortened on the way.
+fn follow(
+    replacements: &mut SecondaryMap<Value, PackedOption<Value>>,
+    from: Value,
+    most: usize,
+) -> Result<Value, Malformed> {
+    let chain = std::iter::successors(Some(from), |&value| replacements[value].expand());
+    let end = chain.take(most + 1).last().unwrap_or(from);
+    if replacements[end].is_some() {
+        return Err(Malformed::new("it replaces a value by itself"));
+    }
+    let mut value = from;
+    while let Some(next) = replacements[value].expand() {
+        replacements[value] = end.into();
+        value = next;
+    }
+    Ok(end)
+}

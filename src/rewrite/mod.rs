@@ -1,0 +1,25 @@
+//! Carries out the plans that the rules derive. Nothing here decides whether a rewrite is legal.
+
+mod debug;
+mod editor;
+mod plans;
+mod promote;
+
+pub use editor::Editor;
+pub use plans::{Malformed, Plans};
+pub use promote::PROMOTE;
+
+/// One kind of rewrite.
+#[derive(Clone, Copy)]
+pub struct Rewrite {
+    pub name: &'static str,
+    /// Reads the plans of this kind. There is no edit if the rules derive none.
+    pub plan: fn(&Plans) -> Result<Option<Edit>, Malformed>,
+}
+
+/// A plan that has been read, and so no longer borrows the function.
+pub type Edit = Box<dyn FnOnce(&mut Editor) -> Result<(), Malformed>>;
+
+fn edit(apply: impl FnOnce(&mut Editor) -> Result<(), Malformed> + 'static) -> Result<Option<Edit>, Malformed> {
+    Ok(Some(Box::new(apply)))
+}
