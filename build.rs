@@ -12,6 +12,8 @@ use std::{env, fs};
 use front::problem::{Source, Sources};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=grammar");
+    lalrpop::Configuration::new().set_in_dir("grammar").process()?;
     compile_rules(&PathBuf::from(env::var("OUT_DIR")?))
 }
 

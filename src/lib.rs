@@ -5,5 +5,6 @@ mod facts;
 mod ir;
 mod pipeline;
 mod rewrite;
+mod text;
 
 pub use pipeline::{Error, Options, Pass, Report, RuleErrors, RuleSet, Statistics, Timings, optimize};

@@ -1,5 +1,7 @@
 //! A module, and the part of it that all functions share.
 
+use std::sync::OnceLock;
+
 use cranelift_entity::entity_impl;
 use rustc_hash::FxHashMap;
 
@@ -7,7 +9,7 @@ use super::globals::Globals;
 use super::interner::Interner;
 use super::metadata::MetadataTable;
 use super::types::TypeTable;
-use super::{Attribute, AttributeSet, DataLayout, Function, Source, Values};
+use super::{Attribute, AttributeSet, DataLayout, Function, Item, Source, Values};
 
 /// One file of LLVM IR.
 pub struct Module {
@@ -45,6 +47,9 @@ pub struct Context {
     pub notes: Vec<String>,
     /// The initializers of variables, and the targets of aliases.
     pub initializers: Values,
+    pub(crate) items: Vec<Item>,
+    /// Whether the syntax is that of before 3.7, if the input shows it. This is only worked out on demand.
+    pub(crate) has_untyped_loads: OnceLock<Option<bool>>,
     pub(crate) globals: Globals,
     pub(crate) types: TypeTable,
     pub(crate) metadata: MetadataTable,
@@ -61,6 +66,8 @@ impl Context {
             data_layout: Some(DataLayout::default()),
             notes: Vec::new(),
             initializers: Values::default(),
+            items: Vec::new(),
+            has_untyped_loads: OnceLock::new(),
             globals: Globals::default(),
             types: TypeTable::default(),
             metadata: MetadataTable::default(),

@@ -42,6 +42,8 @@ pub struct Function {
     pub(crate) body: Span,
     /// The text of the body no longer says what it is.
     pub(crate) changed: bool,
+    /// It has a `blockaddress` or a `uselistorder`, which an edit of another function may make stale.
+    pub(crate) refers_to_others: bool,
 }
 
 impl Deref for Function {

@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::interner::Interner;
-use super::{Attachment, Context, Signature, Span, Type, Value};
+use super::{Attachment, AttributeSet, Context, Signature, Span, Symbol, Type, Value};
 
 /// Anything named with `@`. Those that the input defines or declares are numbered in its order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,6 +92,12 @@ pub struct GlobalData {
     pub attachments: Vec<Attachment>,
     /// Where it is defined or declared; for a function, the header. Empty for an intrinsic that the input lacks.
     pub origin: Span,
+    /// The words between `=` and `global`, `constant`, `alias` or `ifunc`.
+    pub(crate) head: AttributeSet,
+    /// What follows each comma after the initializer.
+    pub(crate) clauses: Vec<AttributeSet>,
+    /// A function's `prefix`, `prologue` and `personality`, in [`Context::initializers`].
+    pub(crate) function_data: Vec<(Symbol, Value)>,
     /// An intrinsic that the output has to declare.
     pub(crate) needs_declaration: bool,
 }

@@ -1,0 +1,358 @@
+//! Tokens.
+
+use logos::{FilterResult, Lexer, Logos};
+
+use super::MAX_NESTING;
+use crate::ir::Span;
+
+/// Keywords that the grammar treats alike share a kind. Those that it need not know are words.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false)]
+#[logos(skip r"[ \t\r\n]+")]
+pub enum Kind {
+    /// Text that is no token. Comments are listed here because they yield none.
+    #[token(";", line_comment)]
+    #[token("/*", block_comment)]
+    Invalid,
+    /// A bracket that is nested too deeply.
+    TooDeep,
+    /// These three tell the grammar what to parse.
+    StartItem,
+    StartNode,
+    StartBody,
+    /// `%name =`; the span is that of the name.
+    Result,
+    /// `, !kind`; the span is that of the kind.
+    Attachment,
+    #[regex("[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)]
+    Word,
+    #[regex("[-a-zA-Z$._0-9]+:")]
+    Label,
+    #[regex("-?[0-9]+|[us]0x[0-9a-fA-F]+", priority = 3)]
+    Integer,
+    #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?|0x[KLMHR]?[0-9a-fA-F]+")]
+    Float,
+    #[token("\"", string_or_label)]
+    String,
+    #[token("c\"", string)]
+    Bytes,
+    #[regex("%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+)")]
+    #[token("%\"", string)]
+    Local,
+    #[regex("@([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+)")]
+    #[token("@\"", string)]
+    Global,
+    #[regex(r"\$[-a-zA-Z$._0-9]+")]
+    #[token("$\"", string)]
+    Comdat,
+    #[regex("#[0-9]+")]
+    Group,
+    #[regex("#dbg_[a-z_]+")]
+    DebugRecord,
+    #[regex("![0-9]+")]
+    NodeNumber,
+    #[regex(r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*")]
+    NodeName,
+    /// As in `!DILocation(`, with the parenthesis.
+    #[regex(r"![a-zA-Z]+[ \t]*\(")]
+    NodeKind,
+    #[regex(r"\^[0-9]+")]
+    Summary,
+    /// Only a summary has a colon apart from its name.
+    #[token(":")]
+    Colon,
+    #[regex("i[0-9]+|half|bfloat|float|double|x86_fp80|fp128|ppc_fp128|token|x86_amx|x86_mmx", priority = 3)]
+    Primitive,
+    #[token("!")]
+    Bang,
+    #[token("=")]
+    Equals,
+    #[token(",")]
+    Comma,
+    #[token("*")]
+    Star,
+    #[token("|")]
+    Bar,
+    #[token("...")]
+    Ellipsis,
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token("<")]
+    OpenAngle,
+    #[token(">")]
+    CloseAngle,
+    #[regex("true|false|null|none|undef|poison|zeroinitializer", priority = 3)]
+    Literal,
+    #[regex("add|sub|mul|udiv|sdiv|urem|srem|shl|lshr|ashr|and|or|xor|fadd|fsub|fmul|fdiv|frem", priority = 3)]
+    Binary,
+    #[regex(
+        "trunc|zext|sext|fptrunc|fpext|fptoui|fptosi|uitofp|sitofp|ptrtoint|ptrtoaddr|inttoptr|bitcast|addrspacecast",
+        priority = 3
+    )]
+    Cast,
+    #[regex("icmp|fcmp", priority = 3)]
+    Comparison,
+    #[regex("fneg|freeze|select|extractelement|insertelement|shufflevector", priority = 3)]
+    Operator,
+    #[regex("store|cmpxchg|atomicrmw", priority = 3)]
+    Store,
+    #[regex("catchpad|cleanuppad", priority = 3)]
+    Pad,
+    #[regex("catch|filter", priority = 3)]
+    Clause,
+    #[regex("tail|musttail|notail", priority = 3)]
+    Tail,
+    #[regex("global|constant", priority = 3)]
+    Variable,
+    #[regex("personality|prefix|prologue", priority = 3)]
+    FunctionData,
+    #[regex("no_cfi|dso_local_equivalent", priority = 3)]
+    Wrapper,
+    #[token("addrspace")]
+    Addrspace,
+    #[token("alias")]
+    Alias,
+    #[token("align")]
+    Align,
+    #[token("alloca")]
+    Alloca,
+    #[token("asm")]
+    Asm,
+    #[token("attributes")]
+    Attributes,
+    #[token("blockaddress")]
+    Blockaddress,
+    #[token("br")]
+    Br,
+    #[token("call")]
+    Call,
+    #[token("callbr")]
+    Callbr,
+    #[token("caller")]
+    Caller,
+    #[token("catchret")]
+    Catchret,
+    #[token("catchswitch")]
+    Catchswitch,
+    #[token("cc")]
+    Cc,
+    #[token("cleanup")]
+    Cleanup,
+    #[token("cleanupret")]
+    Cleanupret,
+    #[token("declare")]
+    Declare,
+    #[token("define")]
+    Define,
+    #[token("deplibs")]
+    Deplibs,
+    #[token("distinct")]
+    Distinct,
+    #[token("extractvalue")]
+    Extractvalue,
+    #[token("fence")]
+    Fence,
+    #[token("from")]
+    From,
+    #[token("getelementptr")]
+    Getelementptr,
+    #[token("ifunc")]
+    Ifunc,
+    #[token("indirectbr")]
+    Indirectbr,
+    #[token("inrange")]
+    Inrange,
+    #[token("insertvalue")]
+    Insertvalue,
+    #[token("invoke")]
+    Invoke,
+    #[token("landingpad")]
+    Landingpad,
+    #[token("load")]
+    Load,
+    #[token("metadata")]
+    Metadata,
+    #[token("module")]
+    Module,
+    #[token("opaque")]
+    Opaque,
+    #[token("phi")]
+    Phi,
+    #[token("ptr")]
+    Ptr,
+    #[token("ptrauth")]
+    Ptrauth,
+    #[token("resume")]
+    Resume,
+    #[token("ret")]
+    Ret,
+    #[token("source_filename")]
+    SourceFilename,
+    #[token("splat")]
+    Splat,
+    #[token("switch")]
+    Switch,
+    #[token("syncscope")]
+    Syncscope,
+    #[token("target")]
+    Target,
+    #[token("to")]
+    To,
+    #[token("type")]
+    Type,
+    #[token("unreachable")]
+    Unreachable,
+    #[token("unwind")]
+    Unwind,
+    #[token("uselistorder")]
+    Uselistorder,
+    #[token("uselistorder_bb")]
+    UselistorderBb,
+    #[token("va_arg")]
+    VaArg,
+    #[token("void")]
+    Void,
+    #[token("vscale")]
+    Vscale,
+    #[token("within")]
+    Within,
+    #[token("x", priority = 3)]
+    X,
+    #[token("label")]
+    LabelType,
+}
+
+fn line_comment(lexer: &mut Lexer<Kind>) -> logos::Skip {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr(b'\n', rest).unwrap_or(rest.len()));
+    logos::Skip
+}
+
+fn block_comment(lexer: &mut Lexer<Kind>) -> FilterResult<(), ()> {
+    let Some(length) = memchr::memmem::find(lexer.remainder(), b"*/") else { return FilterResult::Error(()) };
+    lexer.bump(length + 2);
+    FilterResult::Skip
+}
+
+fn string(lexer: &mut Lexer<Kind>) -> bool {
+    memchr::memchr(b'"', lexer.remainder()).map(|length| lexer.bump(length + 1)).is_some()
+}
+
+fn string_or_label(lexer: &mut Lexer<Kind>) -> Kind {
+    if !string(lexer) {
+        Kind::Invalid
+    } else if lexer.remainder().starts_with(b":") {
+        lexer.bump(1);
+        Kind::Label
+    } else {
+        Kind::String
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// The tokens in a span of the text, one by one, with a view of the next.
+pub struct Scanner<'a> {
+    lexer: Lexer<'a, Kind>,
+    pub upcoming: Option<Token>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a [u8], span: Span) -> Self {
+        let mut scanner = Self { lexer: Kind::lexer(&text[..span.end as usize]), upcoming: None };
+        scanner.lexer.bump(span.start as usize);
+        scanner.next();
+        scanner
+    }
+
+    pub fn is_at(&self, kind: Kind) -> bool {
+        self.upcoming.is_some_and(|token| token.kind == kind)
+    }
+}
+
+impl Iterator for Scanner<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        let following = self.lexer.next().map(|kind| {
+            let range = self.lexer.span();
+            Token { kind: kind.unwrap_or(Kind::Invalid), span: Span::new(range.start as u32, range.end as u32) }
+        });
+        std::mem::replace(&mut self.upcoming, following)
+    }
+}
+
+/// The space between two tokens. Knowing both its ends keeps spans tight around rules that may match nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gap {
+    pub previous_end: u32,
+    pub next_start: u32,
+}
+
+impl Gap {
+    /// The span of the tokens between two gaps.
+    pub fn to(self, end: Gap) -> Span {
+        Span::new(self.next_start, end.previous_end.max(self.next_start))
+    }
+}
+
+/// The tokens that the grammar sees.
+pub struct Tokens<'a> {
+    scanner: Scanner<'a>,
+    start: Option<Token>,
+    previous_end: u32,
+    depth: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a [u8], span: Span, start: Kind) -> Self {
+        let start = Some(Token { kind: start, span: Span::new(span.start, span.start) });
+        Self { scanner: Scanner::new(text, span), start, previous_end: span.start, depth: 0 }
+    }
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Result<(Gap, Token, Gap), Token>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut token = self.start.take().or_else(|| self.scanner.next())?;
+        let before = Gap { previous_end: self.previous_end, next_start: token.span.start };
+        match token.kind {
+            Kind::Local if self.scanner.is_at(Kind::Equals) => {
+                token.kind = Kind::Result;
+                self.scanner.next();
+            }
+            Kind::Comma if self.scanner.is_at(Kind::NodeName) => {
+                token = Token { kind: Kind::Attachment, span: self.scanner.next()?.span };
+            }
+            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle | Kind::NodeKind => {
+                self.depth += 1;
+                if self.depth > MAX_NESTING {
+                    return Some(Err(Token { kind: Kind::TooDeep, ..token }));
+                }
+            }
+            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseAngle => {
+                self.depth = self.depth.saturating_sub(1);
+            }
+            _ => {}
+        }
+        self.previous_end = token.span.end;
+        Some(Ok((before, token, Gap { previous_end: token.span.end, next_start: token.span.end })))
+    }
+}

@@ -1,0 +1,26 @@
+//! Reading and writing the text form of LLVM IR.
+
+mod floats;
+mod lexer;
+mod outline;
+mod parser;
+mod reader;
+mod spelling;
+mod syntax_error;
+mod writer;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_parens)]
+    grammar,
+    "/llvm.rs"
+);
+
+pub(crate) use reader::decode_node;
+pub use reader::read;
+pub use writer::{Place, annotated_function, block_text, instruction_text, type_text, value_text, write};
+
+/// The largest input, in bytes. Offsets into it are 32 bits wide.
+const MAX_FILE_BYTES: usize = 1 << 31;
+
+/// How deeply brackets may nest, and named types within each other. Only these bound any recursion.
+const MAX_NESTING: usize = 256;

@@ -1,0 +1,291 @@
+//! Actions for the names in a function body, and for putting its instructions into blocks.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::{Parameter, Parser};
+use crate::ir::{Attachment, Block, Fault, Function, Global, Instruction, Name, Opcode, Position, Span, Symbol};
+use crate::ir::{Type, Value, ValueKind, result_type};
+use crate::text::lexer::Token;
+use crate::text::spelling::{canonical, decimal, text, unquoted};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Number(u32),
+    /// The canonical spelling.
+    Text(Cow<'a, [u8]>),
+}
+
+#[derive(Clone, Copy)]
+enum Local {
+    Value(Value),
+    Block(Block),
+}
+
+#[derive(Default)]
+pub struct Locals<'a> {
+    /// A name that is used before it is defined gets its id at once, with the use as its origin.
+    table: FxHashMap<Key<'a>, Local>,
+    undefined: usize,
+    next_number: u32,
+    /// The block that still lacks its terminator.
+    open: Option<Block>,
+    was_upgraded: bool,
+}
+
+/// About how many bytes of a body go to one value.
+const BYTES_PER_VALUE: usize = 40;
+
+impl<'a> Parser<'a> {
+    fn locals(&mut self) -> &mut Locals<'a> {
+        self.locals.get_or_insert_default()
+    }
+
+    pub(super) fn start_body(&mut self, global: Global, parameters: &[Parameter], body: Span) {
+        let expected = (body.range().len() / BYTES_PER_VALUE).min(1 << 16);
+        self.function = Function::default();
+        (self.function.global, self.function.body) = (global, body);
+        self.function.entries.reserve(expected);
+        self.locals = Some(Locals::default());
+        self.locals().table.reserve(expected);
+        for parameter in parameters {
+            let argument = self.function.push(ValueKind::Argument, Instruction::new(Opcode::None, parameter.ty, &[]));
+            let name = parameter.name.map(|name| Span::new(name.start + 1, name.end));
+            let key = self.defining_key(name, parameter.span);
+            if let Some(earlier) = self.locals().table.insert(key.clone(), Local::Value(argument)) {
+                self.defined_twice(parameter.name.unwrap_or(parameter.span), earlier);
+            }
+            self.stamp(argument, Some(&key), parameter.span);
+            self.function.arguments.push(argument);
+        }
+    }
+
+    pub fn end_body(&mut self, brace: Span) {
+        self.close_block(brace);
+        if self.function.block_count() == 0 {
+            self.fail_at(brace, "a function body needs at least one block");
+        }
+        if self.locals().undefined > 0 {
+            let locals = std::mem::take(&mut self.locals().table).into_values().map(|local| self.place(local));
+            let first = locals.filter(|place| !place.1).min().unwrap_or_default();
+            self.undefined(first.0);
+        }
+        self.function.changed = self.locals().was_upgraded;
+        self.function.entries.shrink_to_fit();
+    }
+
+    /// `name` is without its sigil or colon.
+    fn key(&mut self, name: Span) -> Key<'a> {
+        let spelled = self.bytes(name);
+        if !spelled[0].is_ascii_digit() {
+            return Key::Text(canonical(spelled));
+        }
+        match decimal(spelled) {
+            Some(number) if number < 1 << 31 => Key::Number(number as u32),
+            // A label such as `1a:` is referred to in quotes.
+            _ => Key::Text([b"\"", spelled, b"\""].concat().into()),
+        }
+    }
+
+    /// The key of a definition. One without a name takes the next number.
+    fn defining_key(&mut self, name: Option<Span>, place: Span) -> Key<'a> {
+        let next = self.locals().next_number;
+        let key = name.filter(|&name| self.bytes(name) != b"\"\"").map_or(Key::Number(next), |name| self.key(name));
+        if let Key::Number(number) = key {
+            if number < next && !self.locals().table.contains_key(&key) {
+                self.fail_at(place, format!("numbered values must rise, so this must be at least `%{next}`"));
+            }
+            self.locals().next_number = number + 1;
+        }
+        key
+    }
+
+    /// Where a local is defined or first used, and whether it is defined.
+    fn place(&self, local: Local) -> (Span, bool) {
+        match local {
+            Local::Value(value) => (self.function.origin(value), self.function.is_from_input(value)),
+            Local::Block(block) => (self.function.block_origin(block), self.function.block_entries[block].history.read),
+        }
+    }
+
+    #[cold]
+    fn defined_twice(&mut self, name: Span, earlier: Local) {
+        let shown = self.text(name);
+        let shown = shown.strip_suffix(':').map_or(shown.to_string(), |label| format!("%{label}"));
+        let fault = match self.place(earlier) {
+            (place, true) => Fault::new(format!("`{shown}` is defined twice"))
+                .label(name, "defined again")
+                .label(place, "first defined"),
+            (place, false) => {
+                Fault::at(name, format!("`{shown}` names both a block and a value")).label(place, "and here")
+            }
+        };
+        self.fail(fault);
+    }
+
+    #[cold]
+    fn wrong_type(&mut self, name: Span, used: (Span, Type), defined: (Span, Type)) {
+        let (wanted, actual) = (self.type_text(used.1), self.type_text(defined.1));
+        let message = format!("type mismatch: `{}` has type `{actual}`, not `{wanted}`", self.text(name));
+        self.fail(
+            Fault::new(message)
+                .label(used.0, format!("used as `{wanted}`"))
+                .label(defined.0, format!("`{actual}` here")),
+        );
+    }
+
+    fn with_name<T>(key: Option<&Key>, consume: impl FnOnce(Name) -> T) -> T {
+        match key {
+            None => consume(Name::None),
+            Some(Key::Number(number)) => consume(Name::Number(*number)),
+            Some(Key::Text(name)) => {
+                consume(Name::Text(&text(if name.starts_with(b"\"") { unquoted(name) } else { name })))
+            }
+        }
+    }
+
+    /// Marks a value as defined in the input.
+    fn stamp(&mut self, value: Value, key: Option<&Key>, origin: Span) {
+        let name = Self::with_name(key, |name| self.function.pack_name(name));
+        let entry = &mut self.function.entries[value];
+        (entry.name, entry.origin, entry.history.read) = (name, origin, true);
+    }
+
+    pub(super) fn local(&mut self, ty: Type, token: Span) -> Value {
+        if self.locals.is_none() {
+            self.fail_at(token, "a local value cannot be used outside a function");
+            return self.function.const_poison(ty);
+        }
+        let key = self.key(Span::new(token.start + 1, token.end));
+        match self.locals().table.get(&key).copied() {
+            Some(Local::Value(value)) if self.function.ty(value) == ty => return value,
+            Some(Local::Value(value)) => {
+                self.wrong_type(token, (token, ty), (self.function.origin(value), self.function.ty(value)));
+            }
+            Some(Local::Block(_)) => self.fail_at(token, format!("`{}` is a block, not a value", self.text(token))),
+            None => {
+                let value = self.function.push(ValueKind::Instruction, Instruction::new(Opcode::None, ty, &[]));
+                self.function.entries[value].origin = token;
+                self.locals().undefined += 1;
+                self.locals().table.insert(key, Local::Value(value));
+                return value;
+            }
+        }
+        self.function.const_poison(ty)
+    }
+
+    pub fn block(&mut self, token: Span) -> Block {
+        if self.locals.is_none() {
+            self.fail_at(token, "a block cannot be named outside a function");
+            return Block::default();
+        }
+        let key = self.key(Span::new(token.start + 1, token.end));
+        let known = self.locals().table.get(&key).copied();
+        if let Some(Local::Block(block)) = known {
+            return block;
+        } else if known.is_some() {
+            self.fail_at(token, format!("`{}` is a value, not a block", self.text(token)));
+        }
+        self.new_block(key, token)
+    }
+
+    fn new_block(&mut self, key: Key<'a>, origin: Span) -> Block {
+        let block = self.function.block_entries.push(Default::default());
+        self.function.block_entries[block].name = Self::with_name(Some(&key), |name| self.function.pack_name(name));
+        self.function.block_entries[block].origin = origin;
+        self.locals().undefined += 1;
+        self.locals().table.insert(key, Local::Block(block));
+        block
+    }
+
+    fn close_block(&mut self, next: Span) {
+        if self.locals().open.take().is_some() {
+            let fault = Fault::new("a block does not end in a terminator, such as `br` or `ret`");
+            self.fail(fault.label(next, "expected one before this"));
+        }
+    }
+
+    pub fn start_block(&mut self, label: Span) {
+        self.close_block(label);
+        self.open_block(label);
+    }
+
+    /// `label` is empty for a block that has none.
+    fn open_block(&mut self, label: Span) -> Block {
+        let key = self.defining_key((!label.is_empty()).then(|| Span::new(label.start, label.end - 1)), label);
+        let block = match self.locals().table.get(&key).copied() {
+            Some(local @ Local::Block(block)) if !self.place(local).1 => block,
+            known => {
+                known.into_iter().for_each(|earlier| self.defined_twice(label, earlier));
+                self.new_block(key, label)
+            }
+        };
+        let entry = &mut self.function.block_entries[block];
+        (entry.origin, entry.history.read) = (label, true);
+        self.function.link_block(block, None);
+        self.locals().undefined -= 1;
+        *self.locals().open.insert(block)
+    }
+
+    /// Adds [`Self::operation`] to the function.
+    pub fn end_instruction(&mut self, result: Option<Token>, attachments: &[Attachment], span: Span) {
+        let mut operation = std::mem::replace(&mut self.operation, Instruction::new(Opcode::None, Type::VOID, &[]));
+        let block = self.locals().open.unwrap_or_else(|| self.open_block(Span::new(span.start, span.start)));
+        if self.drops_debug_info && attachments.iter().any(|attachment| attachment.kind == Symbol::DBG) {
+            self.upgrade();
+        }
+        let upgraded = std::mem::take(&mut self.upgraded);
+        self.locals().was_upgraded |= upgraded;
+        // An upgrade has dropped it.
+        if operation.opcode == Opcode::None {
+            return;
+        }
+        if operation.opcode.is_terminator() {
+            self.locals().open = None;
+        }
+        match result_type(self.context, &self.function, (&operation).into()) {
+            Ok(ty) => operation.ty = ty,
+            Err(problem) => self.fail_at(span, format!("type mismatch: {problem}")),
+        }
+        let value = self.define(result.map(|token| token.span), operation, span);
+        let (values, kept) =
+            (&mut self.function.values, |it: &&Attachment| it.kind != Symbol::DBG || !self.drops_debug_info);
+        let start = values.attachments.len() as u32;
+        values.attachments.extend(attachments.iter().filter(kept));
+        values.entries[value].attachments = Span::new(start, values.attachments.len() as u32);
+        values.entries[value].history.edited = std::mem::take(&mut self.fragile) || upgraded;
+        self.function.link(value, Position::End(block));
+    }
+
+    fn define(&mut self, result: Option<Span>, operation: Instruction, span: Span) -> Value {
+        let ty = operation.ty;
+        let entry = self.function.make_entry(ValueKind::Instruction, operation);
+        if ty == Type::VOID {
+            result.into_iter().for_each(|name| self.fail_at(name, "this instruction yields no value to name"));
+            let value = self.function.entries.push(entry);
+            self.stamp(value, None, span);
+            return value;
+        }
+        let key = self.defining_key(result.map(|name| Span::new(name.start + 1, name.end)), span);
+        let fresh = Local::Value(self.function.entries.next_key());
+        let name = result.unwrap_or(span);
+        let value = match self.locals().table.insert(key.clone(), fresh) {
+            Some(earlier @ Local::Value(value)) if !self.place(earlier).1 => {
+                if self.function.ty(value) != ty {
+                    self.wrong_type(name, (self.function.origin(value), self.function.ty(value)), (span, ty));
+                }
+                self.locals().table.insert(key.clone(), earlier);
+                self.locals().undefined -= 1;
+                self.function.entries[value] = entry;
+                value
+            }
+            known => {
+                known.into_iter().for_each(|earlier| self.defined_twice(name, earlier));
+                self.function.entries.push(entry)
+            }
+        };
+        self.stamp(value, Some(&key), span);
+        value
+    }
+}

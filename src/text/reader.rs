@@ -1,0 +1,288 @@
+//! Reads a module: finds its items, then parses them kind by kind, each kind relying on those before.
+
+use cranelift_entity::EntityRef;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outline::{self, Outline};
+use super::parser::{Findings, Parameter, Parser};
+use super::spelling::{canonical, text};
+use super::writer::block_text;
+use super::{MAX_FILE_BYTES, MAX_NESTING};
+use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, ItemKind, Module, Node, Source, Span};
+use crate::ir::{Type, TypeKind, verify_structure};
+
+/// Reads and verifies the text of a module. `name` is what diagnostics call it.
+pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
+    let mut source = Source { name: name.to_owned(), text: bytes };
+    refuse_other_formats(&source.text).map_err(|fault| fault.report(&source))?;
+    normalize(&mut source.text);
+    let mut context = Context::new(source);
+    match outline::scan(&mut context).and_then(|outline| Reader::new(&mut context, outline).read()) {
+        Ok(functions) => Ok(Module { context, functions }),
+        Err(fault) => Err(fault.report(&context.source)),
+    }
+}
+
+/// Decodes a numbered node, which [`read`] has checked.
+pub fn decode_node(context: &Context, definition: Span) -> Node {
+    Parser::new(context).decode_node(definition)
+}
+
+fn refuse_other_formats(bytes: &[u8]) -> Result<(), Fault> {
+    match bytes {
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
+            Err(Fault::new("this is LLVM bitcode, not text").help("convert it with `llvm-dis`, or give clang `-S`"))
+        }
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(Fault::new("this is UTF-16 text").help("save it as UTF-8")),
+        _ if bytes.len() > MAX_FILE_BYTES => Err(Fault::new(format!("larger than {} GiB", MAX_FILE_BYTES >> 30))),
+        _ => Ok(()),
+    }
+}
+
+/// Removes what editors add, so that it changes nothing.
+fn normalize(text: &mut Vec<u8>) {
+    use bstr::ByteSlice;
+    if text.starts_with("\u{feff}".as_bytes()) {
+        text.drain(..3);
+    }
+    if text.contains_str("\r\n") {
+        *text = text.replace("\r\n", "\n");
+    }
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.reserve_exact(1);
+        text.push(b'\n');
+    }
+}
+
+struct Reader<'a> {
+    context: &'a mut Context,
+    outline: Outline,
+    findings: Findings,
+}
+
+impl<'a> Reader<'a> {
+    fn new(context: &'a mut Context, outline: Outline) -> Self {
+        Self { context, outline, findings: Findings::default() }
+    }
+
+    fn read(mut self) -> Result<Vec<Function>, Fault> {
+        self.read_target()?;
+        self.read_types()?;
+        self.read_nodes()?;
+        let parameters = self.read_other_items()?;
+        let functions = self.read_bodies(&parameters)?;
+        self.check_references(&functions)?;
+        self.finish()?;
+        Ok(functions)
+    }
+
+    fn read_target(&mut self) -> Result<(), Fault> {
+        let mut parser = Parser::new(self.context);
+        for &item in self.context.items.iter().filter(|item| item.kind == ItemKind::Target) {
+            parser.item(item)?;
+        }
+        let (layout, triple) = (parser.data_layout, parser.triple);
+        let string = |span| text(self.context.source.slice(span)).trim_matches('"').to_owned();
+        let given = |span: Option<Span>| span.map(string).filter(|text| !text.is_empty()).zip(span);
+        self.context.data_layout = match (given(layout), given(triple)) {
+            (Some((layout, span)), _) => Some(DataLayout::parse(&layout).map_err(|entry| {
+                Fault::at(span, format!("the data layout has a malformed or unknown entry `{entry}`"))
+            })?),
+            (None, Some((triple, _))) => DataLayout::of_target(&triple).or_else(|| {
+                self.context.notes.push(format!(
+                    "the data layout of `{triple}` is unknown, so nothing that depends on it is rewritten; \
+                     add a `target datalayout` line"
+                ));
+                None
+            }),
+            (None, None) => Some(DataLayout::default()),
+        };
+        Ok(())
+    }
+
+    fn read_types(&mut self) -> Result<(), Fault> {
+        let mut bodies = Vec::new();
+        for index in 0..self.context.items.len() {
+            let ItemKind::Type(named) = self.context.items[index].kind else { continue };
+            let mut parser = Parser::new(self.context);
+            let item = parser.item(self.context.items[index])?;
+            self.findings.merge(parser.findings);
+            self.context.items[index] = item;
+            let ItemKind::Type(body) = item.kind else { continue };
+            if named == Type::VOID {
+                let name = self.context.source.slice(Span::new(item.span.start + 1, item.definition - 1));
+                self.context.types.names.insert(canonical(name.trim_ascii_end()).as_ref().into(), body);
+            } else if body != named {
+                self.context.types.define(named, body);
+            }
+            bodies.push((body, item.span));
+        }
+        let mut depths = FxHashMap::default();
+        match bodies.into_iter().find(|&(body, _)| depth(self.context, body, MAX_NESTING, &mut depths).is_none()) {
+            Some((_, span)) => {
+                Err(Fault::at(span, format!("this type contains itself, or nests over {MAX_NESTING} deep")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Checks the numbered metadata, but keeps nothing of it.
+    fn read_nodes(&mut self) -> Result<(), Fault> {
+        let mut items = std::mem::take(&mut self.context.items);
+        let check = |items: &mut [crate::ir::Item]| {
+            let mut parser = Parser::new(self.context);
+            for item in items.iter_mut().filter(|item| matches!(item.kind, ItemKind::Node(_))) {
+                item.upgraded = parser.check_node(Span::new(item.definition, item.span.end))?;
+            }
+            Ok(parser.findings)
+        };
+        for findings in items.par_chunks_mut(4096).map(check).collect::<Vec<Result<_, Fault>>>() {
+            self.findings.merge(findings?);
+        }
+        if self.findings.has_old_debug_info {
+            for item in &mut items {
+                if let ItemKind::Node(node) = item.kind
+                    && !self.context.node(node).kind.is_empty()
+                {
+                    self.context.metadata.numbered[node.index()].decoded = Box::<Node>::default().into();
+                    item.upgraded = true;
+                }
+            }
+        }
+        self.context.items = items;
+        Ok(())
+    }
+
+    /// Returns the parameters of each definition.
+    fn read_other_items(&mut self) -> Result<Vec<Vec<Parameter>>, Fault> {
+        let mut items = std::mem::take(&mut self.context.items);
+        let (mut globals, mut parameters) = (Vec::new(), Vec::new());
+        let mut parser = Parser::new(self.context);
+        parser.drops_debug_info = self.findings.has_old_debug_info;
+        for item in &mut items {
+            if !matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary) {
+                *item = parser.item(*item)?;
+            }
+            if parser.global.body.is_some() {
+                parameters.push(std::mem::take(&mut parser.parameters));
+            }
+            if !parser.global.origin.is_empty() {
+                globals.push(std::mem::take(&mut parser.global));
+            }
+        }
+        let Parser { function, findings, groups, .. } = parser;
+        self.findings.merge(findings);
+        self.context.attribute_groups.extend(groups);
+        self.context.initializers = function.values;
+        self.context.globals.declared = globals;
+        self.context.items = items;
+        self.rename_intrinsics();
+        Ok(parameters)
+    }
+
+    /// Lets upgraded intrinsics be found by their new names. Of several that now share one, the first stays.
+    fn rename_intrinsics(&mut self) {
+        let Context { items, globals, .. } = self.context;
+        for item in items.iter_mut().filter(|item| item.upgraded) {
+            let ItemKind::Global(global) = item.kind else { continue };
+            let name = &globals.declared[global.index()].name;
+            if name.starts_with("llvm.") && *globals.names.entry(name.as_bytes().into()).or_insert(global) != global {
+                item.kind = ItemKind::Removed;
+            }
+        }
+    }
+
+    fn read_bodies(&mut self, parameters: &[Vec<Parameter>]) -> Result<Vec<Function>, Fault> {
+        let (context, drops_debug_info) = (&*self.context, self.findings.has_old_debug_info);
+        let read = |parser: &mut Parser, (&(global, body), parameters): (&(Global, Span), &Vec<Parameter>)| {
+            parser.drops_debug_info = drops_debug_info;
+            let function = parser.body(global, parameters, body)?;
+            verify_structure(context, &function)?;
+            Ok((function, std::mem::take(&mut parser.findings)))
+        };
+        let bodies = self.outline.bodies.par_iter().zip(parameters).map_init(|| Parser::new(context), read);
+        let bodies: Vec<Result<_, Fault>> = bodies.collect();
+        let mut functions = Vec::with_capacity(bodies.len());
+        for body in bodies {
+            let (function, findings) = body?;
+            self.findings.merge(findings);
+            functions.push(function);
+        }
+        Ok(functions)
+    }
+
+    /// Checks the names that no table held when they were parsed.
+    fn check_references(&self, functions: &[Function]) -> Result<(), Fault> {
+        let context = &*self.context;
+        let name = |span: Span| canonical(&context.source.slice(span)[1..]);
+        if let Some(&comdat) = self.findings.comdats.iter().find(|&&span| !self.outline.comdats.contains(&*name(span)))
+        {
+            return Err(Fault::at(comdat, format!("`${}` is not defined", text(&name(comdat)))));
+        }
+        let mut labels: FxHashMap<Global, FxHashSet<String>> = FxHashMap::default();
+        for &(global, block) in &self.findings.block_addresses {
+            let labels = labels.entry(global).or_insert_with(|| {
+                let function = context.global(global).body.map(|index| &functions[index]);
+                function.iter().flat_map(|body| body.block_order().map(|block| block_text(body, block))).collect()
+            });
+            let label = format!("%{}", text(&name(block)));
+            if !labels.contains(&label) {
+                return Err(Fault::at(block, format!("`@{}` has no block `{label}`", context.global(global).name)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies what only the whole module shows.
+    fn finish(self) -> Result<(), Fault> {
+        let (context, findings) = (self.context, self.findings);
+        if let Some(span) = findings.removed_expression.filter(|_| findings.is_old) {
+            let fault = Fault::at(span, "LLVM 22 no longer has this constant expression, so it cannot be upgraded");
+            return Err(fault.help("compute it with an instruction instead"));
+        }
+        let mut initializers = std::mem::take(&mut context.initializers);
+        for (function, personality) in findings.personalities {
+            let entry = (context.symbol("personality"), initializers.const_global(context, personality));
+            let header = &mut context.globals.declared[function.index()];
+            header.function_data.push(entry);
+            let start = header.origin.start;
+            let item = context.items.partition_point(|item| item.span.start < start);
+            context.items[item].upgraded = true;
+        }
+        context.initializers = initializers;
+        let globals = || context.globals.declared.iter().chain(context.globals.added.iter());
+        let has_two_parameters = |ty| matches!(context.type_kind(ty), TypeKind::Function { parameters: [_, _], .. });
+        let sized =
+            globals().any(|data| data.name.starts_with("llvm.lifetime.") && has_two_parameters(data.value_type));
+        context.dialect.sized_lifetimes = sized;
+        context.dialect.debug_intrinsics = findings.calls_debug_intrinsics;
+        if findings.has_old_debug_info {
+            context
+                .notes
+                .push("upgraded old syntax for LLVM 22, and dropped debug information that it cannot read".into());
+        } else if findings.is_old {
+            context.notes.push("upgraded old syntax, such as typed pointers, for LLVM 22".into());
+        }
+        Ok(())
+    }
+}
+
+/// How deeply types nest in `ty`, unless that is more than `limit`.
+fn depth(context: &Context, ty: Type, limit: usize, known: &mut FxHashMap<Type, usize>) -> Option<usize> {
+    let (first, others): (_, &[Type]) = match context.type_kind(ty) {
+        TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => (Some(element), &[]),
+        TypeKind::Struct { fields: types, .. } | TypeKind::Target { types, .. } => (None, types),
+        TypeKind::Function { result, parameters, .. } => (Some(result), parameters),
+        _ => return Some(0),
+    };
+    if let Some(&depth) = known.get(&ty) {
+        return (depth <= limit).then_some(depth);
+    }
+    let (inner_limit, mut deepest) = (limit.checked_sub(1)?, 0);
+    for &member in first.iter().chain(others) {
+        deepest = deepest.max(depth(context, member, inner_limit, known)?);
+    }
+    known.insert(ty, deepest + 1);
+    Some(deepest + 1)
+}

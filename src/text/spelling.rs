@@ -1,0 +1,81 @@
+//! Quotes and escapes in names and strings.
+
+use std::borrow::Cow;
+
+fn push_escape(text: &mut String, byte: u8) {
+    text.push('\\');
+    text.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[digit as usize])));
+}
+
+/// The text between the first and the last byte of a token.
+pub fn unquoted(token: &[u8]) -> &[u8] {
+    token.get(1..token.len().saturating_sub(1)).unwrap_or_default()
+}
+
+/// The bytes that the inside of a string stands for.
+pub fn unescape(mut rest: &[u8]) -> Vec<u8> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let mut bytes = Vec::with_capacity(rest.len());
+    loop {
+        let (byte, length) = match rest {
+            [] => return bytes,
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] => digit(high).zip(digit(low)).map_or((b'\\', 1), |(h, l)| ((h * 16 + l) as u8, 3)),
+            [byte, ..] => (*byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}
+
+/// The inside of a string that stands for these bytes.
+pub fn escape(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for &byte in bytes {
+        match byte {
+            b'\\' => text.push_str("\\\\"),
+            b' '..=b'~' if byte != b'"' => text.push(byte.into()),
+            _ => push_escape(&mut text, byte),
+        }
+    }
+    text
+}
+
+/// Tokens as text. Bytes that are not UTF-8 can only be in strings and comments, where they are escaped.
+pub fn text(tokens: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(tokens).map(Cow::Borrowed).unwrap_or_else(|_| {
+        let mut text = String::new();
+        for chunk in tokens.utf8_chunks() {
+            text.push_str(chunk.valid());
+            chunk.invalid().iter().for_each(|&byte| push_escape(&mut text, byte));
+        }
+        text.into()
+    })
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+}
+
+pub fn needs_quotes(name: &str) -> bool {
+    name.bytes().next().is_none_or(|first| first.is_ascii_digit()) || !name.bytes().all(is_name_byte)
+}
+
+/// The one spelling of a name, given any that may follow `%`, `@` or `$`.
+pub fn canonical(name: &[u8]) -> Cow<'_, [u8]> {
+    if !name.starts_with(b"\"") {
+        return name.into();
+    }
+    let inside = unquoted(name);
+    if inside.iter().all(|&byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
+        return if needs_quotes(&text(inside)) { name } else { inside }.into();
+    }
+    let inside = escape(&unescape(inside));
+    if needs_quotes(&inside) { format!("\"{inside}\"") } else { inside }.into_bytes().into()
+}
+
+/// A number that is written in decimal digits alone.
+pub fn decimal(digits: &[u8]) -> Option<u64> {
+    let step = |number: u64, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
+    digits.iter().try_fold(0, step).filter(|_| !digits.is_empty())
+}

@@ -1,0 +1,214 @@
+//! Writes the body of a function, copying the instructions, comments and layout that are still true.
+
+use bstr::ByteSlice;
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+
+use super::names::{BlockNumbers, Names};
+use super::printer::Printer;
+use crate::ir::{Block, Context, Function, Name, Opcode, Source, Span, Value};
+use crate::text::spelling::decimal;
+
+/// Where an annotation goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    AfterLabel(Block),
+    Before(Value),
+}
+
+const PREDECESSORS: &str = "; preds = ";
+const NO_PREDECESSORS: &str = "; No predecessors!";
+/// Before 9, this comment stood in for the label of a numbered block.
+const OLD_LABEL: &str = "; <label>:";
+/// Where LLVM puts the comment after a label.
+const COMMENT_COLUMN: usize = 50;
+
+pub struct BodyWriter<'a> {
+    printer: Printer<'a>,
+    function: &'a Function,
+    source: &'a Source,
+    reprint: bool,
+    /// The comments before this offset of the input have been written.
+    cursor: usize,
+    /// `None` unless the input lists predecessors in comments.
+    predecessors: Option<SecondaryMap<Block, SmallVec<[Block; 4]>>>,
+}
+
+impl<'a> BodyWriter<'a> {
+    pub fn new(
+        context: &'a Context,
+        function: &'a Function,
+        block_numbers: Option<&'a BlockNumbers<'a>>,
+        reprint: bool,
+    ) -> Self {
+        let mut printer = Printer { block_numbers, ..Printer::within(context, function, Names::for_output(function)) };
+        let source = &context.source;
+        printer.text.reserve(function.body.range().len());
+        let predecessors = source.slice(function.body).contains_str(PREDECESSORS).then(|| function.predecessors());
+        Self { printer, function, source, reprint, cursor: function.body.start as usize, predecessors }
+    }
+
+    /// The text from `{` to `}`. Each line is started with a newline, and ended by the next.
+    pub fn write(mut self, annotate: &mut dyn FnMut(Place) -> Option<String>) -> Vec<u8> {
+        let function = self.function;
+        self.printer.put("{");
+        self.copy(self.trailing_comment(function.body.start + 1));
+        for block in function.block_order() {
+            self.label(block);
+            self.annotation(annotate(Place::AfterLabel(block)));
+            for instruction in function.instructions(block) {
+                let history = function.entries[instruction].history;
+                if history.read && !history.moved {
+                    self.comments_before(function.origin(instruction));
+                }
+                self.annotation(annotate(Place::Before(instruction)));
+                self.instruction(instruction);
+            }
+        }
+        self.comments_before(Span::new(function.body.end - 1, function.body.end));
+        self.printer.put("\n}");
+        self.printer.text.shrink_to_fit();
+        self.printer.text
+    }
+
+    fn copy(&mut self, text: &[u8]) {
+        self.printer.text.extend_from_slice(text);
+    }
+
+    fn annotation(&mut self, text: Option<String>) {
+        for line in text.iter().flat_map(|text| text.lines()) {
+            self.printer.put("\n").put(line);
+        }
+    }
+
+    /// The rest of the line from `offset`, if it is a comment.
+    fn trailing_comment(&self, offset: u32) -> &'a [u8] {
+        let rest = &self.source.text[offset as usize..];
+        if rest.starts_with(b"\n") {
+            return b"";
+        }
+        let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        if rest[blanks..].starts_with(b";") {
+            &rest[..self.source.line_end(offset as usize) - offset as usize]
+        } else {
+            b""
+        }
+    }
+
+    /// Copies the blank lines and comment lines between the cursor and `next`, and moves the cursor past that.
+    fn comments_before(&mut self, next: Span) {
+        let Some(gap) = self.source.text.get(self.cursor..next.start as usize) else { return };
+        self.cursor = next.end as usize;
+        let mut newlines = memchr::memchr_iter(b'\n', gap);
+        let Some(mut start) = newlines.next() else { return };
+        for end in newlines {
+            let content = gap[start..end].trim_ascii_start();
+            if content.is_empty() || content.starts_with(b";") && !content.starts_with(OLD_LABEL.as_bytes()) {
+                self.copy(&gap[start..end]);
+            }
+            start = end;
+        }
+    }
+
+    /// Starts a line with the indentation of the text at `offset`, if that starts a line.
+    fn indent_like(&mut self, offset: u32, otherwise: &str) {
+        let before = &self.source.text[..offset as usize];
+        let blanks = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        match before.len().checked_sub(blanks + 1).map(|newline| &before[newline..]) {
+            Some(indentation @ [b'\n', ..]) => self.copy(indentation),
+            _ => _ = self.printer.put("\n").put(otherwise),
+        }
+    }
+
+    fn label(&mut self, block: Block) {
+        let (function, origin) = (self.function, self.function.block_origin(block));
+        let is_from_input = function.block_entries[block].history.read;
+        let is_written = is_from_input && !origin.is_empty();
+        if is_written {
+            self.comments_before(origin);
+            self.indent_like(origin.start, "");
+        } else if block == function.entry_block() {
+            return;
+        } else if is_from_input {
+            self.comments_before(origin);
+            self.printer.put("\n");
+        } else {
+            self.printer.put("\n\n");
+        }
+        let start = self.printer.text.len();
+        self.printer.names.put_block(&mut self.printer.text, function, block);
+        self.printer.put(":");
+        let comment = if is_written { self.trailing_comment(origin.end) } else { b"" };
+        let content = comment.trim_ascii_start();
+        let lists_predecessors = content.starts_with(PREDECESSORS.as_bytes()) || content == NO_PREDECESSORS.as_bytes();
+        if self.predecessors.is_some() && (lists_predecessors || !is_written) {
+            self.predecessor_comment(block, content, self.printer.text.len() - start);
+        } else {
+            self.copy(comment);
+        }
+    }
+
+    /// Lists the predecessors of a block, in the order of the old comment if that is still true.
+    fn predecessor_comment(&mut self, block: Block, old: &[u8], column: usize) {
+        let (function, Some(predecessors)) = (self.function, &self.predecessors) else { return };
+        let printer = &mut self.printer;
+        printer.text.extend(std::iter::repeat_n(b' ', COMMENT_COLUMN.saturating_sub(column).max(1)));
+        let mut blocks: SmallVec<[Block; 4]> = predecessors[block].iter().rev().copied().collect();
+        if blocks.len() > 1 {
+            let names = old.get(PREDECESSORS.len()..).unwrap_or_default().split_str(", ");
+            let mut listed: SmallVec<[_; 8]> =
+                names.map(|name| name.get(1..).unwrap_or_default().trim_with(|c| c == '"')).zip(0..).collect();
+            listed.sort_unstable();
+            let position = |name: &[u8]| {
+                listed
+                    .get(listed.partition_point(|entry| entry.0 < name))
+                    .filter(|entry| entry.0 == name)
+                    .map(|entry| entry.1)
+            };
+            blocks.sort_by_key(|&from| match function.block_name(from) {
+                Name::Number(number) => position(itoa::Buffer::new().format(number).as_bytes()),
+                Name::Text(text) => position(text.as_bytes()),
+                Name::None => None::<usize>,
+            });
+        }
+        printer.put(if blocks.is_empty() { NO_PREDECESSORS } else { PREDECESSORS }).list(blocks, Printer::block);
+    }
+
+    fn instruction(&mut self, instruction: Value) {
+        let (function, origin) = (self.function, self.function.origin(instruction));
+        let history = function.entries[instruction].history;
+        let is_record =
+            function.opcode(instruction) == Opcode::DebugRecord && !self.printer.context.dialect.debug_intrinsics;
+        if !history.read {
+            self.printer.put(if is_record { "\n    " } else { "\n  " }).instruction(instruction);
+            return;
+        }
+        self.indent_like(origin.start, "  ");
+        if history.edited || self.reprint {
+            self.printer.instruction(instruction);
+        } else {
+            self.copy_renumbered(self.source.slice(origin));
+        }
+        self.copy(self.trailing_comment(origin.end));
+    }
+
+    /// Copies an instruction in which every `%N` outside strings is a value or a block of this function.
+    fn copy_renumbered(&mut self, mut rest: &[u8]) {
+        while let Some(at) =
+            memchr::memchr3(b'%', b'"', b';', rest).filter(|_| !self.printer.names.renumbered.is_empty())
+        {
+            let (before, after) = rest.split_at(at + 1);
+            self.copy(before);
+            let length = match before[at] {
+                b'%' => after.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+                opener => after.find_byte(if opener == b'"' { b'"' } else { b'\n' }).map_or(after.len(), |end| end + 1),
+            };
+            match decimal(&after[..length]).and_then(|old| self.printer.names.renumbered.get(&(old as u32)).copied()) {
+                Some(new) => _ = self.printer.number(new),
+                None => self.copy(&after[..length]),
+            }
+            rest = &after[length..];
+        }
+        self.copy(rest);
+    }
+}

@@ -1,0 +1,114 @@
+//! Writes a module. What was not changed is copied from the input, and the rest is printed from the IR.
+
+mod body;
+mod instructions;
+mod items;
+mod names;
+mod printer;
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+use body::BodyWriter;
+pub use body::Place;
+use names::{BlockNumbers, Names};
+use printer::Printer;
+
+use crate::ir::{Block, Context, Function, ItemKind, Module, Type, Value, Values};
+
+/// Writes the text of a module. With `reprint`, all that the IR holds is printed from it rather than copied.
+pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<()> {
+    let context = &module.context;
+    let any_changed = reprint || module.functions.iter().any(Function::is_changed);
+    let block_numbers = BlockNumbers::new(module);
+    let print_body = |function: &Function| {
+        let is_stale = reprint || function.is_changed() || any_changed && function.refers_to_others;
+        is_stale.then(|| BodyWriter::new(context, function, Some(&block_numbers), reprint).write(&mut |_| None))
+    };
+    let bodies: Vec<_> = module.functions.par_iter().map(print_body).collect();
+
+    let mut output = io::BufWriter::with_capacity(1 << 16, output);
+    let mut copied = 0;
+    let mut replace = |range: std::ops::Range<usize>, text: &[u8]| {
+        output.write_all(&context.source.text[copied..range.start])?;
+        copied = range.end;
+        output.write_all(text)
+    };
+    for item in &context.items {
+        let body = if let ItemKind::Global(global) = item.kind { context.global(global).body } else { None };
+        let is_stale = reprint || item.upgraded || any_changed && item.refers_to_others;
+        if item.kind == ItemKind::Removed || item.kind == ItemKind::UseListOrder && any_changed {
+            let ends_line = context.source.text.get(item.span.end as usize) == Some(&b'\n');
+            replace(item.span.start as usize..item.span.end as usize + usize::from(ends_line), b"")?;
+        } else if is_stale
+            && !matches!(item.kind, ItemKind::Target | ItemKind::Verbatim | ItemKind::Summary | ItemKind::UseListOrder)
+        {
+            let mut printer =
+                Printer { block_numbers: Some(&block_numbers), ..Printer::new(context, &context.initializers) };
+            printer.item(item.kind, body.map(|index| &module.functions[index]));
+            replace(item.definition as usize..item.span.end as usize, &printer.text)?;
+        }
+        if let Some((index, text)) = body.and_then(|index| Some((index, bodies[index].as_ref()?))) {
+            replace(module.functions[index].body.range(), text)?;
+        }
+    }
+    let end = context.source.text.len();
+    replace(end..end, &new_declarations(context))?;
+    output.flush()
+}
+
+/// The declarations of the intrinsics that rewrites have added, sorted so that threads leave no trace.
+fn new_declarations(context: &Context) -> Vec<u8> {
+    let mut added: Vec<_> = context.globals.added.iter().filter(|global| global.needs_declaration).collect();
+    added.sort_by_key(|global| &global.name);
+    let mut printer = Printer::new(context, &context.initializers);
+    for global in added {
+        printer.put("\n").header(global, None).put("\n");
+    }
+    printer.text
+}
+
+/// The text of a function, with the comment lines that `annotate` gives for each place. They need their own `;`.
+pub fn annotated_function(
+    context: &Context,
+    function: &Function,
+    mut annotate: impl FnMut(Place) -> Option<String>,
+) -> Vec<u8> {
+    let mut printer = Printer::new(context, &context.initializers);
+    printer.header(context.global(function.global), Some(function)).put(" ");
+    printer.text.extend(BodyWriter::new(context, function, None, false).write(&mut annotate));
+    printer.put("\n");
+    printer.text
+}
+
+fn printed<'a>(mut printer: Printer<'a>, print: impl FnOnce(&mut Printer<'a>)) -> String {
+    print(&mut printer);
+    String::from_utf8_lossy(&printer.text).into_owned()
+}
+
+pub fn type_text(context: &Context, ty: Type) -> String {
+    printed(Printer::new(context, &context.initializers), |printer| _ = printer.ty(ty))
+}
+
+/// A constant with its type.
+pub(super) fn constant_text(context: &Context, values: &Values, constant: Value) -> String {
+    printed(Printer::new(context, values), |printer| _ = printer.typed(constant))
+}
+
+/// A value as an operand, without its type, and numbered as in the input.
+pub fn value_text(context: &Context, function: &Function, value: Value) -> String {
+    printed(Printer::within(context, function, Names::default()), |printer| _ = printer.value(value))
+}
+
+/// An instruction as it is now, without its attachments, and numbered as in the input.
+pub fn instruction_text(context: &Context, function: &Function, instruction: Value) -> String {
+    printed(Printer::within(context, function, Names::default()), |printer| printer.operation(instruction))
+}
+
+/// A block's name with its `%`, numbered as in the input.
+pub fn block_text(function: &Function, block: Block) -> String {
+    let mut text = vec![b'%'];
+    Names::default().put_block(&mut text, function, block);
+    String::from_utf8_lossy(&text).into_owned()
+}
