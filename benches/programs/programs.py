@@ -20,10 +20,13 @@ def through_ir(program: Program, form: str, hornopt: str, flags: str, folder: Pa
     optimised = folder / "optimised.ll"
     run(hornopt, *shlex.split(flags), program.ir(form), "-o", optimised)
     digest = hashlib.sha256(optimised.read_bytes()).hexdigest()[:16]
-    return program.kept(
-        f"build/{program.name}-{digest}",
-        lambda target: run(program.compiler, *BACK_END_ONLY, optimised, *program.libraries(), "-o", target),
-    )
+
+    def make(target: Path) -> None:
+        # The C++ library does not export its always_inline functions.
+        run("opt-22", "-passes=always-inline", optimised, "-o", folder / "inlined.bc")
+        run(program.compiler, *BACK_END_ONLY, folder / "inlined.bc", *program.libraries(), "-o", target)
+
+    return program.kept(f"build/{program.name}-{digest}", make)
 
 
 def through_cc(program: Program, hornopt: str, flags: str, folder: Path) -> Path:
