@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::rewrite::{self, Rewrite};
+use crate::rewrite::*;
 
 /// A pass that [`optimize`](crate::optimize) can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,17 +11,20 @@ use crate::rewrite::{self, Rewrite};
 pub enum Pass {
     /// Promotes allocas that are only loaded and stored whole.
     Mem2reg,
+    /// Cuts allocas into pieces by how they are accessed, and promotes the pieces.
+    Sroa,
 }
 
 impl Pass {
     /// What runs when no passes are named.
-    pub const DEFAULT: &[Pass] = &[Pass::Mem2reg];
-    const ALL: &[Pass] = &[Pass::Mem2reg];
+    pub const DEFAULT: &[Pass] = &[Pass::Sroa];
+    const ALL: &[Pass] = &[Pass::Mem2reg, Pass::Sroa];
 
     /// Its name on the command line and in rules.
     pub fn name(self) -> &'static str {
         match self {
             Pass::Mem2reg => "mem2reg",
+            Pass::Sroa => "sroa",
         }
     }
 
@@ -29,7 +32,8 @@ impl Pass {
     /// Each is sound by itself, so their order affects only how much is promoted.
     pub(super) fn rewrites(self) -> &'static [Rewrite] {
         match self {
-            Pass::Mem2reg => &[rewrite::PROMOTE],
+            Pass::Mem2reg => &[PROMOTE],
+            Pass::Sroa => &[PROMOTE, FOLD_MERGES, PUSH_INTO_ARMS, SPLIT_AGGREGATES, PRESPLIT, SPLIT, FORWARD],
         }
     }
 }

@@ -133,6 +133,10 @@ impl Runner<'_> {
         if let Some(started) = started {
             report.timings.stages.entry((pass.name(), chosen.rewrite)).or_default()[1] += started.elapsed();
         }
+        if outcome.is_ok() && (self.options.verify || self.rules.is_edited()) {
+            outcome = crate::ir::verify_function(self.context, function)
+                .map_err(|fault| Malformed::new(format!("it leaves invalid IR: {fault}")));
+        }
         counts.into_iter().for_each(|(what, count)| *report.statistics.0.entry(what).or_default() += count);
         outcome.map_err(|fault| self.malformed(function, chosen.rewrite, fault, &chosen.relations))
     }

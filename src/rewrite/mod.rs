@@ -1,13 +1,26 @@
 //! Carries out the plans that the rules derive. Nothing here decides whether a rewrite is legal.
 
+mod addresses;
+mod aggregates;
 mod debug;
 mod editor;
+mod fold;
+mod forward;
 mod plans;
+mod presplit;
 mod promote;
+mod speculate;
+mod split;
 
+pub use aggregates::SPLIT_AGGREGATES;
 pub use editor::Editor;
+pub use fold::FOLD_MERGES;
+pub use forward::FORWARD;
 pub use plans::{Malformed, Plans};
+pub use presplit::PRESPLIT;
 pub use promote::PROMOTE;
+pub use speculate::PUSH_INTO_ARMS;
+pub use split::SPLIT;
 
 /// One kind of rewrite.
 #[derive(Clone, Copy)]

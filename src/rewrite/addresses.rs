@@ -1,0 +1,65 @@
+//! What several rewrites need when they move an access: its new address, alignment and metadata.
+
+use super::plans::Planned;
+use super::{Editor, Malformed};
+use crate::ir::{Builder, Flags, Opcode, Type, Value};
+
+/// The metadata that is as true of any part of an access as of the whole.
+const TRUE_OF_PARTS: [&str; 7] =
+    ["dbg", "tbaa", "alias.scope", "noalias", "nontemporal", "llvm.access.group", "llvm.mem.parallel_loop_access"];
+
+/// The alignment that is left at an offset from an aligned address.
+pub fn alignment_at(alignment: u64, offset: u64) -> u64 {
+    1 << (alignment | offset).trailing_zeros()
+}
+
+/// A pointer of type `ty` to a byte of the object that `base` points into.
+pub fn address(builder: &mut Builder, base: Value, offset: u64, ty: Type) -> Value {
+    let moved = if offset == 0 { base } else { builder.byte_offset(base, offset as i64, Flags::INBOUNDS) };
+    cast_address(builder, moved, ty)
+}
+
+pub fn cast_address(builder: &mut Builder, pointer: Value, ty: Type) -> Value {
+    if builder.function.ty(pointer) == ty { pointer } else { builder.cast(Opcode::AddrSpaceCast, pointer, ty) }
+}
+
+impl Editor<'_> {
+    pub(super) fn alignment(&self, instruction: Value) -> Result<u64, Malformed> {
+        self.function.effective_alignment(self.context, instruction).or_lacks("an alloca or an access")
+    }
+
+    pub(super) fn operand(&self, instruction: Value, index: usize) -> Result<Value, Malformed> {
+        self.function.operands(instruction).get(index).copied().or_lacks("an operand")
+    }
+
+    pub(super) fn size_of(&self, ty: Type) -> Result<u64, Malformed> {
+        self.context.store_size(ty).or_lacks("a type with a size")
+    }
+
+    /// Gives `part` the metadata of the access `whole` that still holds for it.
+    pub(super) fn inherit(&mut self, part: Value, whole: Value) {
+        let mut attachments = self.function.attachments(whole).to_vec();
+        attachments.retain(|attachment| TRUE_OF_PARTS.contains(&self.context.symbol_text(attachment.kind)));
+        self.function.set_attachments(part, &attachments);
+    }
+
+    /// Loads a `ty` from some bytes into what `load` reads, just ahead of it.
+    pub(super) fn load_part(&mut self, load: Value, offset: u64, ty: Type) -> Result<Value, Malformed> {
+        let (base, alignment) = (self.operand(load, 0)?, alignment_at(self.alignment(load)?, offset));
+        let (pointer_type, mut builder) = (self.function.ty(base), self.before(load));
+        let pointer = address(&mut builder, base, offset, pointer_type);
+        let part = builder.load(ty, pointer, alignment);
+        self.inherit(part, load);
+        Ok(part)
+    }
+
+    /// Stores `value` some bytes into what `store` writes, just ahead of it.
+    pub(super) fn store_part(&mut self, store: Value, offset: u64, value: Value) -> Result<(), Malformed> {
+        let (base, alignment) = (self.operand(store, 1)?, alignment_at(self.alignment(store)?, offset));
+        let (pointer_type, mut builder) = (self.function.ty(base), self.before(store));
+        let pointer = address(&mut builder, base, offset, pointer_type);
+        let part = builder.store(value, pointer, alignment);
+        self.inherit(part, store);
+        Ok(())
+    }
+}

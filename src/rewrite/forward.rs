@@ -1,0 +1,42 @@
+//! Gives a field of an alloca a private shadow: stores write both, and loads read the shadow.
+
+use rustc_hash::FxHashMap;
+
+use super::plans::Planned;
+use super::{Rewrite, edit};
+use crate::ir::{Opcode, Type, Value};
+
+pub const FORWARD: Rewrite = Rewrite {
+    name: "forward past read-only escapes",
+    plan: |plans| {
+        let fields: Vec<(Value, Value, i64, Type)> = plans.rows("shadow")?;
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        let accesses: Vec<(Value, Value)> = plans.rows("shadowed")?;
+        edit(move |editor| {
+            let mut shadows = FxHashMap::default();
+            for &(first, alloca, _, ty) in &fields {
+                let pointer = editor.function.ty(alloca);
+                let shadow = editor.before(alloca).alloca(ty, pointer, 1);
+                editor.name_after(shadow, alloca, ".shadow");
+                shadows.insert(first, (shadow, ty));
+            }
+            for &(access, first) in &accesses {
+                let &(shadow, ty) = shadows.get(&first).or_lacks("a shadow")?;
+                let written = match editor.function.opcode(access) {
+                    Opcode::Load => {
+                        let value = editor.before(access).load(ty, shadow, 1);
+                        editor.replace(access, value);
+                        editor.count("loads forwarded past a read-only escape", 1);
+                        continue;
+                    }
+                    Opcode::Store => editor.operand(access, 0)?,
+                    _ => editor.function.const_undef(ty),
+                };
+                editor.before(access).store(written, shadow, 1);
+            }
+            Ok(())
+        })
+    },
+};
