@@ -181,14 +181,16 @@ impl<'a> Reader<'a> {
         Ok(parameters)
     }
 
-    /// Lets upgraded intrinsics be found by their new names. Of several that now share one, the first stays.
+    /// Lets renamed intrinsics be found by their new names. As in LLVM, each new name is declared once, at the end.
     fn rename_intrinsics(&mut self) {
         let Context { items, globals, .. } = self.context;
         for item in items.iter_mut().filter(|item| item.upgraded) {
             let ItemKind::Global(global) = item.kind else { continue };
-            let name = &globals.declared[global.index()].name;
-            if name.starts_with("llvm.") && *globals.names.entry(name.as_bytes().into()).or_insert(global) != global {
-                item.kind = ItemKind::Removed;
+            let data = &mut globals.declared[global.index()];
+            let known = globals.names.get(data.name.as_bytes()).copied();
+            if data.name.starts_with("llvm.") && known != Some(global) {
+                globals.names.entry(data.name.as_bytes().into()).or_insert(global);
+                (item.kind, data.needs_declaration) = (ItemKind::Removed, known.is_none());
             }
         }
     }

@@ -58,12 +58,12 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
     output.flush()
 }
 
-/// The declarations of the intrinsics that rewrites have added, sorted so that threads leave no trace.
+/// The declarations of the intrinsics that upgrades renamed or rewrites added, in an order that threads do not affect.
 fn new_declarations(context: &Context) -> Vec<u8> {
     let mut added: Vec<_> = context.globals.added.iter().filter(|global| global.needs_declaration).collect();
     added.sort_by_key(|global| &global.name);
     let mut printer = Printer::new(context, &context.initializers);
-    for global in added {
+    for global in context.globals.declared.iter().filter(|global| global.needs_declaration).chain(added) {
         printer.put("\n").header(global, None).put("\n");
     }
     printer.text
