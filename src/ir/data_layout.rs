@@ -25,6 +25,9 @@ pub struct DataLayout {
     pub alloca_address_space: u32,
     pub program_address_space: u32,
     pub global_address_space: u32,
+    /// Newer versions of LLVM align integers of over 64 bits to 16 bytes, whatever this layout says. A type whose
+    /// size or offsets depend on that has no layout.
+    pub(crate) has_disputed_integers: bool,
     non_integral: Vec<u32>,
     pointers: Table<PointerLayout>,
     integers: Table<Alignments>,
@@ -57,6 +60,7 @@ impl Default for DataLayout {
             alloca_address_space: 0,
             program_address_space: 0,
             global_address_space: 0,
+            has_disputed_integers: false,
             non_integral: Vec::new(),
             pointers: vec![(0, PointerLayout { bits: 64, index_bits: 64, alignments: natural(8) })],
             integers: vec![(8, natural(1)), (16, natural(2)), (32, natural(4)), (64, long)],

@@ -20,9 +20,13 @@ pub struct TypeLayout {
     pub scalable: bool,
 }
 
+/// The alignment of wide integers in newer versions of LLVM; see `DataLayout::has_disputed_integers`.
+const DISPUTED_ALIGNMENT: u64 = 16;
+
 pub(super) struct CompoundLayout {
     layout: TypeLayout,
     offsets: Vec<u64>,
+    is_disputed: bool,
 }
 
 impl TypeLayout {
@@ -57,7 +61,14 @@ impl Context {
         } else {
             return self.compound_layout(ty).map(|compound| compound.layout);
         };
-        TypeLayout::new(bits.into(), alignments, false)
+        let layout = TypeLayout::new(bits.into(), alignments, false)?;
+        (!self.is_disputed(ty) || layout.alloc_size.is_multiple_of(DISPUTED_ALIGNMENT)).then_some(layout)
+    }
+
+    /// Whether versions of LLVM disagree on the alignment of a type.
+    fn is_disputed(&self, ty: Type) -> bool {
+        self.data_layout.as_ref().is_some_and(|target| target.has_disputed_integers)
+            && (ty.int_bits() > Some(64) || self.compound_layout(ty).is_some_and(|compound| compound.is_disputed))
     }
 
     pub fn bit_size(&self, ty: Type) -> Option<u64> {
@@ -98,9 +109,10 @@ impl Context {
 
     fn compute_layout(&self, ty: Type) -> Option<CompoundLayout> {
         let target = self.data_layout.as_ref()?;
-        let mut offsets = Vec::new();
+        let (mut offsets, mut is_disputed) = (Vec::new(), false);
         let layout = match self.type_kind(ty) {
             TypeKind::Array { length, element } => {
+                is_disputed = self.is_disputed(element);
                 let element = self.minimum_layout(element)?;
                 let alignments = Alignments { abi: element.abi_alignment, preferred: element.preferred_alignment };
                 TypeLayout::new(length.checked_mul(element.alloc_size * 8)?, alignments, element.scalable)
@@ -111,10 +123,13 @@ impl Context {
             }
             TypeKind::Struct { fields, packed } => {
                 let (mut size, mut strictest, mut scalable) = (0u64, 1, false);
-                for &field in fields {
-                    let field = self.minimum_layout(field)?;
+                for &ty in fields {
+                    let field = self.minimum_layout(ty)?;
                     let alignment = if packed { 1 } else { field.abi_alignment };
                     let offset = size.next_multiple_of(alignment);
+                    if !packed && self.is_disputed(ty) {
+                        is_disputed = offset.is_multiple_of(DISPUTED_ALIGNMENT).then_some(true)?;
+                    }
                     offsets.push(offset);
                     size = Some(offset + field.alloc_size).filter(|&size| size <= MAX_BYTES)?;
                     strictest = strictest.max(alignment);
@@ -126,6 +141,7 @@ impl Context {
             }
             _ => None,
         };
-        Some(CompoundLayout { layout: layout?, offsets })
+        let layout = layout.filter(|layout| !is_disputed || layout.alloc_size.is_multiple_of(DISPUTED_ALIGNMENT))?;
+        Some(CompoundLayout { layout, offsets, is_disputed })
     }
 }

@@ -5,6 +5,13 @@ use super::DataLayout;
 const X86_SPACES: &str = "p270:32:32-p271:32:32-p272:64:64";
 
 impl DataLayout {
+    /// Whether LLVM 22 adds `i128:128` to this layout string as it reads it, while older versions do not.
+    pub(crate) fn is_outdated(layout: &str, triple: &str) -> bool {
+        let families =
+            ["x86_64", "amd64", "i386", "i486", "i586", "i686", "sparc", "mips64", "powerpc64", "ppc64", "wasm"];
+        !layout.contains("i128:") && families.iter().any(|family| triple.starts_with(family))
+    }
+
     /// The layout that LLVM 22 gives a target triple, if it is one of those known here.
     pub fn of_target(triple: &str) -> Option<Self> {
         let architecture = triple.split('-').next()?;

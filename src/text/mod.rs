@@ -1,6 +1,7 @@
 //! Reading and writing the text form of LLVM IR.
 
 mod floats;
+mod intrinsics;
 mod lexer;
 mod outline;
 mod parser;

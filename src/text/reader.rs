@@ -8,8 +8,8 @@ use super::outline::{self, Outline};
 use super::parser::{Findings, Parameter, Parser};
 use super::spelling::{canonical, text};
 use super::writer::block_text;
-use super::{MAX_FILE_BYTES, MAX_NESTING};
-use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, ItemKind, Module, Node, Source, Span};
+use super::{MAX_FILE_BYTES, MAX_NESTING, intrinsics};
+use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, Item, ItemKind, Module, Node, Source, Span};
 use crate::ir::{Type, TypeKind, verify_structure};
 
 /// Reads and verifies the text of a module. `name` is what diagnostics call it.
@@ -85,6 +85,9 @@ impl<'a> Reader<'a> {
         let (layout, triple) = (parser.data_layout, parser.triple);
         let string = |span| text(self.context.source.slice(span)).trim_matches('"').to_owned();
         let given = |span: Option<Span>| span.map(string).filter(|text| !text.is_empty()).zip(span);
+        let has_disputed_integers = given(layout)
+            .zip(given(triple))
+            .is_some_and(|(layout, triple)| DataLayout::is_outdated(&layout.0, &triple.0));
         self.context.data_layout = match (given(layout), given(triple)) {
             (Some((layout, span)), _) => Some(DataLayout::parse(&layout).map_err(|entry| {
                 Fault::at(span, format!("the data layout has a malformed or unknown entry `{entry}`"))
@@ -98,11 +101,14 @@ impl<'a> Reader<'a> {
             }),
             (None, None) => Some(DataLayout::default()),
         };
+        if let Some(layout) = &mut self.context.data_layout {
+            layout.has_disputed_integers = has_disputed_integers;
+        }
         Ok(())
     }
 
     fn read_types(&mut self) -> Result<(), Fault> {
-        let mut bodies = Vec::new();
+        let (mut bodies, mut depths_so_far) = (Vec::new(), FxHashMap::default());
         for index in 0..self.context.items.len() {
             let ItemKind::Type(named) = self.context.items[index].kind else { continue };
             let mut parser = Parser::new(self.context);
@@ -111,6 +117,8 @@ impl<'a> Reader<'a> {
             self.context.items[index] = item;
             let ItemKind::Type(body) = item.kind else { continue };
             if named == Type::VOID {
+                // Unlike a struct, this is spelled out in any message about a later type.
+                check_depth(self.context, body, item.span, &mut depths_so_far)?;
                 let name = self.context.source.slice(Span::new(item.span.start + 1, item.definition - 1));
                 self.context.types.names.insert(canonical(name.trim_ascii_end()).as_ref().into(), body);
             } else if body != named {
@@ -119,18 +127,13 @@ impl<'a> Reader<'a> {
             bodies.push((body, item.span));
         }
         let mut depths = FxHashMap::default();
-        match bodies.into_iter().find(|&(body, _)| depth(self.context, body, MAX_NESTING, &mut depths).is_none()) {
-            Some((_, span)) => {
-                Err(Fault::at(span, format!("this type contains itself, or nests over {MAX_NESTING} deep")))
-            }
-            None => Ok(()),
-        }
+        bodies.into_iter().try_for_each(|(body, span)| check_depth(self.context, body, span, &mut depths))
     }
 
     /// Checks the numbered metadata, but keeps nothing of it.
     fn read_nodes(&mut self) -> Result<(), Fault> {
         let mut items = std::mem::take(&mut self.context.items);
-        let check = |items: &mut [crate::ir::Item]| {
+        let check = |items: &mut [Item]| {
             let mut parser = Parser::new(self.context);
             for item in items.iter_mut().filter(|item| matches!(item.kind, ItemKind::Node(_))) {
                 item.upgraded = parser.check_node(Span::new(item.definition, item.span.end))?;
@@ -177,30 +180,21 @@ impl<'a> Reader<'a> {
         self.context.initializers = function.values;
         self.context.globals.declared = globals;
         self.context.items = items;
-        self.rename_intrinsics();
+        if self.findings.is_old {
+            intrinsics::upgrade_declarations(self.context);
+        }
         Ok(parameters)
     }
 
-    /// Lets renamed intrinsics be found by their new names. As in LLVM, each new name is declared once, at the end.
-    fn rename_intrinsics(&mut self) {
-        let Context { items, globals, .. } = self.context;
-        for item in items.iter_mut().filter(|item| item.upgraded) {
-            let ItemKind::Global(global) = item.kind else { continue };
-            let data = &mut globals.declared[global.index()];
-            let known = globals.names.get(data.name.as_bytes()).copied();
-            if data.name.starts_with("llvm.") && known != Some(global) {
-                globals.names.entry(data.name.as_bytes().into()).or_insert(global);
-                (item.kind, data.needs_declaration) = (ItemKind::Removed, known.is_none());
-            }
-        }
-    }
-
     fn read_bodies(&mut self, parameters: &[Vec<Parameter>]) -> Result<Vec<Function>, Fault> {
-        let (context, drops_debug_info) = (&*self.context, self.findings.has_old_debug_info);
+        let (context, Findings { is_old, has_old_debug_info, .. }) = (&*self.context, &self.findings);
         let read = |parser: &mut Parser, (&(global, body), parameters): (&(Global, Span), &Vec<Parameter>)| {
-            parser.drops_debug_info = drops_debug_info;
-            let function = parser.body(global, parameters, body)?;
+            parser.drops_debug_info = *has_old_debug_info;
+            let mut function = parser.body(global, parameters, body)?;
             verify_structure(context, &function)?;
+            if *is_old {
+                intrinsics::upgrade_lifetimes(context, &mut function);
+            }
             Ok((function, std::mem::take(&mut parser.findings)))
         };
         let bodies = self.outline.bodies.par_iter().zip(parameters).map_init(|| Parser::new(context), read);
@@ -268,6 +262,11 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+}
+
+fn check_depth(context: &Context, ty: Type, span: Span, known: &mut FxHashMap<Type, usize>) -> Result<(), Fault> {
+    let too_deep = || Fault::at(span, format!("this type contains itself, or nests over {MAX_NESTING} deep"));
+    depth(context, ty, MAX_NESTING, known).map(drop).ok_or_else(too_deep)
 }
 
 /// How deeply types nest in `ty`, unless that is more than `limit`.

@@ -1,7 +1,7 @@
 //! Prints top-level items from the IR.
 
 use super::printer::Printer;
-use crate::ir::{Function, GlobalData, GlobalKind, ItemKind, TypeKind};
+use crate::ir::{Function, GlobalData, GlobalKind, ItemKind, Opcode, TypeKind};
 
 impl Printer<'_> {
     /// Prints an item from after its `=`, or all of it if it does not start with a name.
@@ -38,7 +38,7 @@ impl Printer<'_> {
         match global.initializer {
             Some(value) if global.kind == GlobalKind::Variable => self.put(" ").value(value),
             // LLVM takes no type before an expression here.
-            Some(target) if self.values.opcode(target) != crate::ir::Opcode::None => self.put(", ").value(target),
+            Some(target) if self.values.opcode(target) != Opcode::None => self.put(", ").value(target),
             Some(target) => self.put(", ").typed(target),
             None => self,
         };
