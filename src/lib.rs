@@ -1,5 +1,6 @@
 //! Promotes memory to registers in LLVM IR, by Datalog rules that explain themselves.
 
+mod cli;
 mod datalog;
 mod facts;
 mod ir;
@@ -7,4 +8,5 @@ mod pipeline;
 mod rewrite;
 mod text;
 
+pub use cli::run_command_line;
 pub use pipeline::{Error, Options, Pass, Report, RuleErrors, RuleSet, Statistics, Timings, optimize};

@@ -1,1 +1,8 @@
-fn main() {}
+//! The `hornopt` program.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    hornopt::run_command_line()
+}

@@ -1,0 +1,84 @@
+//! The command line: parses the arguments, runs one subcommand, and reports what went wrong.
+
+mod cc;
+mod completions;
+mod files;
+mod optimize;
+mod options;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use miette::{MietteHandlerOpts, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  hornopt input.ll -o output.ll            Run the default passes
+  hornopt input.ll --passes sroa --stats   Run one pass, and count what it did
+  clang -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - main.c | hornopt
+  make CC='hornopt cc' CXX='hornopt c++'   Build a project through hornopt
+
+Exit status: 0 on success, 1 for bad input or a failed check, 2 for wrong usage.";
+
+/// Promotes memory to registers in LLVM IR, by Datalog rules that explain themselves.
+#[derive(Parser)]
+#[command(name = "hornopt", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    optimize: optimize::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile and link like clang, with hornopt as the optimiser
+    Cc(cc::Arguments),
+    /// The same, in place of clang++
+    #[command(name = "c++")]
+    Cxx(cc::Arguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+}
+
+/// Runs the `hornopt` program on this process's arguments.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    // Wrapping would break paths and commands that the user may want to copy.
+    let _ = miette::set_hook(Box::new(|_| Box::new(MietteHandlerOpts::new().wrap_lines(false).build())));
+    let arguments = Arguments::parse_from(with_opt_spellings(std::env::args_os().collect()));
+    run(arguments).unwrap_or_else(|error| {
+        tell(format_args!("{error:?}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    match arguments.command {
+        None => optimize::run(arguments.optimize),
+        Some(Command::Cc(arguments)) => cc::run(arguments, cc::Driver::C),
+        Some(Command::Cxx(arguments)) => cc::run(arguments, cc::Driver::Cxx),
+        Some(Command::Completions(arguments)) => completions::run(arguments),
+    }
+}
+
+/// opt writes long options with one dash, which clap would read as a run of short ones.
+fn with_opt_spellings(mut words: Vec<OsString>) -> Vec<OsString> {
+    if words.get(1).is_some_and(|command| command == "cc" || command == "c++") {
+        return words;
+    }
+    for word in words.iter_mut().take_while(|word| *word != "--") {
+        if let Some(text) = word.to_str().filter(|text| text.split('=').next() == Some("-passes")) {
+            *word = format!("-{text}").into();
+        }
+    }
+    words
+}
+
+/// Prints whole lines to stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{}", message.to_string().trim_end());
+}

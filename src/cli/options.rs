@@ -1,0 +1,107 @@
+//! Options that several subcommands share.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Instant;
+
+use miette::{IntoDiagnostic, Result};
+
+use super::{files, tell};
+use crate::ir::Module;
+use crate::{Options, Pass, RuleSet};
+
+/// Taken wherever rules run.
+#[derive(clap::Args)]
+pub struct RuleOptions {
+    /// `none`, or any of mem2reg, sroa and licm, with commas between them
+    #[arg(long, value_name = "LIST", default_value_t = Passes(Pass::DEFAULT.to_vec()))]
+    passes: Passes,
+}
+
+impl RuleOptions {
+    pub fn rule_set(&self) -> Result<RuleSet> {
+        Ok(RuleSet::builtin())
+    }
+
+    pub fn passes(&self) -> Vec<Pass> {
+        self.passes.0.clone()
+    }
+}
+
+#[derive(Clone)]
+struct Passes(Vec<Pass>);
+
+impl FromStr for Passes {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        let names = list.split(',').map(str::trim).filter(|_| list != "none");
+        names.map(str::parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl fmt::Display for Passes {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0.iter().map(Pass::to_string).collect::<Vec<_>>().join(","))
+    }
+}
+
+/// Taken wherever a module is optimised and written: by the main form, and by `cc` from its environment.
+#[derive(clap::Args)]
+pub struct OptimizeOptions {
+    #[command(flatten)]
+    rules: RuleOptions,
+    /// Optimise this many functions at once [default: one per core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Check the IR and the rules' invariants after each pass
+    #[arg(long)]
+    verify: bool,
+    /// Print what each pass did, on stderr
+    #[arg(long)]
+    stats: bool,
+    /// Print where the time went, on stderr
+    #[arg(long)]
+    time: bool,
+    /// Print everything from the IR, and not only what changed
+    #[arg(long)]
+    reprint: bool,
+}
+
+impl OptimizeOptions {
+    /// Reads a module, optimises it and writes it. Its notes are printed unless `quiet`.
+    pub fn optimize(&self, read: impl FnOnce() -> Result<Module>, output: &Path, quiet: bool) -> Result<()> {
+        let started = Instant::now();
+        let (rules, mut module) = (self.rules.rule_set()?, read()?);
+        let was_read = Instant::now();
+        let options = Options { passes: self.rules.passes(), verify: self.verify, time: self.time };
+        let report = crate::optimize(&mut module, &rules, &options)?;
+        let was_optimized = Instant::now();
+        files::write(output, |out| crate::text::write(&module, self.reprint, out))?;
+        let notes = module.context.notes.iter().chain(&report.notes);
+        notes.filter(|_| !quiet).for_each(|note| tell(format_args!("note: {note}")));
+        if self.stats {
+            tell(&report.statistics);
+        }
+        if self.time {
+            let (reading, optimizing, writing) =
+                (was_read - started, was_optimized - was_read, was_optimized.elapsed());
+            tell(format_args!(
+                "{}reading {reading:.1?}, optimising {optimizing:.1?}, writing {writing:.1?}",
+                report.timings
+            ));
+        }
+        // The process is about to end, and freeing a large module piece by piece takes time.
+        std::mem::forget((module, rules));
+        Ok(())
+    }
+}
+
+/// Applies `-j`. Call it once, before anything runs in parallel.
+pub fn start_threads(jobs: Option<NonZeroUsize>) -> Result<()> {
+    // Deep types and constants recurse, so workers get the stack that a main thread has.
+    let builder = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
+    builder.num_threads(jobs.map_or(0, NonZeroUsize::get)).build_global().into_diagnostic()
+}

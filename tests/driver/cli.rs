@@ -1,0 +1,102 @@
+//! The main form's handling of files, streams and mistakes.
+
+use libtest_mimic::Trial;
+
+use super::process::{Folder, hornopt, llvm_trial};
+use crate::trials;
+
+const SLOT: &str = "define i32 @f(i32 %x) {
+  %slot = alloca i32, align 4
+  store i32 %x, ptr %slot, align 4
+  %y = load i32, ptr %slot, align 4
+  ret i32 %y
+}
+";
+const BROKEN: &str = "define i32 @f() {\n  ret i32 %missing\n}\n";
+
+pub fn trials() -> Vec<Trial> {
+    let mut all = trials!(Trial::test, "cli":
+        reads_stdin, takes_opt_spellings, replaces_its_input, failure_leaves_the_output_alone, keeps_links_and_modes,
+        writes_to_devices, closed_pipe_is_quiet, wrong_usage_exits_2, names_missing_files, colour_follows_the_terminal,
+        bitcode_without_llvm_says_what_to_run, completes);
+    all.extend(trials!(llvm_trial, "cli": reads_bitcode));
+    all
+}
+
+fn folder() -> Folder {
+    Folder::with(&[("in.ll", SLOT), ("broken.ll", BROKEN), ("out.ll", "precious")])
+}
+
+fn reads_stdin() {
+    assert_eq!(folder().shell("hornopt --passes none - <in.ll | hornopt --passes none -o -").success(), SLOT);
+    folder().shell("hornopt <broken.ll").failure(1, "<stdin>:2:");
+}
+
+fn takes_opt_spellings() {
+    assert!(folder().shell("hornopt -S -passes=mem2reg in.ll").success().contains("ret i32 %x"));
+    assert_eq!(folder().shell("hornopt -passes none in.ll -S").success(), SLOT);
+}
+
+fn replaces_its_input() {
+    let folder = folder();
+    assert_eq!(folder.shell("hornopt in.ll -o in.ll -j 1; ls -A").success(), "broken.ll\nin.ll\nout.ll\n");
+    assert!(folder.read("in.ll").contains("ret i32 %x"));
+}
+
+fn failure_leaves_the_output_alone() {
+    let folder = folder();
+    folder.shell("hornopt broken.ll -o out.ll").failure(1, "broken.ll:2:");
+    assert_eq!(folder.read("out.ll"), "precious");
+}
+
+fn keeps_links_and_modes() {
+    let folder = folder();
+    let line = "umask 022; chmod 640 out.ll; ln -s out.ll link; hornopt --passes none in.ll -o link
+        hornopt in.ll -o new.ll; ls -l link new.ll out.ll | cut -c1,5-10 | tail -n 2; test -L link";
+    assert_eq!(folder.shell(line).success(), "-r--r--\n-r-----\n");
+    assert_eq!(folder.read("out.ll"), SLOT);
+}
+
+fn writes_to_devices() {
+    let line = "mkfifo pipe; hornopt --passes none in.ll -o pipe & cat pipe; wait; test -p pipe";
+    assert_eq!(folder().shell(line).success(), SLOT);
+}
+
+fn closed_pipe_is_quiet() {
+    let (reader, writer) = std::io::pipe().expect("a pipe");
+    drop(reader);
+    let outcome = folder().run(hornopt().arg("in.ll").stdout(writer));
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), ""));
+}
+
+fn wrong_usage_exits_2() {
+    folder().shell("hornopt --passes sroa,gvn in.ll").failure(2, "gvn");
+    folder().shell("hornopt -j 0 in.ll").failure(2, "--jobs");
+    folder().shell("hornopt --verfy in.ll").failure(2, "--verify");
+}
+
+fn names_missing_files() {
+    folder().shell("hornopt absent.ll").failure(1, "cannot read absent.ll");
+    folder().shell("hornopt in.ll -o absent/out.ll").failure(1, "cannot write absent/out.ll");
+}
+
+fn colour_follows_the_terminal() {
+    let mut command = hornopt();
+    command.arg("broken.ll").env_remove("NO_COLOR").env_remove("FORCE_COLOR").env_remove("CLICOLOR_FORCE");
+    assert!(!folder().run(&mut command).stderr.contains('\x1b'));
+    assert!(folder().run(command.env("FORCE_COLOR", "1")).stderr.contains('\x1b'));
+}
+
+fn bitcode_without_llvm_says_what_to_run() {
+    let folder = Folder::with(&[("in.bc", b"BC\xC0\xDE\x35\x14")]);
+    folder.run(hornopt().arg("in.bc").env("PATH", "")).failure(1, "llvm-dis in.bc");
+}
+
+fn reads_bitcode() {
+    assert!(folder().shell("opt-22 in.ll | hornopt --passes none").success().contains(SLOT));
+    folder().shell("opt-22 in.ll | head -c 100 | hornopt").failure(1, "cannot read the bitcode in <stdin>");
+}
+
+fn completes() {
+    assert!(folder().shell("hornopt completions bash").success().contains("--passes"));
+}
