@@ -28,15 +28,16 @@ impl<'a> From<&'a Instruction> for Operation<'a> {
 /// The type that an operation yields, or what is wrong with it.
 pub fn result_type(context: &Context, values: &Values, operation: Operation) -> Result<Type, String> {
     let checker = Checker { context, values, operation };
-    let keyword = operation.opcode.keyword();
+    let keyword = || operation.opcode.keyword();
     if !allowed_flags(operation.opcode).contains(operation.flags) {
-        return Err(format!("`{keyword}` does not take this flag"));
+        return Err(format!("`{}` does not take this flag", keyword()));
     }
     checker.result().map_err(|needs| {
         let types =
             operation.operands.iter().take(8).map(|&operand| format!("`{}`", type_text(context, values.ty(operand))));
         format!(
-            "`{keyword}` needs {needs}, but has {}",
+            "`{}` needs {needs}, but has {}",
+            keyword(),
             if types.len() == 0 { "no operands".to_owned() } else { types.collect::<Vec<_>>().join(", ") }
         )
     })

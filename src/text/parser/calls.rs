@@ -157,7 +157,8 @@ impl Parser<'_> {
         let span = Span::new(keyword.start, end.end);
         match (DebugKind::from_keyword(&self.bytes(keyword)["#dbg_".len()..]), operands) {
             (Some(kind), [operands @ .., Operand::Node(node)]) if self.record(kind, operands).is_some() => {
-                self.end_instruction(None, &[Attachment { kind: Symbol::DBG, node: *node }], span);
+                self.function.attachments.push(Attachment { kind: Symbol::DBG, node: *node });
+                self.end_instruction(None, span);
             }
             (Some(_), _) => self.fail_at(span, "this debug record has the wrong operands"),
             (None, _) => self.fail_at(keyword, format!("unknown debug record `{}`", self.text(keyword))),

@@ -4,7 +4,7 @@ use super::{Parser, Raw, Written};
 use crate::ir::{
     Attachment, AttributeSet, GlobalKind, ItemKind, Linkage, Signature, Span, Symbol, Type, UnnamedAddress, Value,
 };
-use crate::text::lexer::Token;
+use crate::text::lexer::{Kind, Token};
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
@@ -71,7 +71,8 @@ impl Parser<'_> {
         (self.global.kind, self.global.head, self.global.value_type) = (GlobalKind::Variable, head, ty);
     }
 
-    pub fn define_alias(&mut self, head: AttributeSet, kind: GlobalKind, ty: Type, target: Value) {
+    pub fn define_alias(&mut self, head: AttributeSet, keyword: Token, ty: Type, target: Value) {
+        let kind = if keyword.kind == Kind::Alias { GlobalKind::Alias } else { GlobalKind::IFunc };
         self.describe_global(head);
         self.global.address_space = self.function.ty(target).address_space().unwrap_or(0);
         self.global.initializer = Some(target);

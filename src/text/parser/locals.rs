@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::{Parameter, Parser};
-use crate::ir::{Attachment, Block, Fault, Function, Global, Instruction, Name, Opcode, Position, Span, Symbol};
+use crate::ir::{
+    Attachment, Block, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Position, Span, Symbol,
+};
 use crate::ir::{Type, Value, ValueKind, result_type};
 use crate::text::lexer::Token;
 use crate::text::spelling::{canonical, decimal, text, unquoted};
@@ -31,6 +33,8 @@ pub struct Locals<'a> {
     next_number: u32,
     /// The block that still lacks its terminator.
     open: Option<Block>,
+    /// How many of the function's attachments belong to earlier instructions.
+    attached: u32,
     was_upgraded: bool,
 }
 
@@ -228,13 +232,20 @@ impl<'a> Parser<'a> {
         *self.locals().open.insert(block)
     }
 
+    /// Gives the instruction at hand an attachment.
+    pub fn attach(&mut self, kind: Span, node: Metadata) {
+        match self.attachment(kind, node) {
+            Attachment { kind: Symbol::DBG, .. } if self.drops_debug_info => self.upgrade(),
+            attachment => self.function.attachments.push(attachment),
+        }
+    }
+
     /// Adds [`Self::operation`] to the function.
-    pub fn end_instruction(&mut self, result: Option<Token>, attachments: &[Attachment], span: Span) {
+    pub fn end_instruction(&mut self, result: Option<Token>, span: Span) {
         let mut operation = std::mem::replace(&mut self.operation, Instruction::new(Opcode::None, Type::VOID, &[]));
         let block = self.locals().open.unwrap_or_else(|| self.open_block(Span::new(span.start, span.start)));
-        if self.drops_debug_info && attachments.iter().any(|attachment| attachment.kind == Symbol::DBG) {
-            self.upgrade();
-        }
+        let attached = self.function.attachments.len() as u32;
+        let attachments = Span::new(std::mem::replace(&mut self.locals().attached, attached), attached);
         let upgraded = std::mem::take(&mut self.upgraded);
         self.locals().was_upgraded |= upgraded;
         // An upgrade has dropped it.
@@ -249,12 +260,8 @@ impl<'a> Parser<'a> {
             Err(problem) => self.fail_at(span, format!("type mismatch: {problem}")),
         }
         let value = self.define(result.map(|token| token.span), operation, span);
-        let (values, kept) =
-            (&mut self.function.values, |it: &&Attachment| it.kind != Symbol::DBG || !self.drops_debug_info);
-        let start = values.attachments.len() as u32;
-        values.attachments.extend(attachments.iter().filter(kept));
-        values.entries[value].attachments = Span::new(start, values.attachments.len() as u32);
-        values.entries[value].history.edited = std::mem::take(&mut self.fragile) || upgraded;
+        let entry = &mut self.function.entries[value];
+        (entry.attachments, entry.history.edited) = (attachments, std::mem::take(&mut self.fragile) || upgraded);
         self.function.link(value, Position::End(block));
     }
 

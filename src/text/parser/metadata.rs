@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::ir::{Attachment, Details, Instruction, ItemKind, Metadata, MetadataOperand, Node, Opcode, Span, Type};
-use crate::ir::{Value, ValueKind};
+use crate::ir::{Symbol, Value, ValueKind};
 use crate::text::spelling::{decimal, text, unquoted};
 use crate::text::writer::constant_text;
 
@@ -30,7 +30,30 @@ impl Parser<'_> {
     }
 
     pub fn attachment(&mut self, kind: Span, node: Metadata) -> Attachment {
-        Attachment { kind: self.context.symbol(&self.text(kind)[1..]), node }
+        let kind = match self.bytes(kind) {
+            b"!dbg" => Symbol::DBG,
+            b"!tbaa" => Symbol::TBAA,
+            _ => self.context.symbol(&self.text(kind)[1..]),
+        };
+        Attachment { kind, node }
+    }
+
+    /// Whether a definition is a valid `DILocation` in LLVM's own layout. Most of the nodes of a module are, and this
+    /// is much quicker than the grammar, which judges the others.
+    pub(super) fn is_plain_location(&self, definition: Span) -> bool {
+        let number = |rest: &mut &[u8], before: &[u8]| {
+            let digits = rest.strip_prefix(before)?;
+            let length = digits.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let number = decimal(&digits[..length]).and_then(|number| u32::try_from(number).ok())?;
+            *rest = &digits[length..];
+            Some(number)
+        };
+        let mut rest = self.bytes(definition);
+        number(&mut rest, b" !DILocation(line: ").is_some()
+            && number(&mut rest, b", column: ").is_some()
+            && number(&mut rest, b", scope: !").is_some_and(|scope| self.context.metadata.find(scope).is_some())
+            && number(&mut rest, b", inlinedAt: !").is_none_or(|call| self.context.metadata.find(call).is_some())
+            && rest == b")"
     }
 
     pub fn literal_operand(&mut self, token: Span) -> Operand {

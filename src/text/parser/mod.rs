@@ -138,6 +138,9 @@ impl<'a> Parser<'a> {
 
     /// Checks the definition of a node, and returns whether it is in old syntax.
     pub fn check_node(&mut self, definition: Span) -> Result<bool, Fault> {
+        if self.is_plain_location(definition) {
+            return Ok(false);
+        }
         self.skips_nodes = true;
         self.run(Kind::StartNode, definition).map(|()| self.upgraded)
     }

@@ -1,7 +1,7 @@
 //! Turns old syntax into what LLVM 22 reads. What it upgrades by itself, such as `nocapture`, is left to it.
 
 use super::{Argument, Form, Operand, Parameter, Parser, Raw, Written};
-use crate::ir::{Attribute, AttributeSet, AttributeValue, GlobalKind, Span, Type, TypeKind, Value};
+use crate::ir::{Attribute, AttributeSet, AttributeValue, Span, Type, TypeKind, Value};
 use crate::text::lexer::{Kind, Scanner, Token};
 
 /// The intrinsics that rewrites know and make, with the parameters whose types complete their names.
@@ -35,7 +35,7 @@ impl Parser<'_> {
     pub fn define_old_alias(
         &mut self,
         head: AttributeSet,
-        kind: GlobalKind,
+        keyword: Token,
         linkage: Option<Token>,
         target: (Value, Type),
     ) {
@@ -44,7 +44,7 @@ impl Parser<'_> {
             linkage.map(|word| Attribute { name: self.text(word.span).into_owned(), value: AttributeValue::None });
         words.splice(..0, linkage);
         let (target, ty) = self.old_base(target, self.global.origin);
-        self.define_alias(self.context.attribute_set(&words), kind, ty, target);
+        self.define_alias(self.context.attribute_set(&words), keyword, ty, target);
     }
 
     pub fn old_personality(&mut self, keyword: Span, value: Value) {
