@@ -1,8 +1,9 @@
 //! The upgrades of old intrinsics that need a whole module or a whole function. They follow those of LLVM 22.
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
-use crate::ir::{Builder, Context, Function, ItemKind, Opcode, Type, TypeKind, Value};
+use crate::ir::{Builder, Context, Function, Global, ItemKind, Opcode, Type, TypeKind, Value};
 
 /// A longer chain of casts is taken for a cycle, which unreachable code may hold.
 const MAX_CASTS: usize = 256;
@@ -50,6 +51,19 @@ pub fn upgrade_lifetimes(context: &Context, function: &mut Function) {
             function.set_attachments(upgraded, &attachments);
         }
         function.remove(call);
+    }
+}
+
+/// Forgets the declarations of lifetime markers of which none is left.
+pub fn drop_unused_lifetimes(context: &mut Context, functions: &[Function]) {
+    let called =
+        |body: &Function| body.all_instructions().filter_map(|call| body.called_global(call)).collect::<Vec<_>>();
+    let called: FxHashSet<_> = functions.iter().flat_map(called).collect();
+    for (index, data) in context.globals.declared.iter_mut().enumerate() {
+        if data.needs_declaration && data.name.starts_with("llvm.lifetime.") && !called.contains(&Global::new(index)) {
+            data.needs_declaration = false;
+            context.globals.names.remove(data.name.as_bytes());
+        }
     }
 }
 

@@ -73,6 +73,9 @@ impl<'a> Reader<'a> {
         let parameters = self.read_other_items()?;
         let functions = self.read_bodies(&parameters)?;
         self.check_references(&functions)?;
+        if self.findings.is_old {
+            intrinsics::drop_unused_lifetimes(self.context, &functions);
+        }
         self.finish()?;
         Ok(functions)
     }

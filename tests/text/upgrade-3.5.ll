@@ -9,7 +9,7 @@
 ; PRESENT: ^define i32 @f\(ptr byval\(%pair\) %p, ptr %print\) personality ptr @personality \{$
 ; PRESENT: %x = load i32, ptr %field, !tbaa !0 ; kept$
 ; PRESENT: call void @llvm.lifetime.start.p0\(ptr %slot\)
-; ABSENT: call void @llvm.lifetime.end
+; ABSENT: @llvm.lifetime.end
 ; PRESENT: @llvm.memset.p0.i64\(ptr align 4 %bytes, i8 0, i64 4, i1 false\)
 ; PRESENT: call i32 \(ptr, \.\.\.\) %print\(ptr null, i32 %x\)
 ; PRESENT: "=\*m"\(ptr elementtype\(i32\) %slot\)
