@@ -26,6 +26,7 @@ Exit status: 0 on success, 1 for bad input or a failed check, 2 for wrong usage.
 #[derive(Parser)]
 #[command(name = "hornopt", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 #[command(max_term_width = 100)]
+#[group(skip)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
