@@ -112,3 +112,36 @@ fn immediate_dominators<Nodes: Iterator<Item = usize>>(
     }
     dominators
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reaches_avoiding(function: &Function, target: Block, avoided: Block) -> bool {
+        let (mut seen, mut stack) = (vec![avoided], vec![function.entry_block()]);
+        while let Some(block) = stack.pop() {
+            if !seen.contains(&block) {
+                seen.push(block);
+                stack.extend(function.successors(block));
+            }
+        }
+        seen[1..].contains(&target)
+    }
+
+    #[test]
+    fn a_dominator_is_on_every_path() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let count = random.usize(2..14);
+            let mut target = || random.usize(1..count);
+            let blocks: String =
+                (0..count).map(|n| format!("b{n}: br i1 %c, label %b{}, label %b{}\n", target(), target())).collect();
+            let module = crate::text::read("graph", format!("define void @f(i1 %c) {{ {blocks} }}").into()).unwrap();
+            let function = &module.functions[0];
+            let dominance = Dominance::new(function, &function.predecessors());
+            for (a, b) in function.block_order().flat_map(|a| function.block_order().map(move |b| (a, b))) {
+                assert_eq!(dominance.dominates(a, b), !reaches_avoiding(function, b, a), "{blocks}");
+            }
+        }
+    }
+}

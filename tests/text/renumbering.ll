@@ -3,7 +3,8 @@
 ; PRESENT: ^@target = global ptr blockaddress\(@f, %3\)$
 ; PRESENT: ^  ret ptr blockaddress\(@f, %3\)$
 ; PRESENT: ^  ; on its own line$
-; PRESENT: ^  %2 = add   i32 %0,  1 ; after %4$
+; PRESENT: ^  %2 = add i32 %0, 1 ; after %4$
+; PRESENT: ^  %twice = add   i32 %2,  %2$
 ; PRESENT: ^3: +; preds = %1$
 ; PRESENT: %4 = insertvalue %4 poison, i32 %2, 0
 ; PRESENT: asm "%4", "r"\(i32 %2\)
@@ -13,12 +14,17 @@
 
 @target = global ptr blockaddress(@f, %5)
 
+define ptr @g() {
+  ret ptr blockaddress(@f, %5)
+}
+
 define %4 @f(i32 %0) {
   %2 = alloca i32
   store i32 %0, ptr %2
   ; on its own line
   %3 = load i32, ptr %2
-  %4 = add   i32 %3,  1 ; after %4
+  %4 = add i32 %3, 1 ; after %4
+  %twice = add   i32 %4,  %4
   indirectbr ptr blockaddress(@f, %5), [label %5]
 
 5:                                                ; preds = %1
@@ -26,8 +32,4 @@ define %4 @f(i32 %0) {
   call void asm "%4", "r"(i32 %4)
   ret %4 %6
   uselistorder ptr %2, { 1, 0 }
-}
-
-define ptr @g() {
-  ret ptr blockaddress(@f, %5)
 }
