@@ -8,8 +8,11 @@ use super::{Context, Details, Flags, Global, Instruction, Opcode, Type, Value, V
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum ConstantKey {
     Leaf(ValueKind, Type, Details),
-    Compound(Box<(ValueKind, Opcode, [Type; 2], Flags, Details, Vec<Value>)>),
+    Compound(Box<CompoundKey>),
 }
+
+/// The types are those of the result and the element; the values are the operands.
+type CompoundKey = (ValueKind, Opcode, [Type; 2], Flags, Details, Vec<Value>);
 
 fn number_details(number: BigInt) -> Details {
     number.to_i64().map_or_else(|| Details::WideInt(Box::new(number)), Details::Int)

@@ -29,7 +29,7 @@ mod verify;
 
 pub use attributes::{Access, Attribute, AttributeSet, AttributeValue, Attributes, Captures, MemoryEffects, Signature};
 pub use builder::{Builder, Position};
-pub use context::{Context, Dialect, Module, Symbol};
+pub use context::{Context, Module, Symbol};
 pub use data_layout::DataLayout;
 pub use debug::{DebugKind, DebugRecord, ExpressionOperation, LocationForm};
 pub use fault::{Fault, InputError};
@@ -39,7 +39,6 @@ pub(crate) use items::{Item, ItemKind};
 pub(crate) use metadata::NumberedNode;
 pub use metadata::{Attachment, Metadata, MetadataOperand, Node};
 pub use opcode::{Flags, Opcode, Ordering, Predicate};
-pub use sizes::TypeLayout;
 pub use source::{Source, Span};
 pub(crate) use types::Shape;
 pub use types::{FloatKind, Type, TypeKind};

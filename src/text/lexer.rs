@@ -57,7 +57,7 @@ pub enum Kind {
     NodeName,
     /// As in `!DILocation(`, with the parenthesis.
     #[regex(r"![a-zA-Z]+[ \t]*\(")]
-    NodeKind,
+    NodeOpen,
     #[regex(r"\^[0-9]+")]
     Summary,
     /// Only a summary has a colon apart from its name.
@@ -343,7 +343,7 @@ impl Iterator for Tokens<'_> {
             Kind::Comma if self.scanner.is_at(Kind::NodeName) => {
                 token = Token { kind: Kind::Attachment, span: self.scanner.next()?.span };
             }
-            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle | Kind::NodeKind => {
+            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle | Kind::NodeOpen => {
                 self.depth += 1;
                 if self.depth > MAX_NESTING {
                     return Some(Err(Token { kind: Kind::TooDeep, ..token }));

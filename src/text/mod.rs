@@ -11,7 +11,7 @@ mod syntax_error;
 mod writer;
 
 lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, unused_parens)]
+    #[allow(clippy::all, unused_imports, unused_parens)]
     grammar,
     "/llvm.rs"
 );

@@ -201,7 +201,7 @@ impl Header {
         self.after_bang = token.kind == Kind::Bang;
         match token.kind {
             Kind::OpenBrace if may_open && !(self.has_data && holds_data(text, token)) => return true,
-            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle | Kind::NodeKind => self.depth += 1,
+            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle | Kind::NodeOpen => self.depth += 1,
             Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseAngle => {
                 self.depth = self.depth.saturating_sub(1);
             }
