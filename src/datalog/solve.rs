@@ -96,14 +96,13 @@ impl Database<'_> {
                 if agrees(&row) { emit(&row) } else { GO_ON }
             });
         }
-        let complete = known.count_ones() as usize == pattern.len();
         let mut rows: SmallVec<[Row; 2]> = SmallVec::new();
         let _ = self.each_derivation(relation, &pattern[..given], &mut |rule, bindings| {
             let (_, row) = bindings.pattern(&self.program().rules[rule].head.terms);
             if agrees(&row) {
                 rows.push(row);
             }
-            if complete && !rows.is_empty() { Flow::Break(()) } else { GO_ON }
+            GO_ON
         });
         rows.sort_unstable();
         rows.dedup();
@@ -188,6 +187,13 @@ impl Database<'_> {
 
     fn exists(&self, atom: &Atom, bindings: &Bindings) -> bool {
         let (known, pattern) = bindings.pattern(&atom.terms);
+        let declared = &self.program().relations[atom.relation];
+        if declared.kind == Kind::OnDemand && known == (1 << declared.given) - 1 {
+            // Any derivation will do, so the others need not be found.
+            return self
+                .each_derivation(atom.relation, &pattern[..declared.given], &mut |_, _| Flow::Break(()))
+                .is_break();
+        }
         self.each_row(atom.relation, known, &pattern, &mut |_| Flow::Break(())).is_break()
     }
 

@@ -108,6 +108,17 @@ impl Facts<'_> {
         self.variable(value).map(|global| (global.value_type, self.names.name(global.linkage.keyword())))
     }
 
+    pub(super) fn global_property(&self, value: Value) -> impl Iterator<Item = Name> {
+        let properties = self.variable(value).into_iter().flat_map(|global| {
+            [
+                (global.constant, "constant"),
+                (global.initializer.is_some(), "defined"),
+                (global.thread_local, "thread_local"),
+            ]
+        });
+        properties.filter(|property| property.0).map(|property| self.names.name(property.1))
+    }
+
     pub(super) fn global_alignment(&self, value: Value) -> Option<u64> {
         let global = self.variable(value)?;
         global.alignment.or_else(|| self.context.abi_alignment(global.value_type))

@@ -34,6 +34,14 @@ impl Facts<'_> {
         self.function.terminator(block)
     }
 
+    pub(super) fn first_after_phis(&self, block: Block) -> Option<Value> {
+        self.contains(block).find(|&inst| self.function.opcode(inst) != Opcode::Phi)
+    }
+
+    pub(super) fn successor(&self, inst: Value, index: usize) -> Option<Block> {
+        self.function.blocks(inst).get(index).copied().filter(|_| self.function.opcode(inst).is_terminator())
+    }
+
     pub(super) fn placed(&self, inst: Value) -> Option<(Block, u32)> {
         let position = self.order().positions[inst.index()];
         self.function.block_of(inst).filter(|_| position != 0).map(|block| (block, position))

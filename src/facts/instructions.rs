@@ -111,6 +111,10 @@ impl Facts<'_> {
         (ordering != Ordering::NotAtomic).then(|| self.names.name(ordering.keyword()))
     }
 
+    pub(super) fn compares(&self, inst: Value) -> Option<Name> {
+        self.function.predicate(inst).map(|predicate| self.names.name(predicate.keyword()))
+    }
+
     pub(super) fn alignment(&self, inst: Value) -> Option<u64> {
         self.function.effective_alignment(self.context, inst)
     }

@@ -9,6 +9,7 @@ mod cells;
 mod engines;
 mod index;
 mod instructions;
+mod metadata;
 mod names;
 mod types;
 

@@ -13,18 +13,21 @@ pub enum Pass {
     Mem2reg,
     /// Cuts allocas into pieces by how they are accessed, and promotes the pieces.
     Sroa,
+    /// Hoists what does not change out of loops, and keeps the memory that they store to in registers.
+    Licm,
 }
 
 impl Pass {
     /// What runs when no passes are named.
-    pub const DEFAULT: &[Pass] = &[Pass::Sroa];
-    const ALL: &[Pass] = &[Pass::Mem2reg, Pass::Sroa];
+    pub const DEFAULT: &[Pass] = &[Pass::Sroa, Pass::Licm];
+    const ALL: &[Pass] = &[Pass::Mem2reg, Pass::Sroa, Pass::Licm];
 
     /// Its name on the command line and in rules.
     pub fn name(self) -> &'static str {
         match self {
             Pass::Mem2reg => "mem2reg",
             Pass::Sroa => "sroa",
+            Pass::Licm => "licm",
         }
     }
 
@@ -34,6 +37,7 @@ impl Pass {
         match self {
             Pass::Mem2reg => &[PROMOTE],
             Pass::Sroa => &[PROMOTE, FOLD_MERGES, PUSH_INTO_ARMS, SPLIT_AGGREGATES, PRESPLIT, SPLIT, FORWARD],
+            Pass::Licm => &[PROMOTE, HOIST, SPLIT_EDGES, PROMOTE_IN_LOOPS],
         }
     }
 }

@@ -3,9 +3,12 @@
 mod addresses;
 mod aggregates;
 mod debug;
+mod edges;
 mod editor;
 mod fold;
 mod forward;
+mod hoist;
+mod loop_slots;
 mod plans;
 mod presplit;
 mod promote;
@@ -13,9 +16,12 @@ mod speculate;
 mod split;
 
 pub use aggregates::SPLIT_AGGREGATES;
+pub use edges::SPLIT_EDGES;
 pub use editor::Editor;
 pub use fold::FOLD_MERGES;
 pub use forward::FORWARD;
+pub use hoist::HOIST;
+pub use loop_slots::PROMOTE_IN_LOOPS;
 pub use plans::{Malformed, Plans};
 pub use presplit::PRESPLIT;
 pub use promote::PROMOTE;

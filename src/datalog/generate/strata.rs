@@ -116,14 +116,21 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         body.unify(given, |column| format!("key{column}"));
         rule.body.iter().for_each(|condition| body.condition(condition));
         let row = join(derived, |&term| body.term(term));
-        let action = if rest == 0 { "return true;".to_owned() } else { format!("rows.push([{row}]);") };
+        let action = if rest == 0 {
+            "return true;".to_owned()
+        } else {
+            format!("rows.push([{row}]); if any {{ return rows; }}")
+        };
         rules += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
     let parameters = join(0..relation.given, |column| format!("key{column}: Cell"));
-    let signature = format!("fn ask_{}(database: &Database, facts: &Facts, {parameters})", relation.name());
+    let start = format!("fn ask_{}(database: &Database, facts: &Facts,", relation.name());
     if rest == 0 {
-        format!("{signature} -> bool {{\n{rules}false }}\n")
+        format!("{start} {parameters}) -> bool {{\n{rules}false }}\n")
     } else {
-        format!("{signature} -> Rows<{rest}> {{\nlet mut rows = Rows::new();\n{rules}distinct(rows) }}\n")
+        // With `any`, the caller asks only whether there is a row.
+        format!(
+            "{start} any: bool, {parameters}) -> Rows<{rest}> {{\nlet mut rows = Rows::new();\n{rules}distinct(rows) }}\n"
+        )
     }
 }

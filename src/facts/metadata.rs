@@ -1,0 +1,38 @@
+//! The inputs of `rules/inputs/metadata.dl`.
+
+use super::{Facts, Name};
+use crate::ir::{Details, Metadata, Value};
+
+impl Facts<'_> {
+    pub(super) fn attachment(&self, inst: Value, kind: Name) -> Option<Metadata> {
+        let kind = self.names.text(kind);
+        let mut attachments = self.function.attachments(inst).iter();
+        attachments
+            .find(|attachment| self.context.symbol_text(attachment.kind) == kind)
+            .map(|attachment| attachment.node)
+    }
+
+    pub(super) fn metadata_argument(&self, call: Value) -> Option<Metadata> {
+        match self.function.details(*self.function.call_arguments(call).first()?) {
+            Details::Metadata(operand) => operand.node(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn node_child(&self, node: Metadata) -> impl Iterator<Item = (usize, Metadata)> {
+        self.context
+            .node(node)
+            .operands
+            .iter()
+            .enumerate()
+            .filter_map(|(index, operand)| Some((index, operand.node()?)))
+    }
+
+    pub(super) fn node_number(&self, node: Metadata, index: usize) -> Option<i64> {
+        self.context.node(node).operands.get(index)?.int()?.try_into().ok()
+    }
+
+    pub(super) fn node_name(&self, node: Metadata) -> Option<Name> {
+        self.context.node(node).operands.first()?.string().map(|name| self.names.name(name))
+    }
+}

@@ -1,0 +1,81 @@
+//! Sends some of the edges into a block through a new block, as a preheader or a dedicated exit needs.
+
+use super::plans::Planned;
+use super::{Editor, Malformed, Rewrite, edit};
+use crate::ir::{Block, Name, Opcode, Position, Value};
+
+pub const SPLIT_EDGES: Rewrite = Rewrite {
+    name: "add preheaders and dedicated exits",
+    plan: |plans| {
+        let edges: Vec<(Block, Block, Block)> = plans.rows("split_edge")?;
+        if edges.is_empty() {
+            return Ok(None);
+        }
+        edit(move |editor| {
+            for edges in edges.chunk_by(|one, other| one.0 == other.0) {
+                let (to, suffix) = (edges[0].0, if edges[0].0 == edges[0].1 { "preheader" } else { "loopexit" });
+                let groups = edges.chunk_by(|one, other| one.1 == other.1);
+                let groups: Vec<Vec<_>> = groups.map(|group| group.iter().map(|edge| edge.2).collect()).collect();
+                let first =
+                    editor.function.instructions(to).find(|&value| editor.function.opcode(value) != Opcode::Phi);
+                match first {
+                    Some(pad) if editor.function.opcode(pad) == Opcode::LandingPad => {
+                        split_pad(editor, to, pad, groups)?
+                    }
+                    _ => groups.iter().try_for_each(|sources| insert_block(editor, to, sources, suffix).map(drop))?,
+                }
+            }
+            Ok(())
+        })
+    },
+};
+
+/// Puts a new block on the edges from `sources`, which is sorted, to `to`.
+pub fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &str) -> Result<Block, Malformed> {
+    let name = match editor.function.block_name(to) {
+        Name::Text(name) => format!("{name}.{suffix}"),
+        _ => suffix.to_owned(),
+    };
+    let block = editor.function.add_block_before(to, &name);
+    let mut like = None;
+    for &source in sources {
+        let last = editor.function.terminator(source).or_lacks("a terminator")?;
+        editor.function.replace_block(last, to, block);
+        like.get_or_insert(last);
+    }
+    for phi in editor.function.phis(to).collect::<Vec<_>>() {
+        let (moved, mut kept): (Vec<_>, Vec<_>) =
+            editor.function.incoming(phi).partition(|edge| sources.binary_search(&edge.1).is_ok());
+        let &(mut value, _) = moved.first().or_lacks("an edge to split")?;
+        if moved.iter().any(|edge| edge.0 != value) {
+            let ty = editor.function.ty(phi);
+            value = editor.at(Position::End(block), phi).phi(ty, &moved);
+            editor.name_after(value, phi, ".in");
+        }
+        kept.insert(0, (value, block));
+        editor.function.set_incoming(phi, &kept);
+    }
+    editor.at(Position::End(block), like.or_lacks("an edge to split")?).br(to);
+    editor.count("preheaders and exits added", 1);
+    Ok(block)
+}
+
+/// Only a landing pad can be unwound to, and nothing can branch to one. So each group of edges gets a copy of the
+/// pad, the remaining edges too, and a phi takes the original's place.
+fn split_pad(editor: &mut Editor, to: Block, pad: Value, mut groups: Vec<Vec<Block>>) -> Result<(), Malformed> {
+    let function = &editor.function;
+    let mut rest: Vec<_> = function.block_order().filter(|&block| function.successors(block).contains(&to)).collect();
+    rest.retain(|block| groups.iter().all(|group| group.binary_search(block).is_err()));
+    rest.sort_unstable();
+    groups.extend((!rest.is_empty()).then_some(rest));
+    let mut incoming = Vec::new();
+    for sources in groups {
+        let block = insert_block(editor, to, &sources, "pad")?;
+        let branch = editor.function.terminator(block).or_lacks("a terminator")?;
+        incoming.push((editor.before(branch).clone_instruction(pad), block));
+    }
+    let ty = editor.function.ty(pad);
+    let merged = editor.before(pad).phi(ty, &incoming);
+    editor.replace(pad, merged);
+    Ok(())
+}
