@@ -2,6 +2,7 @@
 
 mod cli;
 mod datalog;
+mod explain;
 mod facts;
 mod ir;
 mod pipeline;

@@ -97,3 +97,17 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     file.persist(&target)?;
     Ok(())
 }
+
+/// The files with one of `extensions` in a folder and those below it, by name. Hidden ones are left out.
+pub fn under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+    let visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let paths = walk.filter_entry(visible).map(|entry| entry.map(walkdir::DirEntry::into_path));
+    let mut paths = paths.collect::<Result<Vec<_>, _>>().map_err(|error| {
+        let cause = error.io_error().map_or(error.to_string(), io::Error::to_string);
+        miette!("cannot read {}: {cause}", error.path().unwrap_or(folder).display())
+    })?;
+    paths.retain(|path| !path.is_dir() && extensions.iter().any(|wanted| path.extension() == Some(wanted.as_ref())));
+    Ok(paths)
+}

@@ -5,6 +5,8 @@ mod completions;
 mod files;
 mod optimize;
 mod options;
+mod query;
+mod rules;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -36,6 +38,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print the rows of a relation, or of a conjunction
+    Query(query::Arguments),
+    /// Read, export, check and compare the rules
+    #[command(subcommand)]
+    Rules(rules::Command),
     /// Compile and link like clang, with hornopt as the optimiser
     Cc(cc::Arguments),
     /// The same, in place of clang++
@@ -60,6 +67,8 @@ pub fn run_command_line() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         None => optimize::run(arguments.optimize),
+        Some(Command::Query(arguments)) => query::run(arguments),
+        Some(Command::Rules(command)) => rules::run(command),
         Some(Command::Cc(arguments)) => cc::run(arguments, cc::Driver::C),
         Some(Command::Cxx(arguments)) => cc::run(arguments, cc::Driver::Cxx),
         Some(Command::Completions(arguments)) => completions::run(arguments),

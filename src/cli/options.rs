@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Instant;
 
@@ -18,11 +18,55 @@ pub struct RuleOptions {
     /// `none`, or any of mem2reg, sroa and licm, with commas between them
     #[arg(long, value_name = "LIST", default_value_t = Passes(Pass::DEFAULT.to_vec()))]
     passes: Passes,
+    #[command(flatten)]
+    pub choice: RuleChoice,
+}
+
+/// Which rules to use.
+#[derive(clap::Args, Default)]
+pub struct RuleChoice {
+    /// Use the rule files in this directory; `hornopt rules export` makes one
+    #[arg(long = "rules", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    pub directory: Option<PathBuf>,
+    /// Switch a rule off
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    disable_rule: Vec<String>,
+    /// Switch an optional rule on
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    enable_rule: Vec<String>,
+    /// Switch every optional rule on
+    #[arg(long)]
+    all_rules: bool,
+}
+
+impl RuleChoice {
+    pub fn is_default(&self) -> bool {
+        self.directory.is_none() && self.disable_rule.is_empty() && self.enable_rule.is_empty() && !self.all_rules
+    }
+
+    pub fn rule_set(&self) -> Result<RuleSet> {
+        let mut rules = match &self.directory {
+            Some(directory) => super::rules::directory::load(directory)?.0,
+            None => RuleSet::builtin(),
+        };
+        if self.all_rules {
+            rules.enable_all();
+        }
+        for name in &self.enable_rule {
+            rules.switch(rules.find_rule(name)?, true);
+        }
+        for name in &self.disable_rule {
+            let rule = rules.find_rule(name)?;
+            rules.risk_without(rule).inspect(|risk| tell(format_args!("warning: {risk}")));
+            rules.switch(rule, false);
+        }
+        Ok(rules)
+    }
 }
 
 impl RuleOptions {
     pub fn rule_set(&self) -> Result<RuleSet> {
-        Ok(RuleSet::builtin())
+        self.choice.rule_set()
     }
 
     pub fn passes(&self) -> Vec<Pass> {
@@ -31,7 +75,7 @@ impl RuleOptions {
 }
 
 #[derive(Clone)]
-struct Passes(Vec<Pass>);
+pub struct Passes(pub Vec<Pass>);
 
 impl FromStr for Passes {
     type Err = String;

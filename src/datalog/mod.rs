@@ -9,10 +9,12 @@ mod evaluate;
 pub mod front;
 #[cfg(feature = "compiled")]
 pub mod runtime;
+mod polarity;
 mod solve;
 mod table;
 
 pub use database::{Database, Engine, Host, Tables};
 pub use front::program::*;
+pub use polarity::{Polarities, Polarity};
 pub use solve::{Bindings, Flow};
 pub use table::Table;

@@ -1,5 +1,6 @@
 //! Runs the passes over a module: rounds of deriving plans and applying them, one function at a time.
 
+mod edits;
 mod passes;
 mod report;
 mod rounds;
@@ -7,6 +8,7 @@ mod rule_set;
 
 use rayon::prelude::*;
 
+pub use edits::{Edits, Stamp};
 pub use passes::Pass;
 pub use report::{Report, Statistics, Timings};
 pub use rounds::{Round, Runner};

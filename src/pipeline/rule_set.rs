@@ -75,6 +75,13 @@ impl RuleSet {
         self.engine.enabled[rule] = on;
     }
 
+    /// Checks a conjunction, whose strings become names of this rule set.
+    pub(crate) fn check_query(&mut self, text: &str) -> miette::Result<crate::datalog::Rule> {
+        let file = self.sources.files.len();
+        self.sources.files.push(Source { name: "query".into(), text: text.to_owned().into() });
+        front::check_query(&mut self.engine.program, file, text).map_err(|problem| self.sources.report(&problem))
+    }
+
     pub(crate) fn engine(&self) -> &Engine {
         &self.engine
     }

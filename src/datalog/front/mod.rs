@@ -41,3 +41,10 @@ pub fn check(items: Vec<Item>) -> Result<Program, Vec<Problem>> {
 pub fn check_query(program: &mut Program, file: usize, text: &str) -> Result<program::Rule, Problem> {
     resolve::query(program, parser::parse_body(file, text)?)
 }
+
+/// The words of some rule text, without its layout and its plain comments.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = <lexer::Token as logos::Logos>::lexer(text).spanned().filter_map(|(_, range)| text.get(range));
+    let meant = tokens.filter(|token| !token.starts_with("//") || token.starts_with("///"));
+    meant.flat_map(|token| token.trim_start_matches("///").split_whitespace())
+}

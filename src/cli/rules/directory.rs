@@ -1,0 +1,73 @@
+//! Writes the rules to a directory, and reads an edited one back.
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use miette::{IntoDiagnostic, Result, WrapErr, bail};
+
+use crate::RuleSet;
+use crate::cli::{files, tell};
+use crate::datalog::front::problem::{Source, Sources};
+use crate::pipeline::{Edits, Stamp};
+
+pub fn export(directory: &Path) -> Result<ExitCode> {
+    let shown = directory.display();
+    if directory.join(Stamp::FILE).exists() || directory.exists() && !files::under(directory, &["dl"])?.is_empty() {
+        bail!(help = "export to a new directory", "{shown} already holds rules, and they would be overwritten");
+    }
+    let write = |name: &str, text: &str| {
+        let path = directory.join(name);
+        let made = fs::create_dir_all(path.parent().unwrap_or(directory));
+        made.into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))?;
+        files::write(&path, |out| out.write_all(text.as_bytes()))
+    };
+    let sources = RuleSet::builtin_sources();
+    for file in &sources.files {
+        write(file.name.trim_start_matches("rules/"), &file.text)?;
+    }
+    write(Stamp::FILE, &(serde_json::to_string_pretty(&Stamp::of(&sources)?).into_diagnostic()? + "\n"))?;
+    tell(format_args!("wrote {} rule files; edit them, and pass `--rules {shown}`", sources.files.len()));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Reads a directory, and tells the user what they should know of their edits.
+pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
+    let shown = directory.display();
+    let read = |path: &Path| {
+        let bytes = fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()));
+        bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    let mut sources = Sources::default();
+    for path in files::under(directory, &["dl"])? {
+        sources.files.push(Source { name: path.display().to_string().into(), text: read(&path)?.into() });
+    }
+    if sources.files.is_empty() {
+        bail!(help = "`hornopt rules export DIR` writes some", "there are no .dl files in {shown}");
+    }
+    let path = directory.join(Stamp::FILE);
+    let read_stamp = || Stamp::parse(&read(&path)?).wrap_err_with(|| format!("cannot read {}", path.display()));
+    let stamp = path.exists().then(read_stamp).transpose()?;
+    let loaded = RuleSet::from_directory(sources, stamp.as_ref());
+    if loaded.is_err() && stamp.is_none() {
+        tell(format_args!("note: {shown} has no {}, so it is read as a whole rule set", Stamp::FILE));
+    }
+    let (rules, edits) = loaded?;
+    if let Some(version) = &edits.rebased_from {
+        let (changed, added, deleted) = (edits.changed.len(), edits.added.len(), edits.deleted.len());
+        tell(format_args!(
+            "note: {shown} was exported from other rules, by hornopt {version}; its edits ({changed} changed, \
+             {added} added, {deleted} deleted) are applied on top of this release's rules"
+        ));
+    }
+    for item in &edits.contested {
+        tell(format_args!("warning: this release has changed {item} too; the edit in {shown} holds"));
+    }
+    let deleted: Vec<_> = edits.deleted.iter().filter_map(|item| item.strip_prefix("rule ")).collect();
+    if !deleted.is_empty() {
+        let builtin = RuleSet::builtin();
+        let risks = deleted.iter().filter_map(|name| builtin.risk_without(builtin.find_rule(name).ok()?));
+        risks.for_each(|risk| tell(format_args!("warning: {shown} deletes a rule: {risk}")));
+    }
+    Ok((rules, edits))
+}

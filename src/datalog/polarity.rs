@@ -1,0 +1,80 @@
+//! Whether more rows of a relation mean more verdicts or fewer, going by the negations on the way.
+
+use cranelift_entity::SecondaryMap;
+
+use super::*;
+
+/// What a relation, or a rule for it, does to the verdicts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Polarity {
+    /// Nothing that legality rests on reads it.
+    #[default]
+    Neutral,
+    /// Every path to a verdict has an even number of negations, and no aggregate.
+    Permits,
+    /// Every path to a verdict has an odd number of negations, and no aggregate.
+    Forbids,
+    /// It has paths of both kinds, or one through an aggregate.
+    Mixed,
+    /// No verdict reads it, but a plan does.
+    Plans,
+}
+
+impl Polarity {
+    fn join(self, other: Polarity) -> Polarity {
+        match (self, other) {
+            (Polarity::Neutral, only) | (only, Polarity::Neutral) => only,
+            _ if self == other => self,
+            _ => Polarity::Mixed,
+        }
+    }
+
+    fn through(self, condition: &Condition) -> Polarity {
+        match (self, &condition.kind) {
+            (Polarity::Neutral | Polarity::Plans, _) | (_, ConditionKind::Holds(_)) => self,
+            (Polarity::Permits, ConditionKind::Absent(_)) => Polarity::Forbids,
+            (Polarity::Forbids, ConditionKind::Absent(_)) => Polarity::Permits,
+            _ => Polarity::Mixed,
+        }
+    }
+}
+
+pub struct Polarities(SecondaryMap<RelationId, Polarity>);
+
+impl Polarities {
+    pub fn new(program: &Program) -> Polarities {
+        let mut found = spread(program, Polarity::Permits, |relation| relation.candidates.is_some());
+        for (relation, &planned) in spread(program, Polarity::Plans, |relation| relation.plan_key.is_some()).iter() {
+            if found[relation] == Polarity::Neutral {
+                found[relation] = planned;
+            }
+        }
+        Polarities(found)
+    }
+
+    pub fn of_rule(&self, rule: &Rule) -> Polarity {
+        if bears_on_legality(&rule.header.marks) { self.0[rule.head.relation] } else { Polarity::Neutral }
+    }
+}
+
+fn bears_on_legality(marks: &Marks) -> bool {
+    !marks.has("profit") && !marks.has("speed")
+}
+
+/// Carries `start` from the `roots` down to all that they read.
+fn spread(program: &Program, start: Polarity, root: fn(&Relation) -> bool) -> SecondaryMap<RelationId, Polarity> {
+    let mut found = SecondaryMap::<_, Polarity>::new();
+    let roots = program.relations.iter().filter(|(_, relation)| root(relation));
+    let mut pending: Vec<_> = roots.map(|(id, _)| (id, start)).collect();
+    while let Some((relation, polarity)) = pending.pop() {
+        let joined = found[relation].join(polarity);
+        if std::mem::replace(&mut found[relation], joined) == joined {
+            continue;
+        }
+        let conditions = program.relations[relation].rules.iter().flat_map(|&rule| &program.rules[rule].body);
+        for condition in conditions.filter(|condition| bears_on_legality(&condition.marks)) {
+            pending.extend(condition.atom().map(|atom| (atom.relation, joined.through(condition))));
+        }
+    }
+    found
+}
