@@ -1,5 +1,6 @@
 //! Promotes memory to registers in LLVM IR, by Datalog rules that explain themselves.
 
+mod check;
 mod cli;
 mod datalog;
 mod explain;

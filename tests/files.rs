@@ -13,6 +13,7 @@
 //! | `; ERROR: TEXT` | stderr contains the text, and the exit status is 1. |
 //! | `; STATUS: N` | The exit status is N. |
 //! | `; RUNS` | `lli-22` runs the output's `main`, which returns 0. |
+//! | `; AFTER: LINE`, `LINE ; BEFORE` | A second file, `after`, has the first kind of line and lacks the second, for `; RUN: check %s after`. |
 //! | `; NOT-FOR-LLVM: REASON` | LLVM 22 cannot read this output. |
 //!
 //! A directive that stands in a function's body is about that function. When FLAGS does not start with a subcommand,
@@ -23,6 +24,7 @@
 
 mod driver {
     pub mod cc;
+    pub mod check;
     pub mod cli;
     pub mod expectations;
     pub mod process;
@@ -39,6 +41,7 @@ fn main() -> std::process::ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let mut trials = driver::cli::trials();
     trials.extend(driver::cc::trials());
+    trials.extend(driver::check::trials());
     let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
         let path = entry.expect("tests/ is readable").into_path();
@@ -64,7 +67,7 @@ struct Attempt<'a> {
 fn for_each_run(path: &Path, check: fn(&Attempt) -> Result<(), String>) -> Result<(), Failed> {
     let file = TestFile::parse(&fs::read(path)?)?;
     let name = &path.file_name().unwrap_or_default().to_string_lossy();
-    let folder = &Folder::with(&[(name, &file.input)]);
+    let folder = &Folder::with(&[(name, &file.input), ("after", &file.after)]);
     for run in &file.runs {
         let outcome = folder.run(hornopt().args(run.arguments(name)));
         let attempt = Attempt { run, folder, name, input: &file.input, outcome };
@@ -81,7 +84,7 @@ fn check_alone(Attempt { run, folder, name, input, outcome }: &Attempt) -> Resul
     if run.prints_ir() {
         folder.write("output", &outcome.bytes);
         folder.run(hornopt().args(["--passes", "none", "--verify", "output"])).require_success("reading it back")?;
-        let _ = name;
+        folder.run(hornopt().args(["check", "--inputs", "64", name, "output"])).require_success("hornopt check")?;
     }
     Ok(())
 }

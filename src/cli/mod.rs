@@ -1,8 +1,10 @@
 //! The command line: parses the arguments, runs one subcommand, and reports what went wrong.
 
 mod cc;
+mod check;
 mod completions;
 mod files;
+mod generate;
 mod optimize;
 mod options;
 mod query;
@@ -43,6 +45,10 @@ enum Command {
     /// Read, export, check and compare the rules
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Test that AFTER does what BEFORE does, by running both on seeded inputs
+    Check(check::Arguments),
+    /// Print random functions that are aimed at the promotion passes
+    Generate(generate::Arguments),
     /// Compile and link like clang, with hornopt as the optimiser
     Cc(cc::Arguments),
     /// The same, in place of clang++
@@ -69,6 +75,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         None => optimize::run(arguments.optimize),
         Some(Command::Query(arguments)) => query::run(arguments),
         Some(Command::Rules(command)) => rules::run(command),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Generate(arguments)) => generate::run(arguments),
         Some(Command::Cc(arguments)) => cc::run(arguments, cc::Driver::C),
         Some(Command::Cxx(arguments)) => cc::run(arguments, cc::Driver::Cxx),
         Some(Command::Completions(arguments)) => completions::run(arguments),

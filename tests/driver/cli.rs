@@ -58,8 +58,9 @@ fn keeps_links_and_modes() {
 }
 
 fn writes_to_devices() {
-    let line = "mkfifo pipe; hornopt --passes none in.ll -o pipe & cat pipe; wait; test -p pipe";
-    assert_eq!(folder().shell(line).success(), SLOT);
+    let line =
+        "mkfifo pipe; exec 3<>pipe; hornopt --passes none in.ll -o pipe; test -p pipe; echo end >&3; sed /^end/q <&3";
+    assert_eq!(folder().shell(line).success(), format!("{SLOT}end\n"));
 }
 
 fn closed_pipe_is_quiet() {

@@ -10,6 +10,8 @@ use super::process::Outcome;
 pub struct TestFile {
     /// The file with its directives emptied, so that no pattern can match itself.
     pub input: Vec<u8>,
+    /// The same without its `BEFORE` lines, and with its `AFTER` lines.
+    pub after: Vec<u8>,
     pub runs: Vec<Run>,
 }
 
@@ -43,7 +45,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"^("[^"]*"|[-\w.$]
 
 impl TestFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let mut file = Self { input: Vec::new(), runs: Vec::new() };
+        let mut file = Self { input: Vec::new(), after: Vec::new(), runs: Vec::new() };
         let (mut stated, mut enclosing) = (Scope::default(), None);
         // The runs from here on share the expectations that follow.
         let mut sharing = 0;
@@ -56,13 +58,16 @@ impl TestFile {
                     enclosing = None;
                 }
                 file.input.extend(line);
+                file.after.extend(if text.trim_end().ends_with("; BEFORE") { b"\n" } else { line });
                 continue;
             };
             file.input.extend(line.iter().take_while(|byte| **byte != b';').chain(b";"));
             file.input.extend(&line[line.trim_end_with(|end| end == '\r' || end == '\n').len()..]);
             let rest = directive.get(2).map_or("", |rest| rest.as_str());
             let words = || shlex::split(rest).ok_or_else(|| format!("an unclosed quote in {text}"));
+            file.after.extend(if &directive[1] == "AFTER" { rest } else { "" }.bytes().chain(*b"\n"));
             match &directive[1] {
+                "AFTER" => {}
                 "RUN" => {
                     if file.runs.last().is_some_and(|run| !run.expectations.is_empty()) {
                         sharing = file.runs.len();

@@ -1,0 +1,169 @@
+//! The generator's calls, and the functions that they call.
+
+use super::values::I32;
+use super::{Builder, pick};
+
+/// The defined callees have no attributes, so what they do must be derived.
+pub const CALLEES: &str = "
+define internal i32 @peek(ptr %from) {
+  %byte = load i8, ptr %from, align 1
+  %result = zext i8 %byte to i32
+  ret i32 %result
+}
+
+define i32 @bump(ptr %at) {
+  %old = load i8, ptr %at, align 1
+  %new = add i8 %old, 1
+  store i8 %new, ptr %at, align 1
+  ret i32 0
+}
+
+define i32 @stash(ptr %address) {
+  store ptr %address, ptr @escaped, align 8
+  ret i32 0
+}
+
+define i32 @count(i32 %by) {
+  %old = load i32, ptr @h, align 4
+  %new = add i32 %old, %by
+  store i32 %new, ptr @h, align 4
+  ret i32 %old
+}
+
+define i32 @descend(ptr %at, i32 %levels) {
+entry:
+  %left = and i32 %levels, 3
+  %done = icmp eq i32 %left, 0
+  br i1 %done, label %bottom, label %deeper
+bottom:
+  %bumped = call i32 @bump(ptr %at)
+  ret i32 %bumped
+deeper:
+  %fewer = sub i32 %left, 1
+  %result = call i32 @descend(ptr %at, i32 %fewer)
+  ret i32 %result
+}
+
+define i32 @relay(i32 %number) {
+  %result = call i32 @may_throw(i32 %number)
+  ret i32 %result
+}
+
+define weak i32 @replaceable(ptr %ignored) {
+  ret i32 0
+}
+
+declare i32 @anything()
+declare i32 @anything_with(ptr)
+declare i32 @returns(ptr captures(none)) nounwind willreturn
+declare i32 @may_throw(i32) willreturn memory(none)
+declare i32 @may_hang(i32) nounwind memory(none)
+declare i32 @pure(i32) nounwind willreturn memory(none)
+declare i32 @speculatable(i32) nounwind willreturn speculatable memory(none)
+declare i32 @logs(i32) memory(inaccessiblemem: readwrite)
+declare i32 @logs_quietly(i32) nounwind willreturn nosync memory(inaccessiblemem: readwrite)
+declare i32 @reads_all() nounwind willreturn memory(read)
+declare i32 @reads_or_throws() memory(read)
+declare i32 @writes_all() nounwind willreturn memory(write)
+declare i32 @reads(ptr captures(none)) nounwind willreturn memory(argmem: read)
+declare i32 @edits(ptr captures(none)) nounwind willreturn nosync memory(argmem: readwrite)
+declare i32 @edits_or_throws(ptr captures(none)) memory(argmem: readwrite)
+declare i32 @borrows(ptr readonly captures(none))
+declare i32 @keeps_to_read(ptr readonly captures(address, read_provenance))
+declare i32 @reads_and_keeps(ptr readonly)
+declare i32 @compares(ptr captures(address))
+declare i32 @takes_copy(ptr byval(i8))
+declare void @keep(ptr)
+declare noalias ptr @malloc(i64) nounwind willreturn allocsize(0) memory(inaccessiblemem: readwrite)
+declare i32 @personality(...)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
+declare void @llvm.experimental.noalias.scope.decl(metadata)
+";
+
+/// `ADDRESS` and `NUMBER` stand for operands.
+pub const CALLS: [&str; 30] = [
+    "@peek(ptr ADDRESS)",
+    "@bump(ptr ADDRESS)",
+    "@stash(ptr ADDRESS)",
+    "@count(i32 NUMBER)",
+    "@descend(ptr ADDRESS, i32 NUMBER)",
+    "@relay(i32 NUMBER)",
+    "@replaceable(ptr ADDRESS)",
+    "@anything()",
+    "@anything()",
+    "@anything() nounwind willreturn",
+    "@anything_with(ptr ADDRESS)",
+    "@returns(ptr ADDRESS)",
+    "@may_throw(i32 NUMBER)",
+    "@may_hang(i32 NUMBER)",
+    "@pure(i32 NUMBER)",
+    "@speculatable(i32 NUMBER)",
+    "@logs(i32 NUMBER)",
+    "@logs(i32 NUMBER) nounwind",
+    "@logs_quietly(i32 NUMBER)",
+    "@reads_all()",
+    "@reads_or_throws()",
+    "@writes_all()",
+    "@reads(ptr ADDRESS)",
+    "@edits(ptr ADDRESS)",
+    "@edits_or_throws(ptr ADDRESS)",
+    "@borrows(ptr ADDRESS)",
+    "@keeps_to_read(ptr ADDRESS)",
+    "@reads_and_keeps(ptr ADDRESS)",
+    "@compares(ptr ADDRESS)",
+    "@takes_copy(ptr byval(i8) ADDRESS)",
+];
+
+impl Builder {
+    fn callee_and_arguments(&mut self) -> String {
+        let mut call = CALLS[pick(&mut self.random, &self.callees)].to_owned();
+        if call.contains("ADDRESS") {
+            let address = if self.chance(50) { self.address(true) } else { self.place(true).address };
+            call = call.replace("ADDRESS", &address.name);
+        }
+        if call.contains("NUMBER") {
+            call = call.replace("NUMBER", &self.varying());
+        }
+        call
+    }
+
+    pub(super) fn call(&mut self) {
+        let call = self.callee_and_arguments();
+        let result = self.define(format!("call i32 {call}"));
+        if self.chance(60) {
+            self.observe(result, I32);
+        }
+    }
+
+    pub(super) fn rare_call(&mut self) {
+        let condition = self.condition();
+        self.only_if(&condition, Self::call);
+    }
+
+    /// Its handler resumes, returns, leaves the loop, or goes on.
+    pub(super) fn invoke(&mut self) {
+        self.has_invoke = true;
+        let [normal, handler, join] = ["normal", "handler", "join"].map(|stem| self.fresh(stem));
+        let call = self.callee_and_arguments();
+        let result = self.define(format!("invoke i32 {call} to label %{normal} unwind label %{handler}"));
+        self.start_block(&handler);
+        self.nested(|this| {
+            let exception = this.define("landingpad { ptr, i32 } cleanup");
+            this.load();
+            match (this.random.u32(..4), this.loops.last()) {
+                (0, _) => this.line(format!("resume {{ ptr, i32 }} {exception}")),
+                (1, _) => this.finish(),
+                (2, Some(innermost)) => this.line(format!("br label %{}", innermost.exit)),
+                _ => this.line(format!("br label %{join}")),
+            }
+        });
+        self.start_block(&normal);
+        self.nested(|this| this.observe(result, I32));
+        self.line(format!("br label %{join}"));
+        self.start_block(&join);
+    }
+}

@@ -1,0 +1,173 @@
+//! LLVM's intrinsics.
+
+use smallvec::smallvec;
+
+use super::calls::Call;
+use super::data::{Byte, Data, Marks, Word, is_defined};
+use super::machine::{Frame, Machine, Outcome};
+use super::memory::Kind;
+use super::promises::Claims;
+use super::trace::{Encounter, Moment};
+use super::{Result, Stop, arithmetic, undefined_if, unsupported};
+use crate::ir::{Access, Details, Flags, Opcode};
+
+/// Intrinsics that only compute. Each is run as some fixed function of its operands, which is all that a pass may assume.
+const PURE: [&str; 24] = [
+    "abs",
+    "bitreverse",
+    "bswap",
+    "ceil",
+    "copysign",
+    "cos",
+    "ctlz",
+    "ctpop",
+    "cttz",
+    "eh",
+    "fabs",
+    "floor",
+    "fma",
+    "fmuladd",
+    "fshl",
+    "fshr",
+    "maxnum",
+    "minnum",
+    "pow",
+    "scmp",
+    "sin",
+    "sqrt",
+    "ucmp",
+    "vector",
+];
+
+impl<'a> Machine<'a> {
+    pub fn intrinsic(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<Outcome> {
+        let shapes = self.program.shapes;
+        let mut words = call.name.split('.').skip(1);
+        let [family, member] = [(); 2].map(|()| words.next().unwrap_or_default());
+        let scalar_bits = call.types.first().and_then(|ty| ty.int_bits()).filter(|&bits| bits <= 128);
+        match (family, member, call.arguments.as_slice(), scalar_bits) {
+            ("memcpy" | "memmove" | "memset", _, [_, _, _, _], _) if !["element", "pattern"].contains(&member) => {
+                self.transfer(frame, call, family)?;
+            }
+            ("lifetime", edge, [.., pointer], _) => self.mark_lifetime(pointer, edge == "start")?,
+            ("invariant", edge, [.., size, pointer], _) => {
+                let mut target = self.target(pointer, 0, 1)?;
+                let room = self.object(target.object)?.bytes.len() - target.offset;
+                target.size = Word::read(size).value.min(room as u128) as usize;
+                self.set_invariant(target, edge == "start" && self.role.is_recording())?;
+            }
+            ("assume", _, [condition], _) => {
+                undefined_if(Word::read(condition).defined() != Some(1), "a false assumption")?
+            }
+            ("experimental", "noalias", [_], _) => {
+                let function = frame.body.function;
+                if let Details::Metadata(list) = function.details(function.call_arguments(call.instruction)[0]) {
+                    list.node().into_iter().for_each(|list| self.promises.declare_scopes(shapes.context, list));
+                }
+            }
+            ("experimental", "guard", [condition, ..], _) => {
+                undefined_if(!is_defined(condition), "a branch on undef or poison")?;
+                if Word::read(condition).value == 0 {
+                    return self.abandon(true);
+                }
+            }
+            ("trap" | "ubsantrap", ..) => return self.abandon(false),
+            (
+                "dbg" | "donothing" | "sideeffect" | "pseudoprobe" | "prefetch" | "fake" | "stacksave" | "stackrestore",
+                ..,
+            ) => {}
+            ("expect" | "launder" | "strip" | "threadlocal" | "ssa", _, [same, ..], _)
+                if call.types[0] == call.result =>
+            {
+                return Ok(Some(same.clone()));
+            }
+            ("umin" | "umax" | "smin" | "smax", _, [left, right], Some(bits)) if call.types == [call.result; 2] => {
+                return Ok(arithmetic::extremum(family, bits, left, right));
+            }
+            ("uadd" | "sadd" | "usub" | "ssub" | "umul" | "smul", "with", [left, right], Some(bits))
+                if shapes.length(call.result)? == left.len() + 1 =>
+            {
+                let opcode = Opcode::from_keyword(&family[1..]).unwrap_or(Opcode::Add);
+                let (left, right) = (Word::read(left), Word::read(right));
+                let result = arithmetic::wrapping(opcode, Flags::empty(), bits, left, right);
+                let wraps = arithmetic::overflows(opcode, family.starts_with('s'), bits, left, right);
+                let flag = if left.undef | right.undef == 0 { Word::of(wraps.into()) } else { Word::UNDEF };
+                return Ok(Some(
+                    result.data(bits).into_iter().chain(Word { poison: result.poison, ..flag }.data(1)).collect(),
+                ));
+            }
+            _ if PURE.contains(&family) || member == "sat" || ["umin", "umax", "smin", "smax"].contains(&family) => {
+                return self.uninterpreted(call).map(Some);
+            }
+            _ => return unsupported(format!("@llvm.{family}")),
+        }
+        shapes.filled(call.result, Byte::ZERO).map(Some)
+    }
+
+    /// Ends the run for good, as a trap does, or as a guard does, which lets the runtime look at memory.
+    fn abandon(&mut self, reads_all: bool) -> Result<Outcome> {
+        self.encounter(Encounter { reads_all, ..Encounter::new(Moment::Hang, Vec::new()) })?;
+        Err(Stop::Abandoned)
+    }
+
+    fn mark_lifetime(&mut self, pointer: &[Byte], starts: bool) -> Result<()> {
+        let Some(id) = Word::read(pointer).provenance.object() else { return Ok(()) };
+        let object = self.object(id)?;
+        if object.kind == Kind::Stack {
+            object.live = starts;
+            object
+                .bytes_mut()
+                .iter_mut()
+                .for_each(|byte| *byte = Byte { marks: byte.marks & Marks::WRITTEN, ..Byte::UNDEF });
+            self.promises.forget(id);
+        }
+        Ok(())
+    }
+
+    /// `memcpy`, `memmove` or `memset`.
+    fn transfer(&mut self, frame: &Frame<'a>, call: &Call<'a>, family: &str) -> Result<()> {
+        let [to, from, length, volatile] = [0, 1, 2, 3].map(|index| call.arguments[index].as_slice());
+        let length = Word::read(length).defined().ok_or(Stop::Undefined("a copy of undef length"))?;
+        if length == 0 {
+            return Ok(());
+        }
+        let size = usize::try_from(length).unwrap_or(usize::MAX);
+        let alignment = |index: usize| call.contract.parameters[index].alignment.unwrap_or(1);
+        let claimant = frame.claimant(call.instruction);
+        let target = self.target(to, size, alignment(0))?;
+        let source = if family == "memset" { None } else { Some(self.target(from, size, alignment(1))?) };
+        self.spend(size as u64 / 16)?;
+        let bytes: Data = match source {
+            Some(source) => {
+                let overlaps =
+                    source.object == target.object && (1..size).contains(&source.offset.abs_diff(target.offset));
+                undefined_if(overlaps && family == "memcpy", "a memcpy between overlapping ranges")?;
+                self.read(source, claimant)?
+            }
+            None => smallvec![from.first().copied().unwrap_or_default(); size],
+        };
+        self.write(target, &bytes, claimant)?;
+        let ends = || source.map(|source| (source, Access::READ)).into_iter().chain([(target, Access::WRITE)]);
+        let context = self.program.context();
+        let fields =
+            claimant.and_then(|(claims, _)| claims.field_tags).map_or(&[][..], |list| &context.node(list).operands);
+        for field in fields.chunks_exact(3) {
+            let (Some(start), Some(length), Some(tag)) = (field[0].int(), field[1].int(), field[2].node()) else {
+                continue;
+            };
+            for (end, access) in ends() {
+                let mut touch = end.touch(access);
+                let within = |offset: i128| end.offset + offset.clamp(0, size as i128) as usize;
+                touch.range = within(start)..within(start + length);
+                self.keep_promises(&touch, Some((Claims::of_field(tag), frame.number)))?;
+            }
+        }
+        if Word::read(volatile).value == 1 {
+            self.has_volatile_block |= ends().any(|(end, _)| self.objects[&end.object].kind == Kind::Stack);
+            for (end, access) in ends() {
+                self.announce_volatile("copy", end, Some(bytes.as_slice()).filter(|_| access == Access::WRITE))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,292 @@
+//! One run of a function: its state, its frames and its control flow.
+
+use std::sync::Arc;
+
+use cranelift_entity::EntityRef;
+use fastrand::Rng;
+use smallvec::SmallVec;
+
+use super::data::{Byte, Data, ObjectId, Provenance, Word, is_defined};
+use super::input::{Input, Wish};
+use super::memory::{AMPLE_ALIGNMENT, Extent, Kind, Object, Objects, base_address, checked_size};
+use super::operate::{Operation, Surroundings};
+use super::program::{Body, Program};
+use super::promises::Promises;
+use super::trace::{Role, Trace};
+use super::{Result, Stop, undefined_if, unsupported};
+use crate::ir::{Block, Opcode, Span, Value};
+
+const MOST_LOCAL_OBJECTS: u32 = 1 << 12;
+
+pub struct Machine<'a> {
+    pub program: &'a Program<'a>,
+    pub input: &'a Input,
+    pub role: Role<'a>,
+    /// The objects that the run has met. Globals join when they are first used.
+    pub objects: Objects,
+    pub promises: Promises,
+    /// The local objects that the outside holds, and whether it may write to each.
+    pub escaped: Vec<(ObjectId, bool)>,
+    /// How many calls have changed the state that only the outside can see.
+    pub epoch: u64,
+    /// How often the outside has had a turn to act.
+    pub meetings: u64,
+    pub next_object: u32,
+    /// The instruction that is being run.
+    pub site: Span,
+    pub depth: u32,
+    pub frames_made: u32,
+    pub wishes: Vec<Wish>,
+    /// It has copied or filled a local with a volatile intrinsic, which may be split into any number of accesses.
+    pub has_volatile_block: bool,
+    /// It has frozen or selected on undef, where any other choice would have been as right.
+    pub has_chosen: bool,
+    pub steps: u64,
+    fuel: u64,
+    /// Which arrangement of local objects in the address space is in use.
+    arrangement: u32,
+    choices: Rng,
+}
+
+pub struct Frame<'a> {
+    pub body: Body<'a>,
+    pub number: u32,
+    registers: Vec<Data>,
+    pub allocas: Vec<ObjectId>,
+}
+
+/// How a call ends: with a value, or with None when it unwinds.
+pub type Outcome = Option<Data>;
+
+/// A run that did not come to a defined end.
+pub struct Halt {
+    pub stop: Stop,
+    pub site: Span,
+    /// The place in the followed run that this one had got to.
+    pub followed_site: Option<Span>,
+}
+
+/// Runs a function of BEFORE. Also returns the places where its input had better hold pointers.
+pub fn record<'a>(
+    program: &'a Program<'a>,
+    function: usize,
+    input: &'a Input,
+) -> (std::result::Result<Trace, Stop>, Vec<Wish>) {
+    let mut machine = Machine::new(program, input, Role::recorder(), input.fuel, 0);
+    let outcome = machine.run(function);
+    let wishes = std::mem::take(&mut machine.wishes);
+    (outcome.map(|()| machine.into_trace()), wishes)
+}
+
+/// Runs a function against the record of another, with its locals at addresses that `arrangement` varies.
+pub fn follow<'a>(
+    program: &'a Program<'a>,
+    function: usize,
+    input: &'a Input,
+    trace: &'a Trace,
+    arrangement: u32,
+) -> Option<Halt> {
+    let mut machine = Machine::new(program, input, Role::follower(trace), trace.steps * 200 + 10_000, arrangement);
+    let stop = machine.run(function).err()?;
+    Some(Halt { stop, site: machine.site, followed_site: machine.role.followed_site() })
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(body: Body<'a>, number: u32) -> Self {
+        let registers = std::iter::repeat_with(Data::new).take(body.function.value_count()).collect();
+        Self { body, number, registers, allocas: Vec::new() }
+    }
+
+    pub fn get(&self, value: Value) -> Result<&[Byte]> {
+        if !self.body.function.is_constant(value) {
+            return Ok(&self.registers[value.index()]);
+        }
+        self.body.prepared.constants[value.index()].as_deref().map_or_else(|| unsupported("an unusual constant"), Ok)
+    }
+
+    pub fn set(&mut self, value: Value, data: Data) {
+        self.registers[value.index()] = data;
+    }
+
+    pub fn operand(&self, instruction: Value, index: usize) -> Result<&[Byte]> {
+        self.get(self.body.function.operands(instruction)[index])
+    }
+}
+
+impl Surroundings for Machine<'_> {
+    fn choose(&mut self) -> u8 {
+        self.has_chosen = true;
+        self.choices.u8(..)
+    }
+
+    fn extent(&mut self, provenance: Provenance) -> Option<Extent> {
+        self.object(provenance.object()?).ok().map(|object| object.extent())
+    }
+}
+
+impl<'a> Machine<'a> {
+    fn new(program: &'a Program<'a>, input: &'a Input, role: Role<'a>, fuel: u64, arrangement: u32) -> Self {
+        Self {
+            program,
+            input,
+            role,
+            objects: input.objects.clone(),
+            promises: Promises::default(),
+            escaped: Vec::new(),
+            epoch: 0,
+            meetings: 0,
+            next_object: input.first_local,
+            site: Span::default(),
+            depth: 0,
+            frames_made: 0,
+            wishes: Vec::new(),
+            has_volatile_block: false,
+            has_chosen: false,
+            steps: 0,
+            fuel,
+            arrangement,
+            choices: Rng::with_seed(input.seed),
+        }
+    }
+
+    fn run(&mut self, function: usize) -> Result<()> {
+        let body = self.program.body(function);
+        self.site = self.program.context().global(body.function.global).origin;
+        match self.enter(body, self.input.arguments.clone()) {
+            Ok(outcome) => self.finish(body, outcome)?,
+            Err(Stop::Abandoned) => {}
+            Err(stop) => return Err(stop),
+        }
+        self.compare_writes()
+    }
+
+    pub fn object(&mut self, id: ObjectId) -> Result<&mut Object> {
+        Ok(match self.objects.entry(id) {
+            indexmap::map::Entry::Occupied(entry) => entry.into_mut(),
+            indexmap::map::Entry::Vacant(entry) => entry.insert(self.input.adopt(self.program.image(id)?)),
+        })
+    }
+
+    /// Makes a local object, and returns a pointer to it.
+    pub fn allocate(&mut self, name: Arc<str>, kind: Kind, alignment: u64, bytes: Vec<Byte>) -> Result<Word> {
+        let (id, ordinal) = (ObjectId(self.next_object), self.next_object - self.input.first_local);
+        self.spend(bytes.len() as u64 / 256)?;
+        if ordinal == MOST_LOCAL_OBJECTS {
+            return Err(Stop::OutOfFuel);
+        }
+        self.next_object += 1;
+        let shuffled = ordinal ^ (self.arrangement.wrapping_mul(0x555) % MOST_LOCAL_OBJECTS);
+        let base = base_address(self.input.first_local + shuffled, self.program.shapes.pointer_bits)
+            + u64::from(self.arrangement) * (ordinal as u64 % 4 * 2 + 85) * alignment;
+        let alignment = if self.input.aligns_amply { alignment.max(AMPLE_ALIGNMENT) } else { alignment };
+        self.objects.insert(id, Object::new(name, kind, base, alignment, bytes));
+        Ok(Word::pointer(id, base))
+    }
+
+    pub fn spend(&mut self, steps: u64) -> Result<()> {
+        self.steps += steps;
+        if self.steps > self.fuel { Err(Stop::OutOfFuel) } else { Ok(()) }
+    }
+
+    pub fn execute(&mut self, frame: &mut Frame<'a>) -> Result<Outcome> {
+        let function = frame.body.function;
+        let mut next = function.first_instruction(function.entry_block());
+        while let Some(instruction) = next {
+            let opcode = function.opcode(instruction);
+            next = function.next_instruction(instruction);
+            if opcode == Opcode::DebugRecord {
+                continue;
+            }
+            self.site = function.origin(instruction);
+            self.spend(1)?;
+            let edge = match opcode {
+                Opcode::Ret if function.operands(instruction).is_empty() => return Ok(Some(Data::new())),
+                Opcode::Ret => return Ok(Some(Data::from_slice(frame.operand(instruction, 0)?))),
+                Opcode::Resume => return Ok(None),
+                Opcode::Br | Opcode::Switch => chosen_edge(frame, instruction)?,
+                Opcode::Call | Opcode::Invoke => {
+                    let outcome = self.call(frame, instruction)?;
+                    let unwinds = outcome.is_none();
+                    frame.set(instruction, outcome.unwrap_or_default());
+                    match opcode {
+                        Opcode::Invoke => usize::from(unwinds),
+                        _ if unwinds => return Ok(None),
+                        _ => continue,
+                    }
+                }
+                _ => {
+                    let result = self.step(frame, instruction)?;
+                    frame.set(instruction, result);
+                    continue;
+                }
+            };
+            let from = function.block_of(instruction).unwrap_or_default();
+            next = enter_block(frame, from, function.blocks(instruction)[edge])?;
+        }
+        unsupported("a block without a terminator")
+    }
+
+    /// Runs an instruction after which the next one follows.
+    fn step(&mut self, frame: &mut Frame<'a>, instruction: Value) -> Result<Data> {
+        let (function, shapes) = (frame.body.function, self.program.shapes);
+        match function.opcode(instruction) {
+            Opcode::Unreachable => Err(Stop::Undefined("reaching unreachable")),
+            Opcode::Alloca => self.alloca(frame, instruction),
+            Opcode::Load => self.load(frame, instruction),
+            Opcode::Store => self.store(frame, instruction).map(|()| Data::new()),
+            Opcode::Fence => self.fence(function.ordering(instruction)).map(|()| Data::new()),
+            Opcode::CmpXchg | Opcode::AtomicRmw => self.read_modify_write(frame, instruction),
+            Opcode::LandingPad => {
+                let mut random = self.input.random(("exception", self.meetings));
+                self.arbitrary(function.ty(instruction), &mut random, &self.input.roots)
+            }
+            _ => {
+                let operands = function.operands(instruction).iter().map(|&operand| frame.get(operand));
+                let operands = operands.collect::<Result<SmallVec<[_; 4]>>>()?;
+                Operation { shapes, values: function, value: instruction, operands: &operands }.evaluate(self)
+            }
+        }
+    }
+
+    fn alloca(&mut self, frame: &mut Frame<'a>, alloca: Value) -> Result<Data> {
+        let (function, shapes) = (frame.body.function, self.program.shapes);
+        let count =
+            Word::read(frame.operand(alloca, 0)?).defined().ok_or(Stop::Undefined("an alloca of undef size"))?;
+        let size = checked_size(count.saturating_mul(shapes.stride(function.element_type(alloca))?.into()))?;
+        let alignment = function.effective_alignment(shapes.context, alloca).unwrap_or(1);
+        let (name, starts_dead) = &frame.body.prepared.allocas[&alloca];
+        let id = ObjectId(self.next_object);
+        let pointer = self.allocate(name.clone(), Kind::Stack, alignment, vec![Byte::UNDEF; size])?;
+        self.object(id)?.live = !starts_dead;
+        frame.allocas.push(id);
+        Ok(pointer.data(shapes.lanes(function.ty(alloca))?.bits))
+    }
+}
+
+/// The index of the successor that a `br` or a `switch` goes to.
+fn chosen_edge(frame: &Frame, terminator: Value) -> Result<usize> {
+    let function = frame.body.function;
+    let [selector, cases @ ..] = function.operands(terminator) else { return Ok(0) };
+    let selector = frame.get(*selector)?;
+    undefined_if(!is_defined(selector), "a branch on undef or poison")?;
+    if function.opcode(terminator) == Opcode::Br {
+        return Ok(usize::from(selector[0].value == 0));
+    }
+    let equal = |case: &[Byte]| case.iter().zip(selector).all(|(left, right)| left.value == right.value);
+    Ok(cases.iter().position(|&case| frame.get(case).is_ok_and(equal)).map_or(0, |case| case + 1))
+}
+
+/// Runs a block's phis, all at once, and returns the instruction after them.
+fn enter_block(frame: &mut Frame, from: Block, to: Block) -> Result<Option<Value>> {
+    let function = frame.body.function;
+    let mut results = SmallVec::<[(Value, Data); 4]>::new();
+    let mut next = function.first_instruction(to);
+    for phi in function.phis(to) {
+        let incoming = function.incoming(phi).find(|edge| edge.1 == from);
+        let (value, _) = incoming.ok_or(Stop::Undefined("a phi without a value for the edge taken"))?;
+        results.push((phi, Data::from_slice(frame.get(value)?)));
+        next = function.next_instruction(phi);
+    }
+    results.into_iter().for_each(|(phi, data)| frame.set(phi, data));
+    Ok(next)
+}

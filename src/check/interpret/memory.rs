@@ -1,0 +1,106 @@
+//! Objects: their bytes, bounds, alignment and lifetime, and who can reach them.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::data::{Byte, Marks, ObjectId, Word, mask};
+use super::shape::LARGEST;
+use super::{Result, undefined_if, unsupported};
+
+/// The alignment of an object that is not held to what it declares.
+pub const AMPLE_ALIGNMENT: u64 = 4096;
+
+pub type Objects = IndexMap<ObjectId, Object, FxBuildHasher>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// A global, or what a plain argument points to. The outside can always reach it.
+    Public,
+    /// What a `noalias` argument points to. The outside sees it at the end, or once it is given the address.
+    Exclusive,
+    Stack,
+    Heap,
+}
+
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub base: u64,
+    pub size: u64,
+}
+
+impl Extent {
+    /// An address before the base gives a huge offset.
+    pub fn offset(self, address: u128, bits: u32) -> u64 {
+        (address.wrapping_sub(self.base.into()) & mask(bits)) as u64
+    }
+}
+
+/// Cloning one is cheap, and gives a snapshot.
+#[derive(Clone)]
+pub struct Object {
+    pub name: Arc<str>,
+    pub kind: Kind,
+    pub base: u64,
+    pub alignment: u64,
+    pub bytes: Arc<Vec<Byte>>,
+    pub live: bool,
+    pub read_only: bool,
+    /// It is no longer as the run found it.
+    pub dirty: bool,
+    /// While no other thread knows of the object, stores to this many of its first bytes may be added freely.
+    pub private_bytes: usize,
+}
+
+impl Object {
+    pub fn new(name: Arc<str>, kind: Kind, base: u64, alignment: u64, bytes: Vec<Byte>) -> Self {
+        let private_bytes = if matches!(kind, Kind::Stack | Kind::Heap) { bytes.len() } else { 0 };
+        let bytes = Arc::new(bytes);
+        Self { name, kind, base, alignment, bytes, live: true, read_only: false, dirty: false, private_bytes }
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { base: self.base, size: self.bytes.len() as u64 }
+    }
+
+    /// The offset of an access, if it is within bounds and aligned.
+    pub fn locate(&self, address: Word, bits: u32, size: usize, alignment: u64) -> Result<usize> {
+        let offset = self.extent().offset(address.value, bits);
+        undefined_if(offset.saturating_add(size as u64) > self.bytes.len() as u64, "an access out of bounds")?;
+        undefined_if(!(offset | self.alignment).is_multiple_of(alignment), "a misaligned access")?;
+        Ok(offset as usize)
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [Byte] {
+        Arc::make_mut(&mut self.bytes).as_mut_slice()
+    }
+
+    /// Returns whether a byte that was promised not to change was written.
+    pub fn write(&mut self, offset: usize, bytes: &[Byte], mark: Marks) -> bool {
+        self.dirty = true;
+        let mut history = Marks::empty();
+        for (old, new) in self.bytes_mut()[offset..].iter_mut().zip(bytes) {
+            history |= old.marks;
+            *old = Byte { marks: old.marks | mark, ..*new };
+        }
+        history.contains(Marks::INVARIANT)
+    }
+
+    /// From now on another thread may use it, and only later stores excuse a new one.
+    pub fn share(&mut self) {
+        let private = std::mem::take(&mut self.private_bytes);
+        if private > 0 {
+            self.bytes_mut().iter_mut().take(private).for_each(|byte| byte.marks -= Marks::WRITTEN);
+        }
+    }
+}
+
+pub fn checked_size(size: u128) -> Result<usize> {
+    if size > LARGEST.into() { unsupported("an object of over a megabyte") } else { Ok(size as usize) }
+}
+
+/// Objects lie far apart, so that no stray address falls into a neighbour.
+pub fn base_address(zone: u32, pointer_bits: u32) -> u64 {
+    (u64::from(zone) << if pointer_bits >= 64 { 32 } else { 18 }) + AMPLE_ALIGNMENT
+}

@@ -1,0 +1,283 @@
+//! What a function without a body does: by seeded choice, anything that its attributes allow.
+//!
+//! A call that may read, and write beyond its arguments, is a moment in the trace, and does the same in both runs.
+//! Any other call may be moved, merged or dropped, so it is a fixed function of what it reads.
+
+use std::hash::{Hash, Hasher};
+
+use fastrand::Rng;
+use rustc_hash::FxHasher;
+
+use super::calls::Call;
+use super::data::{Byte, Data, Marks, ObjectId, Provenance, Word, filled};
+use super::input::{arbitrary_bytes, arbitrary_scalar};
+use super::machine::{Frame, Machine, Outcome};
+use super::memory::{Kind, checked_size};
+use super::promises::Touch;
+use super::trace::{Encounter, Moment, Reach};
+use super::{Result, Stop, undefined_if, unsupported};
+use crate::ir::{Access, Type};
+
+/// A summary of the bytes that a call depends on.
+#[derive(Default)]
+struct Digest {
+    hasher: FxHasher,
+    /// Undef or poison, if any of them was. Then so is all that the call computes, which keeps it monotonic.
+    taint: Byte,
+}
+
+impl Digest {
+    fn add(&mut self, bytes: &[Byte]) {
+        for byte in bytes {
+            byte.value.hash(&mut self.hasher);
+            self.taint.undef |= if byte.undef == 0 { 0 } else { u8::MAX };
+            self.taint.poison |= byte.poison;
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn call_outside(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<Outcome> {
+        let memory = call.contract.memory;
+        let mut encounter = self.exposure(frame, call)?;
+        let reads = (memory.other | memory.inaccessible | memory.argument).contains(Access::READ);
+        let is_local =
+            |provenance: Provenance| provenance.object().is_some_and(|id| self.objects[&id].kind != Kind::Public);
+        let keeps = encounter.lent.iter().any(|lent| lent.kept_for.is_some() && is_local(lent.provenance));
+        if !(memory.other | memory.inaccessible).contains(Access::WRITE) || !(reads || keeps) {
+            return self.call_quietly(call, encounter);
+        }
+        encounter.keeps = true;
+        encounter.shares = encounter.reads_all && encounter.writes_all && call.contract.may_synchronize;
+        let reach = self.encounter(encounter)?;
+        self.epoch += u64::from(memory.inaccessible.contains(Access::WRITE));
+        self.meetings += 1;
+        let mut random = self.input.random(("call", self.meetings));
+        if let ("free", [pointer]) = (call.name, call.arguments.as_slice()) {
+            let freed = Word::read(pointer).provenance.object().and_then(|id| self.objects.get_mut(&id));
+            freed.filter(|object| object.kind == Kind::Heap).into_iter().for_each(|object| object.live = false);
+        }
+        self.scribble(&reach, &mut random, Byte::ZERO, false)?;
+        match self.departure(call, &mut random) {
+            Some(Moment::Hang) => Err(Stop::Abandoned),
+            Some(_) => Ok(None),
+            None => self.result(call, &mut random, &reach.known).map(Some),
+        }
+    }
+
+    /// What a call is given, and what it may read, write and keep.
+    fn exposure(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<Encounter> {
+        let (shapes, memory) = (self.program.shapes, call.contract.memory);
+        let mut encounter = Encounter::new(Moment::Call(call.name.to_owned()), Vec::new());
+        // Alias metadata rules out accesses that cannot be known in advance, so such a call makes none.
+        let is_free = frame.claimant(call.instruction).is_none() && self.promises.ambient.is_empty();
+        let allowed = |access: Access| if is_free { access } else { Access::empty() };
+        encounter.reads_all = allowed(memory.other).contains(Access::READ);
+        encounter.writes_all = allowed(memory.other).contains(Access::WRITE);
+        for ((data, &ty), guarantees) in call.arguments.iter().zip(&call.types).zip(&call.contract.parameters) {
+            if let Some(size) = guarantees.by_value {
+                encounter.values.push(shapes.reorder(self.copy_for_callee(data, size)?.into()));
+                continue;
+            }
+            let pointer = Word::read(data);
+            if let Some(object) = pointer.provenance.object().filter(|_| ty.is_pointer() && pointer.is_defined()) {
+                let mut access = allowed(memory.argument);
+                access.set(Access::READ, access.contains(Access::READ) && !guarantees.never_read);
+                access.set(Access::WRITE, access.contains(Access::WRITE) && !guarantees.never_written);
+                self.object(object)?;
+                encounter.lend(pointer.provenance, access, guarantees.kept_for, guarantees.may_be_returned);
+            }
+            encounter.values.push(shapes.spread_poison(ty, data.clone())?);
+        }
+        Ok(encounter)
+    }
+
+    /// None if the call returns.
+    fn departure(&self, call: &Call, random: &mut Rng) -> Option<Moment> {
+        let contract = call.contract;
+        let (leaves, prefers_unwinding) = (random.u32(..100) < self.input.departures, random.u32(..3) > 0);
+        match (leaves || !contract.may_return, contract.may_unwind, contract.may_hang) {
+            (true, true, may_hang) if prefers_unwinding || !may_hang => Some(Moment::Unwind),
+            (true, _, true) => Some(Moment::Hang),
+            _ => None,
+        }
+    }
+
+    fn digest_arguments(&self, values: &[Data]) -> Digest {
+        let mut digest = Digest::default();
+        for value in values {
+            // The address of a local differs from run to run, and only its offset counts.
+            let word = Word::read(value);
+            match word.provenance.object().and_then(|id| self.objects.get(&id)) {
+                Some(object) if value.len() <= 8 && object.kind != Kind::Public => {
+                    let bits = value.len() as u32 * 8;
+                    digest.add(&Word { value: object.extent().offset(word.value, bits).into(), ..word }.data(bits));
+                }
+                _ => digest.add(value),
+            }
+        }
+        digest
+    }
+
+    /// Some fixed function of the arguments.
+    pub fn uninterpreted(&mut self, call: &Call<'a>) -> Result<Data> {
+        let Digest { hasher, taint } = self.digest_arguments(&call.arguments);
+        if !taint.is_defined() {
+            return self.program.shapes.filled(call.result, taint);
+        }
+        // The rest of the name spells types, and differs between versions of LLVM.
+        let family = call.name.split('.').nth(1);
+        self.arbitrary(call.result, &mut self.input.random((family, hasher.finish())), &self.input.roots)
+    }
+
+    fn call_quietly(&mut self, call: &Call<'a>, mut encounter: Encounter) -> Result<Outcome> {
+        let contract = call.contract;
+        let is_vague = |(data, ty): (&Data, &Type)| ty.is_pointer() && !Word::read(data).is_defined();
+        let has_vague_pointer = call.arguments.iter().zip(&call.types).any(is_vague);
+        let mut digest = self.digest_arguments(&encounter.values);
+        if has_vague_pointer || (!digest.taint.is_defined() && (contract.may_unwind || contract.may_hang)) {
+            return unsupported("undef or poison as an argument that decides what a call does");
+        }
+        let reads_state = contract.memory.inaccessible.contains(Access::READ);
+        (call.name, reads_state.then_some(self.epoch)).hash(&mut digest.hasher);
+        let mut random = self.input.random(digest.hasher.finish());
+        let mut read: Vec<_> = encounter.readable().collect();
+        if encounter.reads_all {
+            let (root, escaped) = (random.usize(..self.input.roots.len()), random.usize(..2));
+            read.push(self.input.roots[root]);
+            read.extend(self.escaped.get(escaped).filter(|_| reads_state).map(|escaped| escaped.0));
+        }
+        let departure = self.departure(call, &mut random);
+        let (writes, reading) = (random.u64(..), random.u64(..));
+        for id in read {
+            let object = self.object(id)?;
+            let part = some_part(&mut Rng::with_seed(reading), object.bytes.len());
+            digest.add(if object.live { &object.bytes[part.clone()] } else { &[Byte::POISON] });
+            if !object.read_only {
+                self.promises.check_attributes(&Touch {
+                    provenance: encounter.provenance(id),
+                    range: part,
+                    access: Access::READ,
+                })?;
+            }
+        }
+        let mut reach = encounter.through_arguments(&self.input.roots);
+        if encounter.writes_all {
+            let held = self.escaped.iter().filter(|escaped| escaped.1).map(|escaped| &escaped.0);
+            reach.writable.extend(self.input.roots.iter().chain(held).map(|&id| Provenance::of(id)));
+        }
+        let mut contents = self.input.random(digest.hasher.finish());
+        self.scribble_parts(&reach, &mut Rng::with_seed(writes), &mut contents, digest.taint, false)?;
+        match departure {
+            Some(Moment::Hang) => {
+                encounter.moment = Moment::Hang;
+                self.encounter(encounter).and(Err(Stop::Abandoned))
+            }
+            Some(_) => Ok(None),
+            None if digest.taint.is_defined() => self.result(call, &mut contents, &reach.known).map(Some),
+            None => self.program.shapes.filled(call.result, digest.taint).map(Some),
+        }
+    }
+
+    /// Writes to some of what the outside can reach.
+    pub fn scribble(&mut self, reach: &Reach, random: &mut Rng, taint: Byte, spares_written: bool) -> Result<()> {
+        let mut contents = random.fork();
+        self.scribble_parts(reach, random, &mut contents, taint, spares_written)
+    }
+
+    fn scribble_parts(
+        &mut self,
+        reach: &Reach,
+        places: &mut Rng,
+        contents: &mut Rng,
+        taint: Byte,
+        spares_written: bool,
+    ) -> Result<()> {
+        let shapes = self.program.shapes;
+        for &provenance in &reach.writable {
+            let (Some(id), mut places, mut contents) = (provenance.object(), places.fork(), contents.fork()) else {
+                continue;
+            };
+            let object = self.object(id)?;
+            let part = some_part(&mut places, object.bytes.len());
+            let is_written = object.bytes[part.clone()].iter().any(|byte| byte.marks.contains(Marks::WRITTEN));
+            if places.u32(..3) == 0 || !object.live || object.read_only || (spares_written && is_written) {
+                continue;
+            }
+            let bytes = match part.len() as u32 * 8 {
+                bits if !taint.is_defined() => filled(taint, bits).to_vec(),
+                bits if bits == shapes.pointer_bits && reach.plants_pointers && contents.bool() => {
+                    shapes.reorder(self.arbitrary(Type::PTR, &mut contents, &reach.known)?).to_vec()
+                }
+                _ => arbitrary_bytes(&mut contents, shapes, part.len()),
+            };
+            let was_invariant = self.object(id)?.write(part.start, &bytes, Marks::WRITTEN_OUTSIDE);
+            undefined_if(was_invariant, "a change to invariant memory")?;
+            self.promises.check_attributes(&Touch { provenance, range: part, access: Access::WRITE })?;
+        }
+        Ok(())
+    }
+
+    /// Any defined value, whose pointers are to `known` objects.
+    pub fn arbitrary(&self, ty: Type, random: &mut Rng, known: &[ObjectId]) -> Result<Data> {
+        self.program.shapes.build(ty, |scalar, bits| match random.choice(known).filter(|_| scalar.is_pointer()) {
+            Some(id) => Word::pointer(*id, self.objects[id].base).data(bits),
+            None => arbitrary_scalar(random, scalar, bits, &[]),
+        })
+    }
+
+    fn result(&mut self, call: &Call<'a>, random: &mut Rng, known: &[ObjectId]) -> Result<Data> {
+        let (shapes, contract, guarantees) = (self.program.shapes, call.contract, &call.contract.result);
+        let mut same = contract.parameters.iter().zip(&call.arguments).zip(&call.types);
+        if let Some(((_, data), _)) = same.find(|((parameter, _), ty)| parameter.returned && **ty == call.result) {
+            return Ok(data.clone());
+        }
+        if let Some((&(low, _), bits)) = guarantees.ranges.first().zip(call.result.int_bits()) {
+            return Ok(Word::of(low.wrapping_add(random.bool().into())).data(bits));
+        }
+        if !call.result.is_pointer() {
+            return self.arbitrary(call.result, random, known);
+        }
+        let bits = shapes.lanes(call.result)?.bits;
+        if !guarantees.nonnull && random.u32(..10) == 0 {
+            return Ok(Word::of(0).data(bits));
+        }
+        if !guarantees.noalias {
+            return self.arbitrary(call.result, random, known);
+        }
+        let asked = contract.size_argument.and_then(|index| Word::read(call.arguments.get(index)?).defined());
+        let size = checked_size(asked.unwrap_or(self.input.object_size.into()).max(guarantees.dereferenceable.into()))?;
+        let (name, bytes) = (format!("the result of @{}", call.name), arbitrary_bytes(random, shapes, size));
+        Ok(self.allocate(name.into(), Kind::Heap, guarantees.alignment.unwrap_or(1).max(16), bytes)?.data(bits))
+    }
+}
+
+/// The start of an object, or one aligned word of it.
+fn some_part(random: &mut Rng, size: usize) -> std::ops::Range<usize> {
+    let (length, word) = ([4, 8, 32, 32][random.usize(..4)], random.usize(..4));
+    let start = if length <= 8 && (word + 1) * length <= size { word * length } else { 0 };
+    start..size.min(start + length)
+}
+
+impl Encounter {
+    /// What a call that keeps nothing can reach.
+    fn through_arguments(&self, roots: &[ObjectId]) -> Reach {
+        let returnable =
+            self.lent.iter().filter(|lent| lent.may_be_returned).filter_map(|lent| lent.provenance.object());
+        let writable = self.lent.iter().filter(|lent| lent.access.contains(Access::WRITE)).map(|lent| lent.provenance);
+        Reach {
+            writable: writable.collect(),
+            known: roots.iter().copied().chain(returnable).collect(),
+            plants_pointers: false,
+        }
+    }
+
+    /// The provenance with which the outside reaches an object.
+    pub fn provenance(&self, id: ObjectId) -> Provenance {
+        self.lent
+            .iter()
+            .map(|lent| lent.provenance)
+            .find(|lent| lent.object() == Some(id))
+            .unwrap_or(Provenance::of(id))
+    }
+}

@@ -1,0 +1,10 @@
+//! Tests that one module refines another, and supplies small functions to test that on.
+
+mod generate;
+mod interpret;
+mod refinement;
+#[cfg(test)]
+mod shrink;
+
+pub use generate::generate;
+pub use refinement::{Divergence, Finding, Settings, Verdict, check};

@@ -1,0 +1,146 @@
+//! Runs each function of two modules on the same inputs, and judges whether the second refines the first.
+
+use std::hash::BuildHasher;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::interpret::{Halt, Input, Inputs, Program, Stop, Trace, follow, record};
+use crate::ir::{Module, Span};
+
+/// How many other arrangements of its locals BEFORE must be indifferent to, for a difference to count.
+const ARRANGEMENTS: u32 = 7;
+
+pub struct Settings {
+    /// The inputs tried on each function. One that has few defined runs gets as many again, with more room.
+    pub inputs: u32,
+    pub seed: u64,
+    /// The names, without `@`, of the functions to run. If it is empty, all are run.
+    pub functions: Vec<String>,
+}
+
+pub struct Finding {
+    pub function: String,
+    pub verdict: Verdict,
+}
+
+pub enum Verdict {
+    /// AFTER refined BEFORE on this many inputs, which is at least one.
+    Refines(u32),
+    /// Nothing could be compared, for this reason.
+    Skipped(String),
+    Diverges(Divergence),
+}
+
+pub struct Divergence {
+    /// The first thing that differs.
+    pub difference: String,
+    /// The arguments and memory, a line for each.
+    pub input: Vec<String>,
+    /// Where each run was.
+    pub before: Option<Span>,
+    pub after: Span,
+}
+
+/// One finding for each function that `before` defines, in its order.
+pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Finding> {
+    let programs = Program::pair(before, after);
+    let judge = |(index, function): (usize, &crate::ir::Function)| {
+        let name = &before.context.global(function.global).name;
+        if !settings.functions.is_empty() && !settings.functions.contains(name) {
+            return None;
+        }
+        let counterpart = after.context.find_global(name).and_then(|global| after.context.global(global).body);
+        let verdict = match (&programs, counterpart) {
+            (Err(reason), _) => Verdict::Skipped((*reason).to_owned()),
+            (_, None) => Verdict::Skipped("AFTER does not define it".to_owned()),
+            (Ok([before, after]), Some(counterpart)) => {
+                let seed = FxBuildHasher.hash_one((settings.seed, name));
+                Pair { before: (before, index), after: (after, counterpart) }.judge(settings.inputs, seed)
+            }
+        };
+        Some(Finding { function: name.clone(), verdict })
+    };
+    before.functions.par_iter().enumerate().filter_map(judge).collect()
+}
+
+/// A function in both programs.
+struct Pair<'a> {
+    before: (&'a Program<'a>, usize),
+    after: (&'a Program<'a>, usize),
+}
+
+impl Pair<'_> {
+    fn judge(&self, count: u32, seed: u64) -> Verdict {
+        if !self.after.0.takes_the_arguments_of(self.after.1, self.before.0, self.before.1) {
+            return Verdict::Skipped("it has other parameters in AFTER".to_owned());
+        }
+        let mut inputs = Inputs::new(self.before.0, self.before.1);
+        let mut seeds = fastrand::Rng::with_seed(seed);
+        let (mut agreed, mut discarded) = (0, IndexMap::<String, u32>::new());
+        for attempt in 0..u64::from(count) * 2 {
+            let roomy = attempt >= count.into();
+            if roomy && agreed >= count.div_ceil(8) {
+                break;
+            }
+            let compared = self.record(&mut inputs, seeds.u64(..), roomy);
+            match compared.and_then(|(input, trace)| Ok((self.compare(&input, &trace)?, input))) {
+                Ok((None, _)) => agreed += 1,
+                Ok((Some((difference, halt)), input)) => {
+                    let input = inputs.describe(&input);
+                    return Verdict::Diverges(Divergence {
+                        difference,
+                        input,
+                        before: halt.followed_site,
+                        after: halt.site,
+                    });
+                }
+                Err(reason) => *discarded.entry(reason).or_default() += 1,
+            }
+        }
+        match discarded.into_iter().max_by_key(|reason| reason.1) {
+            Some((commonest, _)) if agreed == 0 => Verdict::Skipped(commonest),
+            _ => Verdict::Refines(agreed),
+        }
+    }
+
+    /// An input with BEFORE's run on it, or the reason to discard it.
+    fn record(&self, inputs: &mut Inputs, seed: u64, roomy: bool) -> Result<(Input, Trace), String> {
+        loop {
+            let input = inputs.make(seed, roomy).map_err(reason)?;
+            let (outcome, wishes) = record(self.before.0, self.before.1, &input);
+            if !inputs.grant(&wishes) {
+                return outcome.map(|trace| (input, trace)).map_err(reason);
+            }
+        }
+    }
+
+    /// How AFTER differs, if it does, or the reason why that cannot be told.
+    fn compare(&self, input: &Input, trace: &Trace) -> Result<Option<(String, Halt)>, String> {
+        let Some(halt) = follow(self.after.0, self.after.1, input, trace, 0) else { return Ok(None) };
+        let difference = match &halt.stop {
+            Stop::Diverged(difference) => difference.clone(),
+            Stop::Undefined(kind) => format!("AFTER has undefined behaviour that BEFORE does not: {kind}"),
+            Stop::OutOfFuel | Stop::Abandoned => "BEFORE finishes, but AFTER runs on and on".to_owned(),
+            Stop::Unsupported(_) => return Err(reason(halt.stop)),
+        };
+        if trace.has_chosen {
+            return Err("its behaviour depends on what a freeze or a select makes of undef".to_owned());
+        }
+        if (1..=ARRANGEMENTS)
+            .any(|arrangement| follow(self.before.0, self.before.1, input, trace, arrangement).is_some())
+        {
+            return Err("its behaviour depends on the addresses of its locals".to_owned());
+        }
+        Ok(Some((difference, halt)))
+    }
+}
+
+fn reason(stop: Stop) -> String {
+    match stop {
+        Stop::Undefined(kind) => format!("no run was defined; most had {kind}"),
+        Stop::Unsupported(what) => format!("the interpreter does not model {what}"),
+        _ => "it runs for too long".to_owned(),
+    }
+}

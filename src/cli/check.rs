@@ -1,0 +1,83 @@
+//! `hornopt check`: tests that one module refines another.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use bstr::ByteSlice;
+use miette::{Result, bail};
+
+use super::files;
+use crate::check::{Divergence, Finding, Settings, Verdict, check};
+use crate::ir::{Module, Span};
+
+const EXAMPLES: &str = "\
+Examples:
+  hornopt input.ll | hornopt check input.ll -
+  opt -S -passes=sroa input.ll | hornopt check input.ll - --inputs 1000";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The module before it was optimised
+    before: PathBuf,
+    /// The module afterwards
+    after: PathBuf,
+    /// Check only this function; may be repeated
+    #[arg(long = "function", value_name = "NAME")]
+    functions: Vec<String>,
+    /// How many inputs to try on each function
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
+    inputs: u32,
+    /// Another seed gives other inputs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    if files::is_standard_stream(&arguments.before) && files::is_standard_stream(&arguments.after) {
+        bail!("only one of BEFORE and AFTER can come from stdin");
+    }
+    super::options::start_threads(None)?;
+    let (before, after) = (files::read_module(&arguments.before)?, files::read_module(&arguments.after)?);
+    let functions = arguments.functions.iter().map(|name| name.trim_start_matches('@').to_owned()).collect();
+    let settings = Settings { inputs: arguments.inputs, seed: arguments.seed, functions };
+    let findings = check(&before, &after, &settings);
+    if let Some(name) = settings.functions.iter().find(|name| findings.iter().all(|each| each.function != **name)) {
+        bail!("{} defines no function @{name}", before.context.source.name);
+    }
+    let mut text = String::new();
+    let (mut passed, mut runs, mut failed, mut skipped) = (0, 0, 0, 0);
+    for Finding { function, verdict } in &findings {
+        match verdict {
+            Verdict::Refines(count) => (passed, runs) = (passed + 1, runs + u64::from(*count)),
+            Verdict::Skipped(reason) => {
+                skipped += 1;
+                let _ = writeln!(text, "@{function} skipped: {reason}");
+            }
+            Verdict::Diverges(divergence) => {
+                failed += 1;
+                text += &render(function, divergence, &before, &after);
+            }
+        }
+    }
+    let _ = writeln!(text, "Functions: {passed} passed (on {runs} defined runs), {failed} failed, {skipped} skipped.");
+    text += "This is a test on seeded inputs, not a proof.\n";
+    files::print(text.as_bytes())?;
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn render(function: &str, divergence: &Divergence, before: &Module, after: &Module) -> String {
+    let mut text = format!("@{function} FAILED: {}\n", divergence.difference);
+    let mut place = |side: &str, module: &Module, span: Span| {
+        let source = &module.context.source;
+        let line = source.slice(span).lines().next().unwrap_or_default().trim().as_bstr();
+        let _ = writeln!(text, "  {side} is at {}:{}: {line}", source.name, source.position(span.start).0);
+    };
+    divergence.before.into_iter().for_each(|span| place("BEFORE", before, span));
+    place("AFTER", after, divergence.after);
+    if !divergence.input.is_empty() {
+        let _ = writeln!(text, "  on the input\n    {}", divergence.input.join("\n    "));
+    }
+    text + "\n"
+}
