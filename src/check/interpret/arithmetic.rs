@@ -8,6 +8,10 @@ use crate::ir::{Flags, Opcode, Predicate};
 
 pub fn binary(opcode: Opcode, flags: Flags, bits: u32, left: &[Byte], right: &[Byte]) -> Result<Data> {
     let result = match opcode {
+        // Like `trunc`, this only cuts bytes out of a copy, and each keeps its own poison.
+        Opcode::LShr if flags.is_empty() && right[0].value.is_multiple_of(8) => {
+            return Ok(shift(opcode, flags, bits, left, right).unwrap_or_else(|| filled(Byte::POISON, bits)));
+        }
         Opcode::And | Opcode::Or | Opcode::Xor => bitwise(opcode, flags, left, right),
         Opcode::Shl | Opcode::LShr | Opcode::AShr => shift(opcode, flags, bits, left, right),
         _ if bits > 128 => return unsupported("arithmetic on over 128 bits"),
@@ -51,7 +55,7 @@ fn are_all_alike(bytes: &[Byte], start: u32, count: u32) -> bool {
     count == 1 || are_zero(bytes, start, count) || ones() == count
 }
 
-/// Widens or narrows without regard to poison.
+/// Widens or narrows. Each byte keeps its poison.
 pub fn resize(bytes: &[Byte], from: u32, to: u32, extends_sign: bool) -> Data {
     let mut result = window(bytes, 0, to);
     if extends_sign && to > from {
@@ -72,6 +76,7 @@ fn shift(opcode: Opcode, flags: Flags, bits: u32, bytes: &[Byte], amount: &[Byte
         || (flags.contains(Flags::NSW) && !are_all_alike(bytes, bits - amount - 1, amount + 1));
     (!broken).then(|| match opcode {
         Opcode::Shl => window(bytes, -i64::from(amount), bits),
+        _ if bytes.iter().all(|byte| byte.poison) => filled(Byte::POISON, bits),
         _ => resize(&window(bytes, amount.into(), bits - amount), bits - amount, bits, opcode == Opcode::AShr),
     })
 }
@@ -82,7 +87,8 @@ pub fn cast(opcode: Opcode, flags: Flags, from: u32, to: u32, bytes: &[Byte]) ->
     let broken = (flags.contains(Flags::NUW) && !are_zero(bytes, to, lost))
         || (flags.contains(Flags::NSW) && !are_all_alike(bytes, to - 1, lost + 1))
         || (flags.contains(Flags::NNEG) && !are_zero(bytes, from - 1, 1));
-    if broken || has_poison(bytes) { filled(Byte::POISON, to) } else { resize(bytes, from, to, opcode == Opcode::SExt) }
+    let only_cuts = opcode == Opcode::Trunc && flags.is_empty();
+    if broken || (has_poison(bytes) && !only_cuts) { filled(Byte::POISON, to) } else { resize(bytes, from, to, opcode == Opcode::SExt) }
 }
 
 /// A bit of the sum is undef if it differs between the least and the greatest sum, or is undef in an operand.
