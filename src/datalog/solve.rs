@@ -79,6 +79,22 @@ impl Database<'_> {
         pattern: &[Cell],
         emit: &mut dyn FnMut(&[Cell]) -> Flow,
     ) -> Flow {
+        if self.program().relations[relation].kind != Kind::OnDemand {
+            return self.stream(relation, known, pattern, emit);
+        }
+        let mut rows: SmallVec<[Row; 2]> = SmallVec::new();
+        let _ = self.stream(relation, known, pattern, &mut |row| {
+            rows.push(row.into());
+            GO_ON
+        });
+        rows.sort_unstable();
+        rows.dedup();
+        rows.iter().try_for_each(|row| emit(row))
+    }
+
+    /// The same, but a row that is derived on demand comes as often as it is derived, and as soon, so that a search
+    /// for one row does not find them all.
+    fn stream(&self, relation: RelationId, known: Mask, pattern: &[Cell], emit: &mut dyn FnMut(&[Cell]) -> Flow) -> Flow {
         let declared = &self.program().relations[relation];
         if !declared.is_direct(known) {
             let table = self.table(relation);
@@ -96,17 +112,10 @@ impl Database<'_> {
                 if agrees(&row) { emit(&row) } else { GO_ON }
             });
         }
-        let mut rows: SmallVec<[Row; 2]> = SmallVec::new();
-        let _ = self.each_derivation(relation, &pattern[..given], &mut |rule, bindings| {
+        self.each_derivation(relation, &pattern[..given], &mut |rule, bindings| {
             let (_, row) = bindings.pattern(&self.program().rules[rule].head.terms);
-            if agrees(&row) {
-                rows.push(row);
-            }
-            GO_ON
-        });
-        rows.sort_unstable();
-        rows.dedup();
-        rows.iter().try_for_each(|row| emit(row))
+            if agrees(&row) { emit(&row) } else { GO_ON }
+        })
     }
 
     /// Runs the enabled rules of `relation` with its first columns bound to `key`.
@@ -152,7 +161,7 @@ impl Database<'_> {
         match &condition.kind {
             ConditionKind::Holds(atom) if atom.variables() & !bindings.bound != 0 => {
                 let (known, pattern) = bindings.pattern(&atom.terms);
-                self.each_row(atom.relation, known, &pattern, &mut |row| bindings.with(&atom.terms, row, then))
+                self.stream(atom.relation, known, &pattern, &mut |row| bindings.with(&atom.terms, row, then))
             }
             ConditionKind::Holds(atom) if self.exists(atom, bindings) => then(bindings),
             ConditionKind::Absent(atom) if !self.exists(atom, bindings) => then(bindings),
@@ -187,14 +196,7 @@ impl Database<'_> {
 
     fn exists(&self, atom: &Atom, bindings: &Bindings) -> bool {
         let (known, pattern) = bindings.pattern(&atom.terms);
-        let declared = &self.program().relations[atom.relation];
-        if declared.kind == Kind::OnDemand && known == (1 << declared.given) - 1 {
-            // Any derivation will do, so the others need not be found.
-            return self
-                .each_derivation(atom.relation, &pattern[..declared.given], &mut |_, _| Flow::Break(()))
-                .is_break();
-        }
-        self.each_row(atom.relation, known, &pattern, &mut |_| Flow::Break(())).is_break()
+        self.stream(atom.relation, known, &pattern, &mut |_| Flow::Break(())).is_break()
     }
 
     fn aggregate(&self, aggregate: &Aggregate, bindings: &Bindings) -> aggregate::Results {

@@ -16,6 +16,7 @@ impl Facts<'_> {
             TypeKind::Vector { scalable: true, .. } => "scalable vector",
             TypeKind::Struct { .. } => "struct",
             TypeKind::Array { .. } => "array",
+            TypeKind::Void => "void",
             _ => "other",
         }))
     }
@@ -84,6 +85,10 @@ impl Facts<'_> {
                 _ => return found,
             }
         }
+    }
+
+    pub(super) fn address_space(&self, ty: Type) -> Option<u32> {
+        ty.address_space()
     }
 
     pub(super) fn non_integral(&self, ty: Type) -> bool {

@@ -113,7 +113,7 @@ impl<'a> Body<'a> {
 
     pub fn condition(&mut self, condition: &Condition) {
         match &condition.kind {
-            ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom, false)),
+            ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom, "false")),
             ConditionKind::Holds(atom) => self.test("", atom),
             ConditionKind::Absent(atom) => self.test("!", atom),
             ConditionKind::If(test) => {
@@ -141,6 +141,14 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// The last condition of a rule, of which one solution is enough if `any` is true.
+    pub fn last_condition(&mut self, condition: &Condition, any: &str) {
+        match &condition.kind {
+            ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom, any)),
+            _ => self.condition(condition),
+        }
+    }
+
     fn iterate(&mut self, rows: &str, terms: &[Term]) -> String {
         let row = self.temporary();
         self.block(format!("for {row} in {rows}"));
@@ -153,8 +161,8 @@ impl<'a> Body<'a> {
     }
 
     /// Steps through the rows that match `atom`. Returns the name of the row, and the column that it starts at.
-    /// With `any`, one row is enough.
-    fn scan(&mut self, atom: &Atom, any: bool) -> (String, usize) {
+    /// `any` is a Rust expression that says whether one row is enough.
+    fn scan(&mut self, atom: &Atom, any: &str) -> (String, usize) {
         let relation = &self.program.relations[atom.relation];
         let (name, known, arity) = (relation.name(), atom.known(self.bound), atom.terms.len());
         if !relation.is_direct(known) {
@@ -173,7 +181,10 @@ impl<'a> Body<'a> {
         let mut rows = match relation.kind {
             Kind::Input => format!("host::{name}(facts, {})", self.key(given)),
             _ if rest.is_empty() => format!("ask_{name}(database, facts, {})", self.key(given)),
-            _ => format!("ask_{name}(database, facts, {}, {})", any && known >> given.len() == 0, self.key(given)),
+            _ => {
+                let unfiltered = known >> given.len() == 0 && variables(rest).count_ones() as usize == rest.iter().filter(|&&term| term != Term::Anything).count();
+                format!("ask_{name}(database, facts, {any} && {unfiltered}, {})", self.key(given))
+            }
         };
         if rest.is_empty() {
             self.block(format!("if {rows}"));
@@ -188,14 +199,14 @@ impl<'a> Body<'a> {
     }
 
     /// Rust statements that run `action` on each row that matches `atom`.
-    fn each_match(&mut self, atom: &Atom, any: bool, action: impl Fn(&str, usize) -> String) -> String {
+    fn each_match(&mut self, atom: &Atom, any: &str, action: impl Fn(&str, usize) -> String) -> String {
         let outer = std::mem::take(&mut self.steps);
         let (row, first) = self.scan(atom, any);
         Step::nest(&std::mem::replace(&mut self.steps, outer), &action(&row, first))
     }
 
     fn test(&mut self, sign: &str, atom: &Atom) {
-        let search = self.each_match(atom, true, |_, _| "break 'found true;".to_owned());
+        let search = self.each_match(atom, "true", |_, _| "break 'found true;".to_owned());
         self.block(format!("if {sign}('found: {{ {search} false }})"));
     }
 
@@ -207,7 +218,7 @@ impl<'a> Body<'a> {
             self.block(format!("for {found} in {}.search({arguments})", table(over.relation)));
             return self.unify(results, |_| found.clone());
         }
-        let gather = self.each_match(over, false, |row, first| match columns[..] {
+        let gather = self.each_match(over, "false", |row, first| match columns[..] {
             [] => "cells.push(0);".to_owned(),
             _ => columns.iter().map(|column| format!("cells.push({row}[{}]);", column - first)).collect(),
         });

@@ -114,7 +114,10 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         let mut body = Body::new(program, id);
         let (given, derived) = rule.head.terms.split_at(relation.given);
         body.unify(given, |column| format!("key{column}"));
-        rule.body.iter().for_each(|condition| body.condition(condition));
+        if let Some((last, earlier)) = rule.body.split_last() {
+            earlier.iter().for_each(|condition| body.condition(condition));
+            body.last_condition(last, if rest == 0 { "true" } else { "any" });
+        }
         let row = join(derived, |&term| body.term(term));
         let action = if rest == 0 {
             "return true;".to_owned()
