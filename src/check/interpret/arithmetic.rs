@@ -88,7 +88,11 @@ pub fn cast(opcode: Opcode, flags: Flags, from: u32, to: u32, bytes: &[Byte]) ->
         || (flags.contains(Flags::NSW) && !are_all_alike(bytes, to - 1, lost + 1))
         || (flags.contains(Flags::NNEG) && !are_zero(bytes, from - 1, 1));
     let only_cuts = opcode == Opcode::Trunc && flags.is_empty();
-    if broken || (has_poison(bytes) && !only_cuts) { filled(Byte::POISON, to) } else { resize(bytes, from, to, opcode == Opcode::SExt) }
+    if broken || (has_poison(bytes) && !only_cuts) {
+        filled(Byte::POISON, to)
+    } else {
+        resize(bytes, from, to, opcode == Opcode::SExt)
+    }
 }
 
 /// A bit of the sum is undef if it differs between the least and the greatest sum, or is undef in an operand.
