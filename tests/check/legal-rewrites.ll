@@ -85,6 +85,12 @@ define i32 @pure_call_repeated(i32 %x) {
   ret i32 %value
 }
 
+define void @fences_merged() {
+  fence seq_cst
+  fence seq_cst ; BEFORE
+  ret void
+}
+
 define void @always_undefined() {
   br i1 undef, label %end, label %end
 end:

@@ -78,6 +78,9 @@ impl<'a> Machine<'a> {
     }
 
     pub fn keep_promises(&mut self, touch: &Touch, claimant: Claimant) -> Result<()> {
+        if self.idle_fence.is_some() && touch.provenance.object().is_some_and(|id| self.is_reachable_outside(id)) {
+            self.idle_fence = None;
+        }
         self.promises.check_attributes(touch)?;
         self.promises.check_claims(self.program.context(), touch, claimant)
     }
@@ -200,7 +203,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn fence(&mut self, ordering: Ordering) -> Result<()> {
-        self.synchronize(Moment::Atomic(Opcode::Fence, ordering), ordering, Vec::new())
+        if self.idle_fence != Some(ordering) {
+            self.synchronize(Moment::Atomic(Opcode::Fence, ordering), ordering, Vec::new())?;
+        }
+        self.idle_fence = Some(ordering);
+        Ok(())
     }
 
     /// After a release other threads may read what they can reach, and before an acquire they may have written it.

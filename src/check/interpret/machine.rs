@@ -14,7 +14,7 @@ use super::program::{Body, Program};
 use super::promises::Promises;
 use super::trace::{Role, Trace};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Block, Opcode, Span, Value};
+use crate::ir::{Block, Opcode, Ordering, Span, Value};
 
 const MOST_LOCAL_OBJECTS: u32 = 1 << 12;
 
@@ -31,6 +31,8 @@ pub struct Machine<'a> {
     pub epoch: u64,
     /// How often the outside has had a turn to act.
     pub meetings: u64,
+    /// A fence after which no shared memory has been used. Repeating it adds nothing.
+    pub idle_fence: Option<Ordering>,
     pub next_object: u32,
     /// The instruction that is being run.
     pub site: Span,
@@ -135,6 +137,7 @@ impl<'a> Machine<'a> {
             escaped: Vec::new(),
             epoch: 0,
             meetings: 0,
+            idle_fence: None,
             next_object: input.first_local,
             site: Span::default(),
             depth: 0,

@@ -184,6 +184,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn encounter(&mut self, encounter: Encounter) -> Result<Reach> {
+        self.idle_fence = None;
         let Some(trace) = self.role.followed else {
             let event = self.observe(encounter)?;
             let reach = self.take_effect(&event);
