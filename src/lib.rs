@@ -11,4 +11,7 @@ mod rewrite;
 mod text;
 
 pub use cli::run_command_line;
+pub use explain::{Culprit, Question, Verdict, explain};
+pub use ir::{InputError, Module};
 pub use pipeline::{Error, Options, Pass, Report, RuleErrors, RuleSet, Statistics, Timings, optimize};
+pub use text::read;

@@ -3,12 +3,14 @@
 mod cc;
 mod check;
 mod completions;
+mod corpus;
 mod files;
 mod generate;
 mod optimize;
 mod options;
 mod query;
 mod rules;
+mod why;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -21,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   hornopt input.ll -o output.ll            Run the default passes
   hornopt input.ll --passes sroa --stats   Run one pass, and count what it did
+  hornopt why input.ll --at %buffer        Ask why %buffer stays in memory
   clang -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - main.c | hornopt
   make CC='hornopt cc' CXX='hornopt c++'   Build a project through hornopt
 
@@ -40,6 +43,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Explain why each alloca, loop location or load was promoted, or why not
+    Why(why::Arguments),
     /// Print the rows of a relation, or of a conjunction
     Query(query::Arguments),
     /// Read, export, check and compare the rules
@@ -73,6 +78,7 @@ pub fn run_command_line() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         None => optimize::run(arguments.optimize),
+        Some(Command::Why(arguments)) => why::run(arguments),
         Some(Command::Query(arguments)) => query::run(arguments),
         Some(Command::Rules(command)) => rules::run(command),
         Some(Command::Check(arguments)) => check::run(arguments),

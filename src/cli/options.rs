@@ -9,6 +9,7 @@ use std::time::Instant;
 use miette::{IntoDiagnostic, Result};
 
 use super::{files, tell};
+use crate::explain::{Question, explain, remarks};
 use crate::ir::Module;
 use crate::{Options, Pass, RuleSet};
 
@@ -112,6 +113,9 @@ pub struct OptimizeOptions {
     /// Print everything from the IR, and not only what changed
     #[arg(long)]
     reprint: bool,
+    /// Write the verdicts here, as LLVM's optimisation remarks in YAML
+    #[arg(long, value_name = "FILE")]
+    remarks: Option<PathBuf>,
 }
 
 impl OptimizeOptions {
@@ -119,6 +123,10 @@ impl OptimizeOptions {
     pub fn optimize(&self, read: impl FnOnce() -> Result<Module>, output: &Path, quiet: bool) -> Result<()> {
         let started = Instant::now();
         let (rules, mut module) = (self.rules.rule_set()?, read()?);
+        if let Some(path) = &self.remarks {
+            let verdicts = explain(&module, &rules, &Question { passes: self.rules.passes(), ..Question::default() })?;
+            files::write(path, |out| remarks::write(&verdicts, out))?;
+        }
         let was_read = Instant::now();
         let options = Options { passes: self.rules.passes(), verify: self.verify, time: self.time };
         let report = crate::optimize(&mut module, &rules, &options)?;

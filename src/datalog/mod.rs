@@ -7,14 +7,16 @@ pub mod aggregate;
 mod database;
 mod evaluate;
 pub mod front;
+mod lints;
+mod polarity;
 #[cfg(feature = "compiled")]
 pub mod runtime;
-mod polarity;
 mod solve;
 mod table;
 
 pub use database::{Database, Engine, Host, Tables};
 pub use front::program::*;
+pub use lints::lints;
 pub use polarity::{Polarities, Polarity};
 pub use solve::{Bindings, Flow};
 pub use table::Table;

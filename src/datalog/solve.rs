@@ -94,7 +94,13 @@ impl Database<'_> {
 
     /// The same, but a row that is derived on demand comes as often as it is derived, and as soon, so that a search
     /// for one row does not find them all.
-    fn stream(&self, relation: RelationId, known: Mask, pattern: &[Cell], emit: &mut dyn FnMut(&[Cell]) -> Flow) -> Flow {
+    fn stream(
+        &self,
+        relation: RelationId,
+        known: Mask,
+        pattern: &[Cell],
+        emit: &mut dyn FnMut(&[Cell]) -> Flow,
+    ) -> Flow {
         let declared = &self.program().relations[relation];
         if !declared.is_direct(known) {
             let table = self.table(relation);

@@ -1,8 +1,228 @@
 //! Says what the rules derived and why, in the terms of the user's input.
+//!
+//! Reasons, culprits and proofs are computed from the rules, so a new rule or condition needs nothing here.
 
+mod bytes;
+mod diagnosis;
+pub mod diff;
+mod follow;
+mod model;
+mod places;
 mod query;
+pub mod reference;
+pub mod remarks;
+mod search;
 mod symbols;
+mod target;
+pub mod text;
+mod tree;
 mod wording;
 
+use std::sync::OnceLock;
+
+use cranelift_entity::SecondaryMap;
+use miette::{Result, miette};
+use rayon::prelude::*;
+
+use follow::{Effort, Follower};
+pub use model::{Culprit, SourcePlace, Verdict};
+use places::Lines;
 pub use query::Query;
+pub use symbols::select as select_functions;
+use target::Target;
 pub use wording::counted;
+
+use crate::datalog::RuleId;
+use crate::facts::Names;
+use crate::ir::{Context, Function, Module};
+use crate::pipeline::{Error, Options, Pass, RuleSet, Runner};
+
+/// What [`explain`] is asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Question {
+    /// The passes whose verdicts are wanted, in the order that they run.
+    pub passes: Vec<Pass>,
+    /// Only this function, by its mangled or demangled name.
+    pub function: Option<String>,
+    /// Only what goes by this name in the IR or the source, or stands at this `file:line`.
+    pub at: Option<String>,
+    /// Whether verdicts get proofs.
+    pub(crate) proofs: bool,
+    pub(crate) depth: Option<usize>,
+    /// Whether to find out which rules that are switched off would have made a difference.
+    pub(crate) alternatives: bool,
+}
+
+impl Default for Question {
+    fn default() -> Self {
+        Question {
+            passes: Pass::DEFAULT.to_vec(),
+            function: None,
+            at: None,
+            proofs: false,
+            depth: None,
+            alternatives: false,
+        }
+    }
+}
+
+/// Gives the verdict on each candidate of `module`, in the order of the input. The module is not changed.
+///
+/// ```
+/// let text = "declare void @keep(ptr)
+///     define void @f() {
+///       %slot = alloca i32
+///       call void @keep(ptr %slot)
+///       ret void
+///     }";
+/// let module = hornopt::read("f.ll", text.into())?;
+/// let verdicts = hornopt::explain(&module, &hornopt::RuleSet::builtin(), &hornopt::Question::default())?;
+/// assert_eq!((verdicts[0].subject.as_str(), verdicts[0].promoted), ("%slot", false));
+/// assert_eq!(verdicts[0].reason.as_deref(), Some("passed_to_call"));
+/// assert_eq!(verdicts[0].culprits[0].line, 4);
+/// # Ok::<(), miette::Report>(())
+/// ```
+pub fn explain(module: &Module, rules: &RuleSet, question: &Question) -> Result<Vec<Verdict>> {
+    Ok(explain_functions(module, rules, question, |verdicts, _| verdicts)?.concat())
+}
+
+/// Gives `finish` the verdicts of each function that has some, with what the passes made of it.
+fn explain_functions<T: Send>(
+    module: &Module,
+    rules: &RuleSet,
+    question: &Question,
+    finish: impl Fn(Vec<Verdict>, &Function) -> T + Sync,
+) -> Result<Vec<T>> {
+    let selected = symbols::select(module, question.function.as_deref())?;
+    let (context, traced, program) = (&module.context, rules.clone().traced(), rules.program());
+    let setting = Setting {
+        context,
+        rules: &traced,
+        names: Names::new(program, context),
+        options: Options { passes: question.passes.clone(), ..Options::default() },
+        lines: Lines::new(context),
+        rule_places: program
+            .rules
+            .iter()
+            .map(|(id, rule)| (id, rules.sources().place(rule.header.name.span)))
+            .collect(),
+        target: question.at.as_deref().map(Target::parse),
+        depth: question.depth,
+    };
+    let alternatives = Alternatives::new(rules);
+    let effort = if question.proofs { Effort::Proof } else { Effort::Reason };
+    let explain_function = |function: &Function| {
+        let (mut verdicts, after) = setting.judge(&traced, effort, function)?;
+        if question.alternatives {
+            alternatives.try_on(&setting, function, &mut verdicts);
+        }
+        let demangled = symbols::demangled(symbols::symbol(context, function));
+        verdicts.iter_mut().for_each(|verdict| verdict.demangled.clone_from(&demangled));
+        Ok((!verdicts.is_empty()).then(|| finish(verdicts, after.as_ref().unwrap_or(function))))
+    };
+    let functions = module.functions.par_iter().zip(selected).filter(|(_, selected)| *selected);
+    let outcomes: Vec<Result<_, Error>> = functions.map(|(function, _)| explain_function(function)).collect();
+    Ok(outcomes.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
+}
+
+/// The error for a target that matches no candidate, with the names that come near.
+pub fn no_such_target(module: &Module, rules: &RuleSet, question: &Question) -> miette::Report {
+    let at = question.at.as_deref().unwrap_or_default();
+    let all = explain(module, rules, &Question { at: None, proofs: false, alternatives: false, ..question.clone() });
+    let all = all.unwrap_or_default();
+    let near = match Target::parse(at) {
+        Target::Name(_) => {
+            let names = all.into_iter().flat_map(|verdict| [Some(verdict.subject), verdict.variable, verdict.header]);
+            symbols::suggestions(at, names.flatten())
+        }
+        Target::Line(file, line) => {
+            let in_input = all.iter().map(|verdict| (&verdict.file, verdict.line));
+            let places =
+                all.iter().filter_map(|verdict| verdict.source.as_ref()).map(|place| (&place.file, place.line));
+            let in_file =
+                places.chain(in_input).filter(|(name, _)| std::path::Path::new(name).file_name() == file.file_name());
+            let nearest = in_file.min_by_key(|(_, other)| other.abs_diff(line));
+            Some(nearest.map_or_else(
+                || format!("no debug info names {}; compile it with `-g`", file.display()),
+                |(name, line)| format!("the nearest is at `{name}:{line}`"),
+            ))
+        }
+    };
+    let help = near.unwrap_or_else(|| "without `--at`, `hornopt why` lists every candidate".to_owned());
+    miette!(help = help, "{} has no alloca, loop location or invariant load at `{at}`", module.context.source.name)
+}
+
+/// What is the same for every function of a module.
+struct Setting<'a> {
+    context: &'a Context,
+    rules: &'a RuleSet,
+    names: Names<'a>,
+    options: Options,
+    lines: Lines,
+    rule_places: SecondaryMap<RuleId, String>,
+    target: Option<Target<'a>>,
+    depth: Option<usize>,
+}
+
+impl Setting<'_> {
+    /// Runs the passes on a copy of `function`, unless the target is elsewhere.
+    fn judge(
+        &self,
+        rules: &RuleSet,
+        effort: Effort,
+        function: &Function,
+    ) -> Result<(Vec<Verdict>, Option<Function>), Error> {
+        let Some(mut follower) = Follower::new(self, effort, function) else { return Ok((Vec::new(), None)) };
+        let (mut copy, mut rounds) = (function.clone(), 0);
+        let runner = Runner { context: self.context, rules, names: &self.names, options: &self.options };
+        runner.run(&mut copy, &mut |round| {
+            rounds += 1;
+            follower.observe(round);
+        })?;
+        Ok((if rounds == 0 { follower.untouched(function) } else { follower.finish() }, Some(copy)))
+    }
+}
+
+/// The rule set with its switched-off rules on: all of them, and each alone.
+struct Alternatives<'a> {
+    rules: &'a RuleSet,
+    all: OnceLock<RuleSet>,
+    each: Vec<(RuleId, OnceLock<RuleSet>)>,
+}
+
+impl<'a> Alternatives<'a> {
+    fn new(rules: &'a RuleSet) -> Self {
+        let off = rules.program().rules.keys().filter(|&rule| !rules.engine().enabled[rule]);
+        Alternatives { rules, all: OnceLock::new(), each: off.map(|rule| (rule, OnceLock::new())).collect() }
+    }
+
+    /// Only a run can tell, since a rule may act through a rewrite that opens the way for another.
+    fn try_on(&self, setting: &Setting, function: &Function, verdicts: &mut [Verdict]) {
+        if self.each.is_empty() || verdicts.iter().all(|verdict| verdict.promoted) {
+            return;
+        }
+        let promoted_with = |cache: &OnceLock<RuleSet>, on: &[RuleId]| -> rustc_hash::FxHashSet<_> {
+            let rules = cache.get_or_init(|| {
+                let mut rules = self.rules.clone();
+                on.iter().for_each(|&rule| rules.switch(rule, true));
+                rules
+            });
+            let verdicts = setting.judge(rules, Effort::Outcome, function).unwrap_or_default().0;
+            verdicts.into_iter().filter(|verdict| verdict.promoted).map(|verdict| verdict.key).collect()
+        };
+        let all: Vec<_> = self.each.iter().map(|(rule, _)| *rule).collect();
+        let gained = promoted_with(&self.all, &all);
+        let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| !it.promoted && gained.contains(&it.key)).collect();
+        let name = |rule: RuleId| self.rules.program().rules[rule].name().to_owned();
+        for (rule, cache) in
+            self.each.iter().filter(|_| all.len() > 1).take(if missed.is_empty() { 0 } else { usize::MAX })
+        {
+            let gained = promoted_with(cache, &[*rule]);
+            missed.iter_mut().filter(|it| gained.contains(&it.key)).for_each(|it| it.would_fire.push(name(*rule)));
+        }
+        for verdict in missed.into_iter().filter(|verdict| verdict.would_fire.is_empty()) {
+            verdict.would_fire = vec![all.iter().map(|&rule| name(rule)).collect::<Vec<_>>().join(",")];
+        }
+    }
+}

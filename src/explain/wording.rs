@@ -1,8 +1,15 @@
 //! Puts cells and rows into words.
 
-use crate::datalog::{Cell, MANY, Program, SortId};
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::model::Culprit;
+use super::search::{Goal, Search};
+use super::{Setting, places, symbols};
+use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
 use crate::facts::{Decode, Definition, Facts};
-use crate::ir::Value;
+use crate::ir::{Block, Opcode, Span, Type, Value};
 use crate::text::{block_text, instruction_text, type_text, value_text};
 
 /// As in "1 row" and "2 rows".
@@ -14,10 +21,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> String {
     let Facts { context, function, .. } = facts;
     let value = |value: Value| {
-        let is_nameless = function.is_instruction(value) && function.ty(value) == crate::ir::Type::VOID;
+        let is_nameless = function.is_instruction(value) && function.ty(value) == Type::VOID;
         if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) }
     };
-    let text = match program.sorts[program.base(sort)].header.name.text.as_str() {
+    let text = match sort_name(program, program.base(sort)) {
         _ if cell == MANY => Some("MANY".to_owned()),
         "Name" => Decode::decode(cell).map(|name| facts.names.text(name).into_owned()),
         "Type" => Decode::decode(cell).map(|ty| type_text(context, ty)),
@@ -31,4 +38,174 @@ pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> 
         _ => None,
     };
     text.unwrap_or_else(|| cell.to_string())
+}
+
+pub fn sort_name(program: &Program, sort: SortId) -> &str {
+    &program.sorts[sort].header.name.text
+}
+
+/// Cuts a long text in the middle.
+pub fn shortened(text: &str, most: usize) -> String {
+    let letters: Vec<_> = text.chars().collect();
+    if letters.len() <= most {
+        return text.to_owned();
+    }
+    letters[..most / 2].iter().chain(&['…']).chain(&letters[letters.len() - most / 2..]).collect()
+}
+
+const LONGEST_NAME: usize = 70;
+
+/// For each alloca that a split made: the input's alloca, and which of its bytes.
+pub type Pieces = FxHashMap<Value, (Value, Range<i64>)>;
+
+/// Speaks of one round of one function.
+#[derive(Clone, Copy)]
+pub struct Speaker<'a> {
+    pub setting: &'a Setting<'a>,
+    pub search: Search<'a>,
+    pub facts: &'a Facts<'a>,
+    pub pieces: &'a Pieces,
+}
+
+impl<'a> Speaker<'a> {
+    pub fn program(&self) -> &'a Program {
+        self.search.0.program()
+    }
+
+    pub fn value(&self, sort: SortId, cell: Cell) -> Option<Value> {
+        Value::decode(cell).filter(|_| sort_name(self.program(), self.program().base(sort)) == "Value")
+    }
+
+    pub fn block(&self, sort: SortId, cell: Cell) -> Option<Block> {
+        Block::decode(cell).filter(|_| sort_name(self.program(), self.program().base(sort)) == "Block")
+    }
+
+    /// The cell, if its column is declared to hold instructions.
+    pub fn instruction(&self, sort: SortId, cell: Cell) -> Option<Value> {
+        let value = self.value(sort, cell).filter(|&value| self.facts.function.is_instruction(value));
+        value.filter(|_| sort_name(self.program(), sort) == "Inst")
+    }
+
+    /// The instructions in those columns of `goal` that `columns` has.
+    pub fn instructions(&self, goal: &Goal, columns: u64) -> Vec<Value> {
+        let declared = self.search.relation(goal).columns.iter().enumerate();
+        let wanted = declared.filter(|(index, _)| columns >> index & 1 == 1);
+        wanted.filter_map(|(index, column)| self.instruction(column.sort, goal.cell(index)?)).collect()
+    }
+
+    /// A value by the name that it, or what it was made from, has in the input.
+    pub fn value_name(&self, value: Value) -> String {
+        let Facts { context, function, .. } = self.facts;
+        if let Some((whole, bytes)) = self.pieces.get(&value) {
+            return format!("{}[{bytes:?}]", value_text(context, function, *whole));
+        }
+        if !function.is_instruction(value) || function.is_from_input(value) {
+            return value_text(context, function, value);
+        }
+        let written = String::from_utf8_lossy(context.source.slice(function.origin(value)));
+        match written.split_once(" = ").filter(|(name, _)| name.starts_with('%')) {
+            Some((name, rest)) if rest.starts_with(function.opcode(value).keyword()) => name.to_owned(),
+            Some((name, _)) if function.opcode(value) == Opcode::Phi => format!("the value of {name}"),
+            _ => self.instruction_name(value),
+        }
+    }
+
+    /// As in "store" and "call of @f".
+    fn noun(&self, instruction: Value) -> String {
+        let Facts { context, function, .. } = self.facts;
+        let opcode = function.opcode(instruction).keyword();
+        let callee = function.call(instruction).and_then(|_| function.called_global(instruction));
+        let Some(symbol) = callee.map(|callee| &context.global(callee).name) else {
+            return if opcode == "br" { "branch" } else { opcode }.to_owned();
+        };
+        let name = symbols::demangled(symbol).map_or(format!("@{symbol}"), |name| symbols::without_templates(&name));
+        format!("call of {}", shortened(&name, LONGEST_NAME))
+    }
+
+    pub fn instruction_name(&self, instruction: Value) -> String {
+        match self.facts.function.origin(instruction) {
+            origin if origin.is_empty() => format!("a new {}", self.noun(instruction)),
+            origin => format!("the {} on line {}", self.noun(instruction), self.setting.lines.of(origin)),
+        }
+    }
+
+    pub fn cell(&self, sort: SortId, cell: Cell) -> String {
+        let function = self.facts.function;
+        match self.value(sort, cell) {
+            Some(value) if function.is_instruction(value) && function.opcode(value) != Opcode::Alloca => {
+                let by_line = self.instruction(sort, cell).is_some() || function.ty(value) == Type::VOID;
+                if by_line { self.instruction_name(value) } else { self.value_name(value) }
+            }
+            Some(value) => self.value_name(value),
+            None if cell == MANY => "more than one thing".to_owned(),
+            None => cell_text(self.program(), self.facts, sort, cell),
+        }
+    }
+
+    pub fn sentence(&self, goal: &Goal) -> String {
+        self.fill(self.search.relation(goal).sentence(), goal, &|_| None)
+    }
+
+    /// Puts the cells of `goal` into `template`, with other words for the values that `renamed` knows.
+    pub fn fill(&self, template: &str, goal: &Goal, renamed: &dyn Fn(Value) -> Option<String>) -> String {
+        let relation = self.search.relation(goal);
+        let words = |index: usize| {
+            let column = &relation.columns[index];
+            let Some(cell) = goal.cell(index) else {
+                return match sort_name(self.program(), column.sort) {
+                    "Inst" => "some instruction".to_owned(),
+                    "Int" | "Name" => "…".to_owned(),
+                    sort => format!("some {}", sort.to_lowercase()),
+                };
+            };
+            self.value(column.sort, cell).and_then(renamed).unwrap_or_else(|| self.cell(column.sort, cell))
+        };
+        if template.is_empty() {
+            return format!("{}({})", relation.name(), (0..goal.cells.len()).map(words).collect::<Vec<_>>().join(", "));
+        }
+        let mut template = template.trim_end_matches('.').replace('\n', " ");
+        // A word such as LICM keeps its capital.
+        if template.is_char_boundary(1) && !template[1..].starts_with(char::is_uppercase) {
+            template[..1].make_ascii_lowercase();
+        }
+        let mut parts = template.split('{');
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.fold(start, |text, part| {
+            let (name, rest) = part.split_once('}').unwrap_or(("", part));
+            let column = relation.columns.iter().position(|column| column.name == name);
+            let filled = column.map_or_else(String::new, words);
+            let before_vowel = text.ends_with(" a ") && filled.starts_with(['a', 'e', 'i', 'o']);
+            if before_vowel { format!("{}n {filled}{rest}", text.trim_end()) } else { text + &filled + rest }
+        })
+    }
+
+    /// A condition as it is written, with the values of its variables.
+    pub fn test(&self, rule: &Rule, condition: &Condition, bindings: &Bindings) -> String {
+        let written: Vec<_> = self.setting.rules.sources().text(condition.span).split_whitespace().collect();
+        let mentioned = rule.variables.iter().enumerate().filter(|(index, _)| condition.mentions() >> index & 1 == 1);
+        let values = mentioned.filter(|(_, variable)| !variable.name.is_empty()).filter_map(|(index, variable)| {
+            Some(format!("{} is {}", variable.name, self.cell(variable.sort, bindings.get(Term::Variable(index))?)))
+        });
+        let values = values.collect::<Vec<_>>().join(", ");
+        let written = shortened(written.join(" ").trim_start_matches("if "), 2 * LONGEST_NAME);
+        if values.is_empty() { format!("`{written}`") } else { format!("`{written}`, where {values}") }
+    }
+
+    /// An instruction, labelled with the sentence of `goal`. One that has no place in the input is no culprit.
+    pub fn culprit(&self, instruction: Value, prefix: &str, goal: &Goal) -> Option<Culprit> {
+        let Facts { context, function, .. } = self.facts;
+        let span = Some(function.origin(instruction)).filter(|span| !span.is_empty())?;
+        let opcode = function.opcode(instruction);
+        let noun = if opcode == Opcode::Br { "branch" } else { opcode.keyword() };
+        let this = |value| (value == instruction && opcode != Opcode::Alloca).then(|| format!("this {noun}"));
+        let label = prefix.to_owned() + &self.fill(self.search.relation(goal).sentence(), goal, &this);
+        Some(Culprit { source: places::own_place(context, function, instruction), ..self.setting.culprit(span, label) })
+    }
+}
+
+impl Setting<'_> {
+    pub fn culprit(&self, span: Span, label: String) -> Culprit {
+        let text = String::from_utf8_lossy(self.context.source.slice(span)).into_owned();
+        Culprit { line: self.lines.of(span), text, label, source: None, span }
+    }
 }

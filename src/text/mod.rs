@@ -18,6 +18,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub(crate) use reader::decode_node;
 pub use reader::read;
+pub use spelling::unescape;
 pub use writer::{Place, annotated_function, block_text, instruction_text, type_text, value_text, write};
 
 /// The largest input, in bytes. Offsets into it are 32 bits wide.

@@ -10,7 +10,8 @@ use super::syntax::{self, Item, Word};
 /// ascent keeps rows as tuples, and Rust hashes tuples of at most twelve.
 const MOST_COLUMNS: usize = 12;
 
-const RELATION_MARKS: &[&str] = &["input", "given", "lasting", "plan", "verdict", "invariant", "hint"];
+const RELATION_MARKS: &[&str] =
+    &["input", "given", "lasting", "plan", "verdict", "refusal", "fallback", "invariant", "hint"];
 const RULE_MARKS: &[&str] = &["rule", "optional", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 
@@ -49,8 +50,13 @@ pub fn check_marks(marks: &Marks, allowed: &[&str]) -> Checked<()> {
             let problem = Problem::new(name.span, format!("`{}` is not a mark that can stand here", name.text));
             return Err(problem.suggest(&name.text, allowed.iter().copied()));
         }
-        if arguments.is_empty() && (CONDITION_MARKS.contains(&name.text.as_str()) || name.text == "verdict") {
-            return Err(Problem::new(name.span, format!("`{}` needs an argument", name.text)));
+        let (least, needed) = match name.text.as_str() {
+            "verdict" => (2, "its candidates and its pass"),
+            "fallback" => (2, "a relation and a few words"),
+            mark => (usize::from(CONDITION_MARKS.contains(&mark) || mark == "refusal"), "an argument"),
+        };
+        if arguments.len() < least {
+            return Err(Problem::new(name.span, format!("`{}` needs {needed}", name.text)));
         }
     }
     Ok(())
@@ -190,10 +196,9 @@ fn add_relation(
         transient: false,
         header,
     };
-    let unknown = relation
-        .sentence()
-        .split('{')
-        .skip(1)
+    let unknown = [relation.sentence(), relation.header.marks.text("refusal").unwrap_or_default()]
+        .into_iter()
+        .flat_map(|sentence| sentence.split('{').skip(1))
         .filter_map(|rest| Some(rest.split_once('}')?.0))
         .find(|name| relation.columns.iter().all(|column| column.name != *name));
     if let Some(name) = unknown {
@@ -230,6 +235,11 @@ fn link_marks(program: &mut Program) -> Checked<()> {
                 return Err(Problem::new(span, "candidates must be a stored relation with the columns of the verdict"));
             }
             program.relations[verdict].candidates = Some(candidates);
+        }
+        if let Some((fallback, span)) = named(program, &program.relations[verdict].header, "fallback")?
+            && bases(program, fallback) != bases(program, verdict)
+        {
+            return Err(Problem::new(span, "a fallback must have the columns of its verdict"));
         }
     }
     Ok(())

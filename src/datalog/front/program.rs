@@ -237,6 +237,17 @@ impl Condition {
         }
     }
 
+    /// The variables that it reads or binds.
+    pub fn mentions(&self) -> Mask {
+        let computed = match &self.kind {
+            ConditionKind::If(value) | ConditionKind::Let(_, value) => value.variables(),
+            ConditionKind::Range(_, low, high) => low.variables() | high.variables(),
+            ConditionKind::Aggregate(aggregate) => Expression::all_variables(&aggregate.limits),
+            _ => 0,
+        };
+        computed | self.binds() | self.atom().map_or(0, Atom::variables)
+    }
+
     /// The variables that have a value once it holds.
     pub fn binds(&self) -> Mask {
         match &self.kind {
@@ -284,6 +295,21 @@ pub enum Expression {
     Constant(Cell),
     Binary(Operator, Box<[Expression; 2]>),
     Call(BuiltinId, Vec<Expression>),
+}
+
+impl Expression {
+    fn variables(&self) -> Mask {
+        match self {
+            Expression::Variable(index) => 1 << index,
+            Expression::Constant(_) => 0,
+            Expression::Binary(_, operands) => Expression::all_variables(&operands[..]),
+            Expression::Call(_, arguments) => Expression::all_variables(arguments),
+        }
+    }
+
+    fn all_variables(expressions: &[Expression]) -> Mask {
+        expressions.iter().fold(0, |mask, expression| mask | expression.variables())
+    }
 }
 
 impl Operator {

@@ -182,7 +182,9 @@ impl<'a> Body<'a> {
             Kind::Input => format!("host::{name}(facts, {})", self.key(given)),
             _ if rest.is_empty() => format!("ask_{name}(database, facts, {})", self.key(given)),
             _ => {
-                let unfiltered = known >> given.len() == 0 && variables(rest).count_ones() as usize == rest.iter().filter(|&&term| term != Term::Anything).count();
+                let unfiltered = known >> given.len() == 0
+                    && variables(rest).count_ones() as usize
+                        == rest.iter().filter(|&&term| term != Term::Anything).count();
                 format!("ask_{name}(database, facts, {any} && {unfiltered}, {})", self.key(given))
             }
         };

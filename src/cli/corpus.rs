@@ -1,0 +1,126 @@
+//! Goes through many files and folders, and carries on past a file that fails.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use miette::{IntoDiagnostic, Result, WrapErr, miette};
+
+use super::options::start_threads;
+use super::{files, tell};
+use crate::explain::{counted, select_functions};
+use crate::ir::Module;
+
+#[derive(clap::Args)]
+#[group(id = "corpus")]
+pub struct Corpus {
+    /// LLVM IR, as text or bitcode, or folders to search for .ll and .bc files
+    #[arg(value_name = "FILE|DIR|-", required = true, value_hint = clap::ValueHint::AnyPath)]
+    inputs: Vec<PathBuf>,
+    /// Look only at this function; its name may be mangled or not
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Work on this many functions at once [default: one per core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
+}
+
+/// What looking at one file gave.
+pub enum Finding {
+    Text(String),
+    /// What was asked about is not in it. That is an error only if it is in none.
+    Elsewhere(miette::Report),
+}
+
+impl Corpus {
+    /// Prints what `study` makes of each module. It is also told whether a miss could still be reported.
+    pub fn study(&self, mut study: impl FnMut(&Module, bool) -> Result<Finding>) -> Result<Outcome> {
+        start_threads(self.jobs)?;
+        let (mut paths, mut failed) = (Vec::new(), 0);
+        for input in &self.inputs {
+            match expand(input) {
+                Ok(found) => paths.extend(found),
+                Err(error) => {
+                    failed += 1;
+                    tell(format_args!("{error:?}"));
+                }
+            }
+        }
+        let total = paths.len() + failed;
+        let progress = if paths.len() > 1 { ProgressBar::new(paths.len() as u64) } else { ProgressBar::hidden() };
+        progress.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {eta} {wide_msg}").into_diagnostic()?);
+        let (mut answered, mut miss) = (false, None);
+        for path in &paths {
+            progress.set_message(path.display().to_string());
+            let finding =
+                files::read_module(path).and_then(|module| match select_functions(&module, self.function.as_deref()) {
+                    Ok(_) => study(&module, miss.is_none() && !answered)
+                        .wrap_err_with(|| format!("cannot explain {}", path.display())),
+                    Err(error) => Ok(Finding::Elsewhere(error)),
+                });
+            match finding {
+                Ok(Finding::Text(text)) => {
+                    answered = true;
+                    if !progress.suspend(|| show(&text))? {
+                        break;
+                    }
+                }
+                Ok(Finding::Elsewhere(error)) => miss = miss.or(Some(error)),
+                Err(error) => {
+                    failed += 1;
+                    progress.suspend(|| tell(format_args!("{error:?}")));
+                }
+            }
+            progress.inc(1);
+        }
+        progress.finish_and_clear();
+        match miss.filter(|_| !answered) {
+            Some(error) if total > 1 => Err(error.wrap_err(format!("it is in none of the {total} files"))),
+            Some(error) => Err(error),
+            None => Ok(Outcome { answered, failed, total }),
+        }
+    }
+}
+
+pub struct Outcome {
+    answered: bool,
+    failed: usize,
+    total: usize,
+}
+
+impl Outcome {
+    /// Prints the closing text, unless no file could be studied.
+    pub fn close(self, text: &str) -> Result<ExitCode> {
+        if self.answered {
+            show(text)?;
+        }
+        if self.failed > 0 && self.total > 1 {
+            tell(format_args!("{} of {} failed", self.failed, counted(self.total, "file")));
+        }
+        Ok(if self.failed > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+fn expand(input: &Path) -> Result<Vec<PathBuf>> {
+    if !input.is_dir() || files::is_standard_stream(input) {
+        return Ok(vec![input.to_owned()]);
+    }
+    let found = files::under(input, &["ll", "bc"])?;
+    if found.is_empty() { Err(miette!("there are no .ll or .bc files in {}", input.display())) } else { Ok(found) }
+}
+
+/// Prints text that may have colour, without it unless stdout wants it. Returns whether anyone is still reading.
+pub fn show(text: &str) -> Result<bool> {
+    let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let plain = (!has_colour && text.contains('\x1b')).then(|| anstream::adapter::strip_str(text).to_string());
+    let mut out = io::stdout().lock();
+    match out.write_all(plain.as_deref().unwrap_or(text).as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        other => other.map(|()| true).into_diagnostic().wrap_err("cannot write to stdout"),
+    }
+}
+
+pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value).into_diagnostic()? + "\n")
+}

@@ -1,0 +1,87 @@
+//! `hornopt why`: explains what the passes do with each candidate, or with one.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use miette::{Result, miette};
+
+use super::corpus::{Corpus, Finding, json_line};
+use super::options::RuleOptions;
+use crate::explain::text::{self, Tally};
+use crate::explain::{Question, SourcePlace, explain, no_such_target};
+
+const EXAMPLES: &str = "\
+Examples:
+  hornopt why input.ll                             A line per candidate, and a count by reason
+  hornopt why input.ll --function main --at %buf   Why %buf was promoted, or why not
+  hornopt why input.ll --at main.c:42              The same for a line of the source
+  hornopt why build/ --format json >verdicts.jsonl
+  hornopt why input.ll --format html >why.html";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    corpus: Corpus,
+    /// Explain this in full: a name in the IR, a loop's label, a variable of the source, or FILE:LINE
+    #[arg(long, value_name = "TARGET")]
+    at: Option<String>,
+    /// How to print the answer
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Unfold every step of a proof to this depth
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// A line of JSON per candidate
+    Json,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { corpus, at, format, depth, rules } = arguments;
+    let proofs = at.is_some() || depth.is_some();
+    let question =
+        Question { passes: rules.passes(), function: corpus.function.clone(), at, proofs, depth, alternatives: true };
+    let rules = rules.rule_set()?;
+    let (mut tally, mut sources) = (Tally::default(), SourceFiles::default());
+    let outcome = corpus.study(|module, report_miss| {
+        let verdicts = explain(module, &rules, &question)?;
+        if verdicts.is_empty() && question.at.is_some() {
+            return Ok(Finding::Elsewhere(if report_miss {
+                no_such_target(module, &rules, &question)
+            } else {
+                miette!("")
+            }));
+        }
+        verdicts.iter().for_each(|verdict| tally.add(verdict));
+        let input = Path::new(&module.context.source.name);
+        let texts = verdicts.iter().map(|verdict| match format {
+            Format::Json => json_line(verdict),
+            _ if proofs => Ok(text::answer(module, verdict, &mut |place| sources.line(input, place)) + "\n"),
+            _ => Ok(text::line(verdict)),
+        });
+        texts.collect::<Result<_>>().map(Finding::Text)
+    })?;
+    outcome.close(&if format == Format::Text && !proofs { tally.text() } else { String::new() })
+}
+
+/// The files that debug info names, each read once.
+#[derive(Default)]
+struct SourceFiles(HashMap<PathBuf, Option<String>>);
+
+impl SourceFiles {
+    /// A file is looked for where it was compiled, and then beside the IR.
+    fn line(&mut self, input: &Path, place: &SourcePlace) -> Option<String> {
+        let paths = [Path::new(&place.directory).join(&place.file), input.parent()?.join(&place.file)];
+        let read = |path: &PathBuf| Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned());
+        let text = self.0.entry(paths.into_iter().find(|path| path.is_file())?).or_insert_with_key(read).as_ref()?;
+        text.lines().nth(place.line - 1).map(str::to_owned)
+    }
+}

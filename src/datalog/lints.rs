@@ -1,0 +1,73 @@
+//! Things in a rule set that are allowed, and are likely to be mistakes.
+
+use miette::Severity;
+use rustc_hash::FxHashSet;
+
+use super::front::problem::Problem;
+use super::*;
+
+/// The warnings, in the order of the text.
+pub fn lints(program: &Program) -> Vec<Problem> {
+    let atoms = program.rules.values().flat_map(|rule| {
+        rule.body.iter().filter_map(Condition::atom).filter(|atom| atom.relation != rule.head.relation)
+    });
+    let mut read: FxHashSet<_> = atoms.map(|atom| atom.relation).collect();
+    for relation in program.relations.values() {
+        let fallback = relation.header.marks.text("fallback").map(|name| program.relation_ids[name]);
+        read.extend(relation.candidates.into_iter().chain(fallback));
+    }
+    let of_relations = program.relations.iter().flat_map(|(id, relation)| relation_lints(relation, read.contains(&id)));
+    let of_rules = program.rules.values().flat_map(|rule| lone_variables(rule).chain(cross_product(program, rule)));
+    let mut all: Vec<_> =
+        of_relations.chain(of_rules).map(|lint| Problem { severity: Severity::Warning, ..lint }).collect();
+    all.sort_by_key(|lint| (lint.span.file, lint.span.start));
+    all
+}
+
+fn relation_lints(relation: &Relation, is_read: bool) -> impl Iterator<Item = Problem> {
+    let is_input = relation.kind == Kind::Input;
+    let is_output =
+        relation.public || ["plan", "verdict", "invariant"].iter().any(|mark| relation.header.marks.has(mark));
+    let checks = [
+        (
+            relation.sentence().is_empty(),
+            "has no sentence",
+            "say what a row means in a `///` comment, with `{column}` for its values",
+        ),
+        (!is_input && !is_output && !is_read, "is unused", "no rule reads it; mark it `pub` if it is for queries"),
+        (!is_input && relation.rules.is_empty(), "has no rule", "it is always empty"),
+    ];
+    checks.into_iter().filter(|(applies, ..)| *applies).map(|(_, fault, help)| {
+        Problem::new(relation.header.name.span, format!("the relation `{}` {fault}", relation.name())).help(help)
+    })
+}
+
+fn lone_variables(rule: &Rule) -> impl Iterator<Item = Problem> {
+    let is_lone = |variable: &&Variable| variable.mentions == 1 && variable.name.starts_with(|first| first != '_');
+    rule.variables.iter().filter(is_lone).map(|variable| {
+        let problem = Problem::new(variable.span, format!("the variable `{}` is used once", variable.name));
+        problem.help("write `_` if any value will do")
+    })
+}
+
+/// The first atom whose rows are each paired with every match of the atoms before it, when both sides matter.
+fn cross_product(program: &Program, rule: &Rule) -> Option<Problem> {
+    let mut bound = variables(&rule.head.terms[..program.relations[rule.head.relation].given]);
+    let mut from_atoms = 0;
+    for (place, condition) in rule.body.iter().enumerate() {
+        if let ConditionKind::Holds(atom) = &condition.kind {
+            let later = rule.body[place + 1..].iter().fold(rule.head.variables(), |mask, next| mask | next.mentions());
+            if atom.variables() & bound == 0 && atom.variables() & later != 0 && from_atoms & later != 0 {
+                let message = format!(
+                    "`{}` shares no variable with what comes before it",
+                    program.relations[atom.relation].name()
+                );
+                let problem = Problem::new(atom.span, format!("cross product: {message}"));
+                return Some(problem.help("conditions join in written order, so put one that links them first"));
+            }
+            from_atoms |= atom.variables() & !bound;
+        }
+        bound |= condition.binds();
+    }
+    None
+}

@@ -1,0 +1,388 @@
+//! Follows the candidates of one function through the rounds, and gives each its final verdict.
+//!
+//! An alloca is promoted if none of its pieces is left. Any other candidate is promoted if it goes after its verdict
+//! has held. What is still there in the last round of its pass is refused, and explained from that round.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::bytes::{self, Leftover};
+use super::diagnosis::Diagnosis;
+use super::model::{Key, Step, StepKind, Verdict};
+use super::places::{self, Variables};
+use super::search::{Goal, Search};
+use super::target::Matches;
+use super::tree::Tree;
+use super::wording::{Pieces, Speaker, sort_name};
+use super::{Setting, symbols};
+use crate::datalog::{Program, Relation, RelationId};
+use crate::facts::Encode;
+use crate::ir::{Function, Opcode, Span, Value};
+use crate::pipeline::{Pass, Round};
+use crate::rewrite::{PROMOTE, SPLIT};
+use crate::text::{block_text, value_text};
+
+/// How many pieces of one alloca get a tree of their own.
+const MOST_TREES: usize = 8;
+
+/// How much is found out about each candidate.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Effort {
+    Outcome,
+    Reason,
+    Proof,
+}
+
+struct Candidate {
+    verdict: Verdict,
+    /// Whether its verdict relation held when it was last seen.
+    held: bool,
+    /// Whether its pass has ended, and left it with a verdict.
+    judged: bool,
+    /// What has had its proof: the subject, or some pieces of it.
+    proved: Vec<(Option<Value>, Step)>,
+}
+
+pub struct Follower<'a> {
+    setting: &'a Setting<'a>,
+    effort: Effort,
+    matches: Matches,
+    candidates: BTreeMap<Key, Candidate>,
+    pieces: Pieces,
+    /// What the allocas that the last round's split made hold, in the order that they were made.
+    expected: Vec<(Value, Option<Range<i64>>)>,
+    values_before: usize,
+}
+
+/// The pass that a verdict is reported under, and the one during which it is asked.
+fn passes_of(verdict: &Relation) -> Option<(&str, Option<Pass>)> {
+    let names = verdict.header.marks.get("verdict")?.arguments.get(1..)?;
+    Some((&names.first()?.text, names.last()?.text.parse().ok()))
+}
+
+/// Whether it is a pass's own verdict on allocas.
+fn judges_allocas(program: &Program, verdict: &Relation) -> bool {
+    let is_own = passes_of(verdict).is_some_and(|(name, _)| name.parse::<Pass>().is_ok());
+    is_own && matches!(&verdict.columns[..], [only] if sort_name(program, only.sort) == "Alloca")
+}
+
+fn allocas(function: &Function) -> impl Iterator<Item = Value> {
+    function.all_instructions().filter(|&value| function.opcode(value) == Opcode::Alloca)
+}
+
+fn alloca_key(function: &Function, alloca: Value) -> Key {
+    Key { relation: String::new(), columns: vec![(function.origin(alloca), String::new())] }
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(setting: &'a Setting<'a>, effort: Effort, function: &Function) -> Option<Follower<'a>> {
+        let mut matches = Matches::default();
+        setting.target.as_ref().inspect(|target| matches.extend(setting, function, target));
+        let (candidates, pieces, expected) = Default::default();
+        (setting.target.is_none() || !matches.is_empty()).then_some(Follower {
+            setting,
+            effort,
+            matches,
+            candidates,
+            pieces,
+            expected,
+            values_before: 0,
+        })
+    }
+
+    pub fn observe(&mut self, round: &Round) {
+        let (function, program) = (round.facts.function, round.database.program());
+        self.name_pieces(function);
+        if let Some(target) = self.setting.target.as_ref().filter(|_| round.number == 1) {
+            self.matches.extend(self.setting, function, target);
+        }
+        let pieces = std::mem::take(&mut self.pieces);
+        let speaker =
+            Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
+        for (id, relation) in &program.relations {
+            let Some((_, pass)) = passes_of(relation) else { continue };
+            if pass.or(self.setting.options.passes.first().copied()) != Some(round.pass) {
+                continue;
+            }
+            if judges_allocas(program, relation) {
+                self.follow_allocas(speaker, round, id);
+            } else if round.rewrite != Some(PROMOTE.name) || pass.is_none() {
+                // Before mem2reg has run, the function holds slots that a rewrite only passes values through.
+                self.follow_others(speaker, round, id);
+            }
+        }
+        if round.rewrite == Some(SPLIT.name) {
+            self.expect_pieces(speaker);
+        }
+        self.pieces = pieces;
+    }
+
+    fn expect_pieces(&mut self, speaker: Speaker) {
+        let function = speaker.facts.function;
+        let mut split: Vec<_> = allocas(function).filter(|&alloca| bytes::is_split(speaker, alloca)).collect();
+        split.sort();
+        for alloca in split {
+            let known = speaker.pieces.get(&alloca);
+            let (whole, from) = known.map_or((alloca, 0), |(whole, bytes)| (*whole, bytes.start));
+            let is_all =
+                |part: &Range<i64>| known.is_none() && Some(part.end - part.start) == bytes::size(speaker, alloca);
+            let parts = bytes::partitions(speaker, alloca).into_iter();
+            self.expected
+                .extend(parts.map(|part| (whole, (!is_all(&part)).then(|| from + part.start..from + part.end))));
+        }
+        self.values_before = function.value_count();
+    }
+
+    fn name_pieces(&mut self, function: &Function) {
+        let new = function.all_values().skip(self.values_before);
+        let made = new.filter(|&value| function.is_instruction(value) && function.opcode(value) == Opcode::Alloca);
+        let named = self.expected.drain(..).zip(made);
+        self.pieces.extend(named.filter_map(|((whole, bytes), piece)| Some((piece, (whole, bytes?)))));
+    }
+
+    fn follow_allocas(&mut self, speaker: Speaker, round: &Round, relation: RelationId) {
+        let (function, is_last) = (speaker.facts.function, round.rewrite.is_none());
+        let mut variables = None;
+        let mut left = BTreeMap::<_, Vec<_>>::new();
+        for alloca in allocas(function) {
+            let (key, goal) = (alloca_key(function, alloca), Goal::fact(relation, &[alloca.encode()]));
+            if round.number == 1 && (function.is_from_input(alloca) || self.candidates.contains_key(&key)) {
+                self.candidates.remove(&key);
+                self.enter(speaker, key.clone(), &goal, &mut variables);
+            }
+            let Some(candidate) = self.candidates.get_mut(&key) else { continue };
+            if self.effort == Effort::Proof {
+                let had_proof = candidate.proved.iter().any(|(proved, _)| *proved == Some(alloca)) || candidate.held;
+                let holds = !had_proof && speaker.search.holds(&goal);
+                let is_whole = !speaker.pieces.contains_key(&alloca) && candidate.verdict.bytes.is_none();
+                let is_cut = round.rewrite == Some(SPLIT.name) && bytes::is_split(speaker, alloca);
+                if is_whole && round.pass == Pass::Sroa && (holds || is_cut || is_last) {
+                    candidate.verdict.bytes = bytes::map(speaker, alloca);
+                }
+                if holds && candidate.proved.len() < MOST_TREES {
+                    candidate.held = function.is_from_input(alloca);
+                    candidate.proved.push((Some(alloca), Tree::of(speaker, &goal, self.setting.depth)));
+                }
+            }
+            if is_last {
+                left.entry(key).or_default().push(goal);
+            }
+        }
+        let name = speaker.program().relations[relation].name();
+        for (key, candidate) in
+            self.candidates.iter_mut().filter(|(_, it)| is_last && !it.judged && it.verdict.relation == name)
+        {
+            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
+        }
+    }
+
+    fn follow_others(&mut self, speaker: Speaker, round: &Round, relation: RelationId) {
+        let (declared, is_last) = (&speaker.program().relations[relation], round.rewrite.is_none());
+        let has_plan = passes_of(declared).is_some_and(|(_, pass)| pass.is_some());
+        let fallback = declared.header.marks.get("fallback").map(|mark| &mark.arguments);
+        let mut variables = None;
+        let mut left = BTreeMap::<_, Vec<_>>::new();
+        // A verdict that no pass acts on is about the input.
+        for row in declared
+            .candidates
+            .iter()
+            .filter(|_| has_plan || round.number == 1)
+            .flat_map(|&rows| round.database.table(rows).rows())
+        {
+            let goal = Goal::fact(relation, row);
+            let key = other_key(speaker, &goal);
+            if self.candidates.get(&key).is_none_or(|known| known.judged) {
+                self.enter(speaker, key.clone(), &goal, &mut variables);
+            }
+            let Some(candidate) = self.candidates.get_mut(&key) else { continue };
+            candidate.held = speaker.search.holds(&goal);
+            if candidate.held && self.effort == Effort::Proof {
+                candidate.proved = vec![(None, Tree::of(speaker, &goal, self.setting.depth))];
+            }
+            if let Some([name, words, ..]) = fallback.map(|arguments| &arguments[..])
+                && speaker.search.holds(&Goal::fact(speaker.program().relation_ids[&name.text], row))
+            {
+                candidate.verdict.fallback = Some(words.text.clone());
+            }
+            if if has_plan { is_last } else { !candidate.held } {
+                left.entry(key).or_default().push(goal);
+            }
+        }
+        let open =
+            self.candidates.iter_mut().filter(|(key, candidate)| !candidate.judged && key.relation == declared.name());
+        for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || !has_plan)) {
+            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
+        }
+    }
+
+    /// Starts to follow a candidate, if it is wanted.
+    fn enter(&mut self, speaker: Speaker, key: Key, goal: &Goal, variables: &mut Option<Variables>) {
+        let (function, relation) = (speaker.facts.function, speaker.search.relation(goal));
+        let columns = || relation.columns.iter().map(|column| column.sort).zip(goal.cells.iter().copied());
+        let header = columns().find_map(|(sort, cell)| speaker.block(sort, cell));
+        let subject = columns().next_back().and_then(|(sort, cell)| speaker.value(sort, cell));
+        let is_wanted = self.setting.target.is_none()
+            || header.is_some_and(|header| self.matches.has_block(header))
+            || subject.is_some_and(|subject| self.matches.has_value(function, subject));
+        if !is_wanted {
+            return;
+        }
+        let mut verdict = Verdict { key: key.clone(), ..self.setting.blank(function, relation) };
+        if self.effort > Effort::Outcome {
+            let variables = variables.get_or_insert_with(|| Variables::new(function));
+            subject.inspect(|&subject| self.setting.describe(&mut verdict, function, subject, variables));
+            let is_instruction =
+                columns().next_back().is_some_and(|(sort, cell)| speaker.instruction(sort, cell).is_some());
+            if let Some(header) = header.filter(|_| !is_instruction) {
+                verdict.span = function.block_origin(header);
+                verdict.source = function
+                    .terminator(header)
+                    .and_then(|last| places::own_place(self.setting.context, function, last));
+            }
+            verdict.line = self.setting.lines.of(verdict.span);
+            verdict.header = header.map(|header| block_text(function, header));
+            verdict.subject = match subject {
+                Some(subject) if !key.relation.is_empty() => speaker.value_name(subject),
+                Some(subject) => speaker.value_name(speaker.pieces.get(&subject).map_or(subject, |piece| piece.0)),
+                None => columns().next_back().map_or_else(String::new, |(sort, cell)| speaker.cell(sort, cell)),
+            };
+            verdict.summary = summary(speaker, &verdict, relation.sentence(), goal);
+        }
+        self.candidates.insert(key, Candidate { verdict, held: false, judged: false, proved: Vec::new() });
+    }
+
+    /// The verdicts, in the order of the input.
+    pub fn finish(self) -> Vec<Verdict> {
+        let judged = self.candidates.into_values().filter(|candidate| candidate.judged);
+        let mut verdicts: Vec<_> = judged.map(|candidate| candidate.verdict).collect();
+        verdicts.sort_by_key(|verdict| verdict.span.start);
+        verdicts
+    }
+
+    /// The verdicts of a function that no pass may touch.
+    pub fn untouched(self, function: &Function) -> Vec<Verdict> {
+        let (setting, program) = (self.setting, self.setting.rules.program());
+        let of_pass = |&pass: &Pass| {
+            let is_its = |relation: &&Relation| passes_of(relation).is_some_and(|(_, own)| own == Some(pass));
+            program.relations.values().filter(is_its).find(|relation| judges_allocas(program, relation))
+        };
+        let Some(relation) = setting.options.passes.iter().rev().find_map(of_pass) else { return Vec::new() };
+        let (variables, because) = (Variables::new(function), "the function is marked `optnone`");
+        let verdict = |alloca| {
+            let mut verdict = Verdict { key: alloca_key(function, alloca), ..setting.blank(function, relation) };
+            setting.describe(&mut verdict, function, alloca, &variables);
+            (verdict.subject, verdict.line) =
+                (value_text(setting.context, function, alloca), setting.lines.of(verdict.span));
+            verdict.summary = format!("{} stays in memory", verdict.subject);
+            (verdict.reason, verdict.because) = (Some("optnone".to_owned()), Some(because.to_owned()));
+            let header = Span::new(setting.context.global(function.global).origin.start, function.body.start);
+            verdict.culprits.push(setting.culprit(header, because.to_owned()));
+            verdict
+                .hints
+                .push("give clang `-O2 -Xclang -disable-llvm-passes`, or `-O0 -Xclang -disable-O0-optnone`".to_owned());
+            let proof = Step { kind: StepKind::Blocks, sentence: because.to_owned(), ..Step::default() };
+            verdict.proof = (self.effort == Effort::Proof).then_some(proof);
+            verdict
+        };
+        allocas(function)
+            .filter(|&alloca| setting.target.is_none() || self.matches.has_value(function, alloca))
+            .map(verdict)
+            .collect()
+    }
+}
+
+fn other_key(speaker: Speaker, goal: &Goal) -> Key {
+    let (function, relation) = (speaker.facts.function, speaker.search.relation(goal));
+    let column = |(column, &cell): (&crate::datalog::Column, _)| match speaker.value(column.sort, cell) {
+        Some(value) if function.is_instruction(value) => (function.origin(value), speaker.value_name(value)),
+        _ => (Span::default(), speaker.cell(column.sort, cell)),
+    };
+    Key {
+        relation: relation.name().to_owned(),
+        columns: relation.columns.iter().zip(&goal.cells).map(column).collect(),
+    }
+}
+
+/// A sentence about the verdict, which calls the subject by its name in the input.
+fn summary(speaker: Speaker, verdict: &Verdict, template: &str, goal: &Goal) -> String {
+    let name = match &verdict.variable {
+        Some(variable) if verdict.subject[1..] != *variable => format!("{} (`{variable}`)", verdict.subject),
+        _ => verdict.subject.clone(),
+    };
+    speaker.fill(template, goal, &|value| (Some(&value.encode()) == goal.cells.last()).then(|| name.clone()))
+}
+
+impl Setting<'_> {
+    fn blank(&self, function: &Function, relation: &Relation) -> Verdict {
+        let symbol = symbols::symbol(self.context, function);
+        Verdict {
+            file: self.context.source.name.clone(),
+            function: symbol.to_owned(),
+            pass: passes_of(relation).map_or("", |(name, _)| name).to_owned(),
+            relation: relation.name().to_owned(),
+            span: self.context.global(function.global).origin,
+            ..Verdict::default()
+        }
+    }
+
+    /// Fills in where a subject is, and what the source calls it.
+    fn describe(&self, verdict: &mut Verdict, function: &Function, subject: Value, variables: &Variables) {
+        let is_object = !function.is_instruction(subject) || function.opcode(subject) == Opcode::Alloca;
+        let variable = variables.of(self.context, function, subject).first().copied().filter(|_| is_object);
+        verdict.variable = variable.and_then(|variable| places::variable_name(self.context, variable));
+        verdict.source = variable.and_then(|variable| places::place(self.context, variable));
+        if function.is_instruction(subject) && !function.origin(subject).is_empty() {
+            verdict.span = function.origin(subject);
+            verdict.source = verdict.source.take().or_else(|| places::own_place(self.context, function, subject));
+        }
+    }
+}
+
+impl Candidate {
+    /// Gives the verdict, when `left` is what remains of the candidate.
+    fn conclude(&mut self, speaker: Speaker, effort: Effort, left: &[Goal]) {
+        let verdict = &mut self.verdict;
+        (self.judged, verdict.promoted) = (true, left.is_empty());
+        verdict.fallback.take_if(|_| left.is_empty());
+        let mut leftovers = Vec::new();
+        for goal in left.iter().filter(|_| effort > Effort::Outcome) {
+            let Diagnosis { reason, because, culprits, hints } = match speaker.search.holds(goal) {
+                true => Diagnosis {
+                    reason: "no_plan".to_owned(),
+                    because: "no rule gives a plan to carry out the verdict".to_owned(),
+                    ..Diagnosis::default()
+                },
+                false => Diagnosis::of(speaker, goal),
+            };
+            verdict.reason.get_or_insert_with(|| reason.clone());
+            verdict.because.get_or_insert_with(|| because.clone());
+            verdict.culprits.extend(culprits);
+            let new: Vec<_> = hints.into_iter().filter(|hint| !verdict.hints.contains(hint)).collect();
+            verdict.hints.extend(new);
+            let piece = goal.cells.last().and_then(|&cell| speaker.pieces.get(&crate::facts::Decode::decode(cell)?));
+            leftovers.push(Leftover { bytes: piece.map_or(0..i64::MAX, |piece| piece.1.clone()), reason, because });
+        }
+        if let (Some(goal), Some(because)) = (left.first(), &verdict.because) {
+            let relation = speaker.search.relation(goal);
+            verdict.summary = match relation.header.marks.text("refusal") {
+                Some(refusal) => summary(speaker, verdict, refusal, goal),
+                None => format!("{}{}", super::diagnosis::NOT_SHOWN, verdict.summary),
+            };
+            if verdict.culprits.is_empty() {
+                verdict.culprits.push(speaker.setting.culprit(verdict.span, because.clone()));
+            }
+        }
+        if effort < Effort::Proof {
+            return;
+        }
+        verdict.bytes.iter_mut().for_each(|map| map.settle(&leftovers));
+        let refuted = left.iter().take(MOST_TREES).map(|goal| Tree::of(speaker, goal, speaker.setting.depth));
+        let (kind, mut steps): (_, Vec<_>) = match verdict.promoted {
+            true => (StepKind::Holds, self.proved.drain(..).map(|(_, proof)| proof).collect()),
+            false => (StepKind::Missing, refuted.collect()),
+        };
+        let only = (steps.len() == 1).then(|| steps.remove(0));
+        verdict.proof =
+            only.or_else(|| Some(Step { kind, sentence: verdict.summary.clone(), steps, ..Step::default() }));
+    }
+}

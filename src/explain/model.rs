@@ -1,0 +1,152 @@
+//! What an explanation consists of. Its serialised form is the JSON that `hornopt why` prints.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::ir::Span;
+
+/// The final word on one alloca, location or load.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The name of the input.
+    pub file: String,
+    /// The function's symbol, without `@`.
+    pub function: String,
+    pub(crate) demangled: Option<String>,
+    /// The pass that judged it.
+    pub pass: String,
+    /// The verdict relation.
+    pub(crate) relation: String,
+    /// What was judged, as the input spells it.
+    pub subject: String,
+    pub(crate) variable: Option<String>,
+    #[serde(rename = "loop")]
+    pub(crate) header: Option<String>,
+    /// Where the subject or its loop stands in the input, counted from 1.
+    pub line: usize,
+    pub(crate) source: Option<SourcePlace>,
+    /// Whether the pass did it.
+    pub promoted: bool,
+    /// The verdict as a sentence.
+    pub summary: String,
+    /// What was done short of promoting it.
+    pub(crate) fallback: Option<String>,
+    /// For a refusal, the name of the obligation that failed.
+    pub reason: Option<String>,
+    /// The reason as a sentence.
+    pub because: Option<String>,
+    /// The instructions that stand in the way.
+    pub culprits: Vec<Culprit>,
+    pub(crate) hints: Vec<String>,
+    /// Rules that are switched off, and would have promoted it.
+    pub(crate) would_fire: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) proof: Option<Step>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) bytes: Option<ByteMap>,
+    #[serde(skip)]
+    pub(crate) span: Span,
+    #[serde(skip)]
+    pub(crate) key: Key,
+}
+
+/// What a candidate is known by in every round, and under any rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    /// The verdict relation. An alloca has one verdict among all the passes, so for it this is empty.
+    pub relation: String,
+    /// For each column: where it came from in the input, or its text if it has no such place.
+    pub columns: Vec<(Span, String)>,
+}
+
+/// An instruction that stands in the way of a promotion.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Culprit {
+    /// Its line in the input, counted from 1.
+    pub line: usize,
+    /// Its text in the input.
+    pub text: String,
+    /// What is wrong with it.
+    pub label: String,
+    pub(crate) source: Option<SourcePlace>,
+    #[serde(skip)]
+    pub(crate) span: Span,
+}
+
+/// A place in the program that the IR was compiled from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SourcePlace {
+    pub file: String,
+    pub directory: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+/// One line of a proof, or of the account of why there is none.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Step {
+    pub kind: StepKind,
+    pub sentence: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// A greater depth would show more below it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub folded: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKind {
+    /// A fact, or a test that holds.
+    #[default]
+    Holds,
+    /// A negation that holds.
+    Absent,
+    /// A fact or a test that was needed, and does not hold.
+    Missing,
+    /// A fact that a negation forbids.
+    Blocks,
+    /// A rule that was tried.
+    Route,
+}
+
+/// How SROA sees an alloca.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ByteMap {
+    pub size: i64,
+    pub slices: Vec<Slice>,
+    pub partitions: Vec<Partition>,
+}
+
+/// Some bytes, and the instructions that touch exactly those.
+#[derive(Clone, Debug, Serialize)]
+pub struct Slice {
+    #[serde(flatten)]
+    pub bytes: Range<i64>,
+    pub users: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Partition {
+    #[serde(flatten)]
+    pub bytes: Range<i64>,
+    pub promoted: bool,
+    pub reason: Option<String>,
+    pub fate: String,
+}
+
+impl Verdict {
+    /// The function as its programmer knows it.
+    pub(crate) fn function_name(&self) -> String {
+        self.demangled.as_deref().map_or_else(|| format!("@{}", self.function), super::symbols::without_templates)
+    }
+}

@@ -1,0 +1,186 @@
+//! One step of a proof, or of the search for why there is none. Nothing here knows of LLVM.
+
+use std::slice;
+
+use crate::datalog::*;
+
+/// How many partial matches of a rule's body are tried in looking for the longest.
+const MOST_ATTEMPTS: usize = 2_000;
+
+/// How many matches that fail at the same condition are kept.
+const MOST_TIES: usize = 3;
+
+/// A row of which some cells may be left open.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Goal {
+    pub relation: RelationId,
+    pub known: Mask,
+    pub cells: Vec<Cell>,
+}
+
+impl Goal {
+    pub fn fact(relation: RelationId, row: &[Cell]) -> Goal {
+        Goal { relation, known: (1 << row.len()) - 1, cells: row.to_vec() }
+    }
+
+    pub fn of(atom: &Atom, bindings: &Bindings) -> Goal {
+        let (known, cells) = bindings.pattern(&atom.terms);
+        Goal { relation: atom.relation, known, cells: cells.to_vec() }
+    }
+
+    pub fn cell(&self, column: usize) -> Option<Cell> {
+        (self.known >> column & 1 == 1).then(|| self.cells[column])
+    }
+}
+
+/// A rule that could give a goal, and what stops it.
+pub struct Route<'a> {
+    pub id: RuleId,
+    pub rule: &'a Rule,
+    pub enabled: bool,
+    /// How many conditions hold before the first that fails.
+    pub passed: usize,
+    pub obstacles: Vec<Obstacle<'a>>,
+}
+
+pub struct Obstacle<'a> {
+    pub condition: &'a Condition,
+    pub bindings: Bindings,
+}
+
+pub enum Failure {
+    /// No row matches.
+    Missing(Goal),
+    /// Some row matches, and none may.
+    Blocked(Goal),
+    Test,
+}
+
+impl Obstacle<'_> {
+    pub fn failure(&self) -> Failure {
+        match &self.condition.kind {
+            ConditionKind::Holds(atom) => Failure::Missing(Goal::of(atom, &self.bindings)),
+            ConditionKind::Absent(atom) => Failure::Blocked(Goal::of(atom, &self.bindings)),
+            _ => Failure::Test,
+        }
+    }
+}
+
+impl Route<'_> {
+    pub fn first_failure(&self) -> Option<Failure> {
+        self.obstacles.first().map(Obstacle::failure)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Search<'a>(pub Database<'a>);
+
+impl<'a> Search<'a> {
+    pub fn relation(self, goal: &Goal) -> &'a Relation {
+        &self.0.program().relations[goal.relation]
+    }
+
+    pub fn holds(self, goal: &Goal) -> bool {
+        self.0.each_row(goal.relation, goal.known, &goal.cells, &mut |_| Flow::Break(())).is_break()
+    }
+
+    /// The facts that match, in the order of their cells.
+    pub fn matches(self, goal: &Goal) -> Vec<Goal> {
+        let mut found = Vec::new();
+        let _ = self.0.each_row(goal.relation, goal.known, &goal.cells, &mut |row| {
+            found.push(Goal::fact(goal.relation, row));
+            Flow::Continue(())
+        });
+        found.sort_by(|one, other| one.cells.cmp(&other.cells));
+        found
+    }
+
+    /// A fact that a rule read for `goal`. The earliest is taken, so that no proof goes in a circle.
+    pub fn premise(self, goal: &Goal) -> Option<Goal> {
+        if matches!(self.relation(goal).kind, Kind::Input | Kind::OnDemand) {
+            return self.matches(goal).into_iter().next();
+        }
+        let history = self.0.history(goal.relation);
+        Some(Goal::fact(goal.relation, history.row(history.matching(goal.known, &goal.cells).min()?)))
+    }
+
+    pub fn derivation(self, fact: &Goal) -> Option<(RuleId, &'a Rule, Bindings)> {
+        let (id, bindings) = self.0.derivation(fact.relation, &fact.cells)?;
+        Some((id, &self.0.program().rules[id], bindings))
+    }
+
+    /// Tries each rule whose head fits a goal that does not hold.
+    pub fn routes(self, goal: &Goal) -> Vec<Route<'a>> {
+        let route = |&id: &RuleId| {
+            let rule = &self.0.program().rules[id];
+            let mut bindings = Bindings::new(rule);
+            let mut known = (0..goal.cells.len()).filter_map(|column| Some((column, goal.cell(column)?)));
+            let fits = known.all(|(column, cell)| bindings.unify(&[rule.head.terms[column]], &[cell]));
+            let given = variables(&rule.head.terms[..self.relation(goal).given]);
+            (fits && given & !bindings.bound == 0).then(|| self.attempt(id, rule, bindings))
+        };
+        self.relation(goal).rules.iter().filter_map(route).collect()
+    }
+
+    /// Goes on past each obligation that fails, to find the others. A failed test of the IR ends the route.
+    fn attempt(self, id: RuleId, rule: &'a Rule, mut bindings: Bindings) -> Route<'a> {
+        let mut route = Route { id, rule, enabled: self.0.engine.enabled[id], passed: 0, obstacles: Vec::new() };
+        let mut rest: Vec<_> = rule.body.iter().collect();
+        loop {
+            let mut furthest = Furthest { passed: 0, ties: Vec::new(), attempts: 0 };
+            let _ = self.extend(rule, &rest, 0, &mut bindings, &mut furthest);
+            if route.obstacles.is_empty() {
+                route.passed = furthest.passed;
+            }
+            let Some(&condition) = rest.get(furthest.passed) else { return route };
+            bindings = furthest.ties[0].clone();
+            let goal = |bindings: &Bindings| condition.atom().map(|atom| Goal::of(atom, bindings));
+            furthest.ties.dedup_by_key(|bindings| goal(bindings));
+            route.obstacles.extend(furthest.ties.into_iter().map(|bindings| Obstacle { condition, bindings }));
+            if goal(&bindings).is_none_or(|goal| self.relation(&goal).kind == Kind::Input) {
+                return route;
+            }
+            let mut lost = condition.binds() & !bindings.bound;
+            rest.drain(..=furthest.passed);
+            rest.retain(|later| {
+                let depends = later.mentions() & lost != 0;
+                lost |= if depends { later.binds() & !bindings.bound } else { 0 };
+                !depends
+            });
+        }
+    }
+
+    fn extend(self, rule: &Rule, body: &[&Condition], at: usize, bindings: &mut Bindings, best: &mut Furthest) -> Flow {
+        if at > best.passed {
+            best.passed = at;
+            best.ties.clear();
+        }
+        if at == best.passed && best.ties.len() < MOST_TIES {
+            best.ties.push(bindings.clone());
+        }
+        best.attempts += 1;
+        let Some(&next) = body.get(at).filter(|_| best.attempts < MOST_ATTEMPTS || at == best.passed) else {
+            return Flow::Break(());
+        };
+        self.0.solve(rule, slice::from_ref(next), bindings, &mut |more| self.extend(rule, body, at + 1, more, best))
+    }
+
+    /// The route that got furthest, going by its own conditions first and then by those below. The later wins a tie.
+    pub fn lead(self, routes: &[Route]) -> Option<usize> {
+        let enabled = || (0..routes.len()).filter(|&index| routes[index].enabled);
+        if enabled().count() == 1 {
+            return enabled().next();
+        }
+        let below = |route: &Route| match route.first_failure() {
+            Some(Failure::Missing(goal)) => self.routes(&goal).iter().map(|route| route.passed).max(),
+            _ => None,
+        };
+        enabled().max_by_key(|&index| (routes[index].passed, below(&routes[index])))
+    }
+}
+
+struct Furthest {
+    passed: usize,
+    ties: Vec<Bindings>,
+    attempts: usize,
+}

@@ -1,0 +1,200 @@
+//! Verdicts as text for a terminal. The text always has colour, and whoever prints it strips that if need be.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::ops::Range;
+
+use anstyle::{AnsiColor, Style};
+use miette::{GraphicalReportHandler, GraphicalTheme};
+
+use super::model::{ByteMap, SourcePlace, Step, StepKind, Verdict};
+use super::wording::{counted, shortened};
+use crate::ir::{Fault, Module};
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const FAINT: Style = Style::new().dimmed();
+pub const STRONG: Style = Style::new().bold();
+const NAME: Style = AnsiColor::Cyan.on_default();
+
+const MOST_LABELS: usize = 4;
+const MOST_BARS: usize = 24;
+const BAR_WIDTH: i64 = 32;
+const LONGEST_LINE: usize = 120;
+
+fn mark(good: bool) -> String {
+    if good { format!("{GOOD}✓{GOOD:#}") } else { format!("{BAD}×{BAD:#}") }
+}
+
+impl Verdict {
+    /// The verdict in one sentence, with its function.
+    pub(crate) fn headline(&self) -> String {
+        let ends_in_loop = self.header.as_ref().is_some_and(|header| self.summary.ends_with(header));
+        let fallback = self.fallback.as_ref().map_or_else(String::new, |words| format!(" ({words})"));
+        let function = shortened(&self.function_name(), LONGEST_LINE);
+        format!("{}{} {function}{fallback}", self.summary, if ends_in_loop { " of" } else { ", in" })
+    }
+
+    /// The reason's sentence and its name, for a refusal.
+    pub(crate) fn grounds(&self) -> Option<String> {
+        Some(format!("{} {NAME}[{}]{NAME:#}", self.because.as_ref()?, self.reason.as_ref()?))
+    }
+
+    pub(crate) fn place(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
+
+    pub(crate) fn alternatives(&self) -> impl Iterator<Item = String> {
+        self.would_fire.iter().map(|rules| format!("`--enable-rule {rules}` would have promoted it"))
+    }
+}
+
+/// A verdict in one line.
+pub fn line(verdict: &Verdict) -> String {
+    let (place, pass) = (verdict.place(), &verdict.pass);
+    let mut text = format!("{FAINT}{place}{FAINT:#} {} {pass}: {}", mark(verdict.promoted), verdict.headline());
+    text.extend(verdict.grounds().map(|grounds| format!(": {grounds}")));
+    text.extend(verdict.alternatives().map(|alternative| format!("; {alternative}")));
+    text + "\n"
+}
+
+/// Counts of verdicts by pass, and of refusals by reason.
+#[derive(Default)]
+pub struct Tally {
+    /// How many were promoted, of how many.
+    passes: BTreeMap<(String, String), (usize, usize)>,
+    reasons: BTreeMap<(String, String), usize>,
+}
+
+impl Tally {
+    pub fn add(&mut self, verdict: &Verdict) {
+        let (promoted, all) = self.passes.entry((verdict.pass.clone(), verdict.relation.clone())).or_default();
+        (*promoted, *all) = (*promoted + usize::from(verdict.promoted), *all + 1);
+        if let Some(reason) = &verdict.reason {
+            *self.reasons.entry((verdict.pass.clone(), reason.clone())).or_default() += 1;
+        }
+    }
+
+    pub fn text(&self) -> String {
+        if self.passes.is_empty() {
+            return "there are no candidates\n".to_owned();
+        }
+        let mut text = "\n".to_owned();
+        for ((pass, relation), (promoted, all)) in &self.passes {
+            let _ = writeln!(
+                text,
+                "{STRONG}{pass}{STRONG:#}: {promoted} of {} promoted {FAINT}({relation}){FAINT:#}",
+                counted(*all, "candidate")
+            );
+        }
+        let mut reasons: Vec<_> = self.reasons.iter().collect();
+        reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        text += if reasons.is_empty() { "" } else { "\nRefusals by reason; `--at NAME` explains one:\n" };
+        for ((pass, reason), count) in reasons {
+            let _ = writeln!(text, "{count:>7}  {NAME}{reason}{NAME:#} {FAINT}({pass}){FAINT:#}");
+        }
+        text
+    }
+}
+
+/// A verdict in full. `source_line` gives the text at a place of the source, if it can.
+pub fn answer(
+    module: &Module,
+    verdict: &Verdict,
+    source_line: &mut dyn FnMut(&SourcePlace) -> Option<String>,
+) -> String {
+    let mut text = format!("{} {STRONG}{}{STRONG:#}\n", mark(verdict.promoted), verdict.headline());
+    text.extend(verdict.grounds().map(|grounds| format!("  {grounds}\n")));
+    let culprits = &verdict.culprits[..verdict.culprits.len().min(MOST_LABELS)];
+    let mut places: Vec<_> = culprits.iter().filter_map(|culprit| culprit.source.as_ref()).collect();
+    places.extend(verdict.source.iter().filter(|_| culprits.iter().all(|culprit| culprit.source.is_none())));
+    for (index, place) in places.iter().enumerate() {
+        if places[..index].iter().all(|other| (&other.file, other.line) != (&place.file, place.line)) {
+            let code = source_line(place).map(|code| code.trim().replace(char::is_control, " "));
+            let code = code.map_or_else(String::new, |code| format!(":  {}", shortened(&code, LONGEST_LINE)));
+            let _ = writeln!(text, "  at {}:{}{code}", place.file, place.line);
+        }
+    }
+    if verdict.promoted {
+        let _ = writeln!(text, "  at {}, by {}", verdict.place(), verdict.pass);
+    }
+    text += &snippet(module, culprits);
+    if verdict.culprits.len() > culprits.len() {
+        let lines: Vec<_> = verdict.culprits[culprits.len()..].iter().map(|culprit| culprit.line.to_string()).collect();
+        let _ = writeln!(text, "  see also line{} {}", if lines.len() == 1 { "" } else { "s" }, lines.join(", "));
+    }
+    for hint in verdict.alternatives().chain(verdict.hints.iter().cloned()) {
+        let _ = writeln!(text, "  {NAME}help:{NAME:#} {hint}");
+    }
+    text.extend(verdict.bytes.as_ref().map(|map| byte_map(&verdict.subject, map)));
+    if let Some(proof) = &verdict.proof {
+        text += "\n";
+        let folded = tree(&mut text, proof, "  ", "  ");
+        text.extend(folded.then(|| format!("  {FAINT}`--depth N` unfolds the steps marked …{FAINT:#}\n")));
+    }
+    text
+}
+
+fn snippet(module: &Module, culprits: &[super::Culprit]) -> String {
+    let Some((first, rest)) = culprits.split_first() else { return String::new() };
+    let fault = rest
+        .iter()
+        .fold(Fault::new("").label(first.span, &first.label), |fault, next| fault.label(next.span, &next.label));
+    let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode()).with_wrap_lines(false);
+    let mut text = String::new();
+    let _ = handler.render_report(&mut text, &fault.report(&module.context.source));
+    // The headline stands in for miette's own.
+    text.lines().skip_while(|line| !line.contains('╭')).map(|line| format!("{line}\n")).collect()
+}
+
+fn byte_map(subject: &str, map: &ByteMap) -> String {
+    let scale = if map.size <= BAR_WIDTH { map.size * (BAR_WIDTH / map.size.max(1)).min(4) } else { BAR_WIDTH };
+    let column = |offset: i64| (i128::from(offset) * i128::from(scale) / i128::from(map.size.max(1))) as i64;
+    let digits = 2 * map.size.to_string().len() + 2;
+    let row = |bytes: &Range<i64>, style: Style, ink: &str, words: &str| {
+        let from = column(bytes.start).clamp(0, (scale - 1).max(0));
+        let until = column(bytes.end).min(scale).max(from + 1);
+        let [before, inked, after] = [("·", from), (ink, until - from), ("·", scale - until)]
+            .map(|(glyph, count)| glyph.repeat(count.max(0) as usize));
+        let range = format!("{bytes:?}");
+        format!(
+            "    {FAINT}{before}{FAINT:#}{style}{inked}{style:#}{FAINT}{after}{FAINT:#}  {range:<digits$}  {words}\n"
+        )
+    };
+    let slices = map.slices.iter().map(|slice| {
+        let more = if slice.users.len() > 1 { format!(", and {} more", slice.users.len() - 1) } else { String::new() };
+        row(&slice.bytes, NAME, "━", &format!("{}{more}", slice.users[0]))
+    });
+    let partitions = map.partitions.iter().map(|partition| {
+        let (style, ink) = if partition.promoted { (GOOD, "█") } else { (BAD, "░") };
+        row(&partition.bytes, style, ink, &partition.fate)
+    });
+    let mut text = format!("\n  {subject} has {}\n", counted(map.size.max(0) as usize, "byte"));
+    for (title, rows) in [("slices", slices.collect::<Vec<_>>()), ("partitions", partitions.collect())] {
+        text.extend((!rows.is_empty()).then(|| format!("   {FAINT}{title}{FAINT:#}\n")));
+        text.extend(rows.iter().take(MOST_BARS).map(String::as_str));
+        text.extend(
+            (rows.len() > MOST_BARS)
+                .then(|| format!("    and {} more, which `--format json` lists\n", rows.len() - MOST_BARS)),
+        );
+    }
+    text
+}
+
+/// Draws a step after `first`, and those below it after `indent`. Returns whether any is folded.
+fn tree(text: &mut String, step: &Step, first: &str, indent: &str) -> bool {
+    let (rule, place) = (step.rule.as_deref().unwrap_or_default(), step.place.as_deref().unwrap_or_default());
+    let (sentence, more) = (&step.sentence, if step.folded && step.steps.is_empty() { " …" } else { "" });
+    let line = match step.kind {
+        StepKind::Route => format!("{NAME}{rule}{NAME:#} {FAINT}{place}{FAINT:#} {sentence}"),
+        kind => {
+            let origin = if rule.is_empty() { String::new() } else { format!("  {FAINT}[{rule}, {place}]{FAINT:#}") };
+            format!("{} {sentence}{more}{origin}", mark(matches!(kind, StepKind::Holds | StepKind::Absent)))
+        }
+    };
+    let _ = writeln!(text, "{FAINT}{first}{FAINT:#}{}", line.trim_end());
+    step.steps.iter().enumerate().fold(!more.is_empty(), |folded, (index, below)| {
+        let (branch, rail) = if index + 1 == step.steps.len() { ("╰ ", "  ") } else { ("├ ", "│ ") };
+        tree(text, below, &format!("{indent}{branch}"), &format!("{indent}{rail}")) | folded
+    })
+}

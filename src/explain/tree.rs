@@ -1,0 +1,179 @@
+//! Unfolds a proof, or the routes that failed, into a tree of sentences.
+
+use rustc_hash::FxHashSet;
+
+use super::diagnosis::{MOST_BLOCKERS, NOT_SHOWN, came_close, near_misses};
+use super::model::{Step, StepKind};
+use super::search::{Failure, Goal, Obstacle, Route};
+use super::wording::Speaker;
+use crate::datalog::{Bindings, Condition, ConditionKind, Kind, Rule, RuleId};
+
+/// The depths that are shown when none is asked for.
+const PROOF_DEPTH: usize = 3;
+const REFUSAL_DEPTH: usize = 7;
+
+/// Whatever is asked for, a tree stays within these.
+const DEEPEST: usize = 60;
+const MOST_STEPS: usize = 20_000;
+
+const BRIEF_BLOCKERS: usize = 3;
+
+pub struct Tree<'a> {
+    speaker: Speaker<'a>,
+    /// Without a depth, only what bears on the verdict is unfolded.
+    brief: bool,
+    /// Each goal is unfolded once.
+    unfolded: FxHashSet<Goal>,
+}
+
+impl Tree<'_> {
+    pub fn of(speaker: Speaker, verdict: &Goal, depth: Option<usize>) -> Step {
+        let mut tree = Tree { speaker, brief: depth.is_none(), unfolded: FxHashSet::default() };
+        let depth = depth.map(|depth| depth.min(DEEPEST));
+        if speaker.search.holds(verdict) {
+            return tree.proof(verdict, StepKind::Holds, depth.unwrap_or(PROOF_DEPTH));
+        }
+        tree.refutation(verdict, depth.unwrap_or(REFUSAL_DEPTH), true)
+    }
+
+    fn step(&self, kind: StepKind, goal: &Goal) -> Step {
+        let prefix = match kind {
+            StepKind::Absent => "it is not so that ",
+            StepKind::Missing if self.speaker.search.relation(goal).kind == Kind::Input => "it is not so that ",
+            StepKind::Missing => NOT_SHOWN,
+            _ => "",
+        };
+        let relation = Some(self.speaker.search.relation(goal).name().to_owned());
+        Step { kind, sentence: prefix.to_owned() + &self.speaker.sentence(goal), relation, ..Step::default() }
+    }
+
+    fn by(&self, rule: RuleId, step: Step) -> Step {
+        let name = self.speaker.program().rules[rule].name().to_owned();
+        Step { rule: Some(name), place: Some(self.speaker.setting.rule_places[rule].clone()), ..step }
+    }
+
+    /// Whether to go below `goal`. If not, `step` says why.
+    fn opens(&mut self, goal: &Goal, depth: usize, step: &mut Step) -> bool {
+        if self.unfolded.contains(goal) {
+            step.sentence += " (as above)";
+            return false;
+        }
+        step.folded = depth == 0 || self.unfolded.len() > MOST_STEPS;
+        !step.folded && self.unfolded.insert(goal.clone())
+    }
+
+    fn proof(&mut self, fact: &Goal, kind: StepKind, depth: usize) -> Step {
+        let step = self.step(kind, fact);
+        let Some((id, rule, bindings)) = self.speaker.search.derivation(fact) else { return step };
+        let mut step = self.by(id, step);
+        if !rule.body.is_empty() && self.opens(fact, depth, &mut step) {
+            let premises = rule.body.iter().filter_map(|condition| self.premise(rule, condition, &bindings, depth - 1));
+            step.steps = premises.collect();
+        }
+        step
+    }
+
+    fn premise(&mut self, rule: &Rule, condition: &Condition, bindings: &Bindings, depth: usize) -> Option<Step> {
+        let Tree { speaker, brief, .. } = *self;
+        let test = || Step { sentence: speaker.test(rule, condition, bindings), ..Step::default() };
+        Some(match &condition.kind {
+            ConditionKind::Holds(atom) => {
+                let fact = speaker.search.premise(&Goal::of(atom, bindings))?;
+                // That the subject is a candidate goes without saying.
+                let mut relations = speaker.program().relations.values();
+                let is_plain = brief && relations.any(|relation| relation.candidates == Some(fact.relation));
+                self.proof(&fact, StepKind::Holds, if is_plain { 0 } else { depth })
+            }
+            ConditionKind::Absent(atom) => {
+                let goal = Goal::of(atom, bindings);
+                let below = if brief { Step::default() } else { self.refutation(&goal, depth, false) };
+                let Step { kind, sentence, relation, .. } = self.step(StepKind::Absent, &goal);
+                Step { kind, sentence, relation, ..below }
+            }
+            ConditionKind::Aggregate(aggregate) => {
+                let rows = speaker.search.matches(&Goal::of(&aggregate.over, bindings));
+                let steps = if depth == 0 {
+                    Vec::new()
+                } else {
+                    self.facts(&rows, |tree, row| tree.proof(row, StepKind::Holds, depth - 1))
+                };
+                Step { folded: depth == 0 && !rows.is_empty(), steps, ..test() }
+            }
+            ConditionKind::Let(variable, _) if brief || rule.variables[*variable].name.is_empty() => return None,
+            _ => test(),
+        })
+    }
+
+    /// The first few of `facts`, and a count of the others.
+    fn facts(&mut self, facts: &[Goal], mut show: impl FnMut(&mut Self, &Goal) -> Step) -> Vec<Step> {
+        let most = if self.brief { BRIEF_BLOCKERS } else { 4 * MOST_BLOCKERS };
+        let mut steps: Vec<_> = facts.iter().take(most).map(|fact| show(self, fact)).collect();
+        if facts.len() > most {
+            let sentence = format!("and {} more of this kind", facts.len() - most);
+            steps.push(Step { kind: steps[0].kind, sentence, ..Step::default() });
+        }
+        steps
+    }
+
+    fn refutation(&mut self, goal: &Goal, depth: usize, is_verdict: bool) -> Step {
+        let search = self.speaker.search;
+        let mut step = self.step(StepKind::Missing, goal);
+        if search.relation(goal).rules.is_empty() || !self.opens(goal, depth, &mut step) {
+            return step;
+        }
+        let mut routes = search.routes(goal);
+        if let Some(lead) = is_verdict.then(|| search.lead(&routes)).flatten() {
+            routes[..=lead].rotate_right(1);
+        }
+        let close: Vec<_> = routes.iter().map(|route| came_close(search, route, 3)).collect();
+        if let [only] = &routes[..]
+            && only.enabled
+        {
+            step.steps = self.obstacles(only, if self.brief && !close[0] { 0 } else { depth - 1 });
+            return self.by(only.id, step);
+        }
+        if routes.len() > 1 {
+            step.sentence += &format!(", by any of {} rules", routes.len());
+        }
+        for (index, route) in routes.iter().enumerate() {
+            let is_aside = self.brief && if is_verdict { index > 0 } else { !close[index] };
+            let sentence = match (route.enabled, route.obstacles.is_empty()) {
+                (true, _) => "",
+                (false, true) => "is switched off, and would have held",
+                (false, false) => "is switched off",
+            };
+            let steps = self.obstacles(route, if is_aside { 0 } else { depth - 1 });
+            let tried = Step { kind: StepKind::Route, sentence: sentence.to_owned(), steps, ..Step::default() };
+            step.steps.push(self.by(route.id, tried));
+        }
+        step
+    }
+
+    fn obstacles(&mut self, route: &Route, depth: usize) -> Vec<Step> {
+        let shown = if self.brief && depth == 0 { 1 } else { usize::MAX };
+        route.obstacles.iter().take(shown).flat_map(|obstacle| self.obstacle(route.rule, obstacle, depth)).collect()
+    }
+
+    fn obstacle(&mut self, rule: &Rule, obstacle: &Obstacle, depth: usize) -> Vec<Step> {
+        let speaker = self.speaker;
+        match obstacle.failure() {
+            Failure::Missing(goal) => vec![self.refutation(&goal, depth, false)],
+            Failure::Blocked(goal) => {
+                let facts = speaker.search.matches(&goal);
+                self.facts(&facts, |tree, fact| {
+                    let mut step = tree.proof(fact, StepKind::Blocks, if tree.brief { 0 } else { depth });
+                    if tree.brief && depth > 0 && *fact == facts[0] {
+                        let excuses = near_misses(speaker, &goal, fact);
+                        step.steps = excuses.iter().map(|excuse| tree.refutation(excuse, depth - 1, false)).collect();
+                    }
+                    step
+                })
+            }
+            Failure::Test => {
+                let sentence =
+                    format!("it is not so that {}", speaker.test(rule, obstacle.condition, &obstacle.bindings));
+                vec![Step { kind: StepKind::Missing, sentence, ..Step::default() }]
+            }
+        }
+    }
+}
