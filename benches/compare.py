@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Times hornopt beside opt-22, in alternating runs, and prints ratios. See docs/performance.md."""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import shapes
+
+ROOT = Path(__file__).resolve().parent.parent
+OPT = ["opt-22", "-S", "-disable-verify", "-passes=sroa,loop-mssa(licm)"]
+PATIENCE_SECONDS = 60
+
+Command = list[str | Path]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def run(command: Command) -> Cost | None:
+    """What one run costs, unless it fails or takes too long."""
+    started = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(["timeout", str(PATIENCE_SECONDS), *command], stdout=quiet, stderr=quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    cost = Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return None if status else cost
+
+
+def alternate(commands: list[Command], runs: int) -> list[Cost]:
+    """The median cost of each command. They take turns, so that noise falls on all alike."""
+    costs: list[list[Cost]] = [[] for _ in commands]
+    for _ in range(runs):
+        for command, found in zip(commands, costs, strict=True):
+            found.append(run(command) or sys.exit(f"failed: {' '.join(map(str, command))}"))
+    return [Cost(*map(statistics.median, zip(*(vars(cost).values() for cost in found), strict=True))) for found in costs]
+
+
+def programs(options: argparse.Namespace, scratch: Path) -> None:
+    print("| Input | MB | opt-22 | Speed-up | With `-j 1` | Memory, of opt-22's |\n|---|--:|--:|--:|--:|--:|")
+    for path in [*sorted(options.programs.glob("early/*.ll")), *sorted(options.programs.glob("late/*.ll"))]:
+        files: Command = [path, "-o", scratch / "out.ll"]
+        commands: list[Command] = [[*OPT, *files], [options.hornopt, *files], [options.hornopt, "-j", "1", *files]]
+        peer, ours, alone = alternate(commands, options.runs)
+        name, size = f"{path.parent.name}/{path.stem}", path.stat().st_size / 1e6
+        ratios = f"{peer.wall / ours.wall:.1f}x | {peer.wall / alone.wall:.1f}x | {ours.megabytes / peer.megabytes:.2f}"
+        print(f"| {name} | {size:.1f} | {peer.wall:.2f} s | {ratios} |", flush=True)
+
+
+def growth(options: argparse.Namespace, scratch: Path) -> None:
+    print("| Shape | Sizes | hornopt: CPU, memory | opt-22: CPU, memory |\n|---|--:|--:|--:|")
+    for shape, size in shapes.SHAPES.items():
+        small, large = scratch / "small.ll", scratch / "large.ll"
+        small.write_text(shapes.text(shape, size))
+        large.write_text(shapes.text(shape, 10 * size))
+        cells = []
+        for tool in [options.hornopt], OPT:
+            before, after = (run([*tool, path, "-o", scratch / "out.ll"]) for path in (small, large))
+            grown = before and after and f"{after.cpu / before.cpu:.0f}x, {after.megabytes / before.megabytes:.0f}x"
+            cells.append(grown or "fails or times out")
+        print(f"| {shape.__name__.replace('_', ' ')} | {size:,} to {10 * size:,} | {' | '.join(cells)} |", flush=True)
+
+
+def questions(options: argparse.Namespace, scratch: Path) -> None:
+    hornopt, rules = options.hornopt, scratch / "rules"
+    sample, sqlite, tiny = ROOT / "examples/histogram.ll", options.programs / "early/sqlite.ll", scratch / "tiny.ll"
+    subprocess.run([hornopt, "rules", "export", rules], check=True, capture_output=True)
+    edited = rules / "sroa/registers.dl"
+    edited.write_text(re.sub(r"(const SMALL_PARTITION = )\d+", r"\g<1>4", edited.read_text()))
+    tiny.write_text(shapes.text(shapes.small_functions, 1))
+    jobs: dict[str, Command] = {
+        "Optimise a ten-line file": [hornopt, tiny],
+        "`why` on a small file, with edited rules": [hornopt, "why", "--rules", rules, sample],
+        "Optimise SQLite": [hornopt, sqlite],
+        "`why` for one function of SQLite": [hornopt, "why", sqlite, "--function", "sqlite3BtreeInsert"],
+        "`why` for all of SQLite": [hornopt, "why", sqlite],
+        "Optimise SQLite with edited rules": [hornopt, "--rules", rules, sqlite],
+    }
+    print("| Job | Time |\n|---|--:|")
+    for job, cost in zip(jobs, alternate(list(jobs.values()), options.runs), strict=True):
+        print(f"| {job} | {1000 * cost.wall:,.0f} ms |")
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (programs, growth, questions)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    parser.add_argument("--hornopt", type=Path, default=ROOT / "target/release/hornopt")
+    parser.add_argument("--programs", type=Path, default=ROOT / "target/programs", help="where programs.py wrote the IR")
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmarks[options.benchmark](options, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""Inputs of any size, in shapes that make promotion passes slow."""
+
+from collections.abc import Callable, Iterator
+
+Lines = Iterator[str]
+
+PRELUDE = """target datalayout = "e-i64:64-n32:64"
+@total = global i32 0
+declare void @consume(i32)
+declare i1 @again() memory(inaccessiblemem: readwrite) nounwind willreturn nosync"""
+HEADER = "define void @f(ptr noalias %p, i32 %x, i1 %c) {\nentry:"
+FOOTER = "ret void\n}"
+
+
+def bump(name: str, address: str) -> str:
+    return f"%old{name} = load i32, ptr {address}\n%new{name} = add i32 %old{name}, 1\nstore i32 %new{name}, ptr {address}"
+
+
+def repeat_while(name: str, header: str) -> str:
+    return f"%again{name} = call i1 @again()\nbr i1 %again{name}, label %{header}, label %after{name}\nafter{name}:"
+
+
+def live_variables(size: int) -> Lines:
+    """Every variable is live across every branch."""
+    yield HEADER
+    yield from (f"%v{i} = alloca i32\nstore i32 {i}, ptr %v{i}" for i in range(size))
+    for i in range(size):
+        yield f"br i1 %c, label %set{i}, label %on{i}\nset{i}:\nstore i32 %x, ptr %v{i}\nbr label %on{i}\non{i}:"
+    yield from (f"%r{i} = load i32, ptr %v{i}\ncall void @consume(i32 %r{i})" for i in range(size))
+    yield FOOTER
+
+
+def copied_temporaries(size: int) -> Lines:
+    """A pair is handed down a chain of temporaries that nothing else touches."""
+    yield HEADER
+    yield from (f"%t{i} = alloca [16 x i8]" for i in range(size))
+    yield "%high = getelementptr i8, ptr %t0, i64 8\nstore ptr %p, ptr %t0\nstore i64 1, ptr %high"
+    yield from (f"call void @llvm.memcpy.p0.p0.i64(ptr %t{i + 1}, ptr %t{i}, i64 16, i1 false)" for i in range(size - 1))
+    yield f"call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %t{size - 1}, i64 16, i1 false)"
+    yield FOOTER
+
+
+def loop_sequence(size: int) -> Lines:
+    """One global is promoted in each of many loops."""
+    yield HEADER
+    for i in range(size):
+        yield f"br label %loop{i}\nloop{i}:\n{bump(str(i), '@total')}\n{repeat_while(str(i), f'loop{i}')}"
+    yield FOOTER
+
+
+def loop_nest(size: int) -> Lines:
+    """One global is promoted out of a deep nest."""
+    yield HEADER
+    yield from (f"br label %loop{i}\nloop{i}:" for i in range(size))
+    yield bump("", "@total")
+    yield from (repeat_while(str(i), f"loop{i}") for i in reversed(range(size)))
+    yield FOOTER
+
+
+def many_accesses(size: int) -> Lines:
+    """One function has this many accesses: half to the fields of a local, half to those of an argument in a loop."""
+    yield f"{HEADER}\n%local = alloca [100 x i32]"
+    for i in range(100):
+        yield f"%own{i} = getelementptr i32, ptr %local, i64 {i}\n%far{i} = getelementptr i32, ptr %p, i64 {i}"
+    yield "br label %loop\nloop:"
+    for i in range(size // 4):
+        yield f"{bump(f'a{i}', f'%own{i % 100}')}\n{bump(f'b{i}', f'%far{i % 100}')}"
+    yield f"{repeat_while('', 'loop')}\n{FOOTER}"
+
+
+def debug_fragments(size: int) -> Lines:
+    """One variable has this many slices, and a record for each."""
+    yield f"define void @f(i32 %x) !dbg !3 {{\n%row = alloca [{size} x i32]"
+    for i in range(size):
+        place = f"DW_OP_plus_uconst, {4 * i}, DW_OP_LLVM_fragment, {32 * i}, 32"
+        yield f"#dbg_declare(ptr %row, !5, !DIExpression({place}), !6)"
+    for i in range(size):
+        yield f"%at{i} = getelementptr i32, ptr %row, i64 {i}\nstore i32 %x, ptr %at{i}"
+    yield f"""{FOOTER}
+!llvm.dbg.cu = !{{!1}}
+!llvm.module.flags = !{{!0}}
+!0 = !{{i32 2, !"Debug Info Version", i32 3}}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, emissionKind: FullDebug)
+!2 = !DIFile(filename: "row.c", directory: "")
+!3 = distinct !DISubprogram(name: "f", type: !DISubroutineType(types: !{{}}), spFlags: DISPFlagDefinition, unit: !1)
+!4 = !DICompositeType(tag: DW_TAG_structure_type, size: {32 * size})
+!5 = !DILocalVariable(name: "row", scope: !3, type: !4)
+!6 = !DILocation(line: 1, scope: !3)"""
+
+
+def small_functions(size: int) -> Lines:
+    """A module has this many functions of one variable each."""
+    body = "%slot = alloca i32\nstore i32 %x, ptr %slot\n%r = load i32, ptr %slot\nret i32 %r"
+    yield from (f"define i32 @f{i}(i32 %x) {{\n{body}\n}}" for i in range(size))
+
+
+# The smaller of the two sizes at which each shape is measured.
+SHAPES: dict[Callable[[int], Lines], int] = {
+    live_variables: 1000,
+    copied_temporaries: 1000,
+    loop_sequence: 1000,
+    loop_nest: 30,
+    many_accesses: 10_000,
+    debug_fragments: 2000,
+    small_functions: 10_000,
+}
+
+
+def text(shape: Callable[[int], Lines], size: int) -> str:
+    return "\n".join([PRELUDE, *shape(size), ""])
