@@ -26,6 +26,7 @@ mod driver {
     pub mod cc;
     pub mod check;
     pub mod cli;
+    pub mod debugger;
     pub mod expectations;
     pub mod process;
 }
@@ -42,6 +43,7 @@ fn main() -> std::process::ExitCode {
     let mut trials = driver::cli::trials();
     trials.extend(driver::cc::trials());
     trials.extend(driver::check::trials());
+    trials.extend(driver::debugger::trials());
     let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
         let path = entry.expect("tests/ is readable").into_path();
