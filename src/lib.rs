@@ -13,5 +13,6 @@ mod text;
 pub use cli::run_command_line;
 pub use explain::{Culprit, Question, Verdict, explain};
 pub use ir::{InputError, Module};
+pub use pipeline::{DefiningAccess, InstructionId, MemorySsa};
 pub use pipeline::{Error, Options, Pass, Report, RuleErrors, RuleSet, Statistics, Timings, optimize};
-pub use text::read;
+pub use text::{read, write};

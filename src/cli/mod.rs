@@ -6,6 +6,7 @@ mod completions;
 mod corpus;
 mod files;
 mod generate;
+mod memssa;
 mod optimize;
 mod options;
 mod query;
@@ -50,6 +51,8 @@ enum Command {
     /// Read, export, check and compare the rules
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Print each function with its MemorySSA
+    Memssa(memssa::Arguments),
     /// Test that AFTER does what BEFORE does, by running both on seeded inputs
     Check(check::Arguments),
     /// Print random functions that are aimed at the promotion passes
@@ -81,6 +84,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Why(arguments)) => why::run(arguments),
         Some(Command::Query(arguments)) => query::run(arguments),
         Some(Command::Rules(command)) => rules::run(command),
+        Some(Command::Memssa(arguments)) => memssa::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Generate(arguments)) => generate::run(arguments),
         Some(Command::Cc(arguments)) => cc::run(arguments, cc::Driver::C),

@@ -42,7 +42,10 @@ pub(super) struct Derived {
 
 /// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
 pub struct Tables {
-    derived: Vec<OnceCell<Box<Derived>>>,
+    /// Most relations are empty for most subjects, and those share one table.
+    derived: Vec<OnceCell<Option<Box<Derived>>>>,
+    empty: Derived,
+    filled: RefCell<Vec<RelationId>>,
     runaway: OnceCell<RuleId>,
     clock: Option<RefCell<Clock>>,
 }
@@ -56,16 +59,25 @@ struct Clock {
 impl Tables {
     pub fn new(program: &Program, timed: bool) -> Tables {
         let derived = std::iter::repeat_with(OnceCell::new).take(program.relations.len()).collect();
-        Tables { derived, runaway: OnceCell::new(), clock: timed.then(RefCell::default) }
+        let empty = Derived { table: Table::default(), trace: None };
+        Tables {
+            derived,
+            empty,
+            filled: RefCell::default(),
+            runaway: OnceCell::new(),
+            clock: timed.then(RefCell::default),
+        }
     }
 
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
     pub fn forget(&mut self, program: &Program, keep_lasting: bool) {
-        for (slot, relation) in self.derived.iter_mut().zip(program.relations.values()) {
-            if slot.get().is_some() && !(keep_lasting && relation.lasting) {
-                slot.take();
+        self.filled.get_mut().retain(|&relation| {
+            let keep = keep_lasting && program.relations[relation].lasting;
+            if !keep {
+                self.derived[relation.index()].take();
             }
-        }
+            keep
+        });
     }
 
     /// The time that each stratum took, without the strata that it read.
@@ -93,6 +105,11 @@ impl<'a> Database<'a> {
         &self.derived(relation).table
     }
 
+    /// Whether anything has read the relation called `name` yet.
+    pub fn has_derived(&self, name: &str) -> bool {
+        self.program().relation_ids.get(name).is_some_and(|id| self.tables.derived[id.index()].get().is_some())
+    }
+
     /// The rule that was stopped because it kept deriving. If there is one, no table can be trusted.
     pub fn runaway(&self) -> Option<RuleId> {
         self.tables.runaway.get().copied()
@@ -104,7 +121,8 @@ impl<'a> Database<'a> {
 
     #[inline]
     pub(super) fn derived(&self, relation: RelationId) -> &'a Derived {
-        self.tables.derived[relation.index()].get().map_or_else(|| self.derive(relation), |derived| derived)
+        let derived = self.tables.derived[relation.index()].get().unwrap_or_else(|| self.derive(relation));
+        derived.as_deref().unwrap_or(&self.tables.empty)
     }
 
     /// Stores the rows of a relation whose stratum has settled.
@@ -114,11 +132,18 @@ impl<'a> Database<'a> {
     }
 
     pub(super) fn store_traced(&self, relation: RelationId, table: Table, trace: Option<Box<Trace>>) {
-        self.tables.derived[relation.index()].get_or_init(|| Box::new(Derived { table, trace }));
+        self.fill(relation, (!table.is_empty()).then(|| Box::new(Derived { table, trace })));
+    }
+
+    fn fill(&self, relation: RelationId, derived: Option<Box<Derived>>) -> &'a Option<Box<Derived>> {
+        self.tables.derived[relation.index()].get_or_init(|| {
+            self.tables.filled.borrow_mut().push(relation);
+            derived
+        })
     }
 
     #[cold]
-    fn derive(&self, id: RelationId) -> &'a Derived {
+    fn derive(&self, id: RelationId) -> &'a Option<Box<Derived>> {
         let relation = &self.program().relations[id];
         let started = self.tables.clock.as_ref().map(|clock| (clock, clock.borrow().total, Instant::now()));
         match relation.kind {
@@ -134,8 +159,7 @@ impl<'a> Database<'a> {
             clock.total = before + elapsed;
         }
         // A compiled stratum that has nothing to start from stores nothing.
-        let empty = || Box::new(Derived { table: Table::new(relation.columns.len()), trace: None });
-        self.tables.derived[id.index()].get_or_init(empty)
+        self.fill(id, None)
     }
 
     /// Asks about every key of a relation that is not stored.

@@ -7,6 +7,8 @@ pub mod aggregate;
 mod database;
 mod evaluate;
 pub mod front;
+#[cfg(feature = "compiled")]
+pub mod indexes;
 mod lints;
 mod polarity;
 #[cfg(feature = "compiled")]

@@ -165,13 +165,14 @@ impl Table {
         limits: &[Cell],
     ) -> impl Iterator<Item = Cell> + use<'_> {
         let width = key.len() + 1;
-        let sorted = self.sorted.get((columns, column), || {
+        let sort = || {
             let cells: Vec<_> = self.rows().flat_map(|row| project(row, columns).chain([row[column]])).collect();
             let mut rows: Vec<_> = cells.chunks_exact(width).collect();
             rows.sort();
             rows.dedup();
             rows.concat()
-        });
+        };
+        let sorted = if self.is_empty() { &[][..] } else { self.sorted.get((columns, column), sort) };
         let count = sorted.len() / width;
         let row = |index: usize| sorted[index * width..][..width].split_at(key.len());
         let first_from = |limit: Cell| {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::names::Word;
 use super::{Facts, Name};
 use crate::ir::{Access, AttributeSet, AttributeValue, Attributes, Captures, GlobalData, GlobalKind, MemoryEffects};
 use crate::ir::{Signature, Type, Value, ValueKind};
@@ -43,32 +44,42 @@ impl Facts<'_> {
         self.of_call(call, |signature| signature.parameter(index)).any(|attributes| attributes.has(&name))
     }
 
-    pub(super) fn declared_effect(&self, call: Value) -> impl Iterator<Item = (Name, Name)> {
+    pub(super) fn declared_effect(&self, call: Value) -> SmallVec<[(Name, Name); 8]> {
+        let mut rows = SmallVec::new();
         let effects = self.of_call(call, |signature| signature.function).map(Attributes::memory);
-        let kinds = effects.reduce(MemoryEffects::intersection).into_iter().flat_map(|effects| {
-            let MemoryEffects { argument, inaccessible, errno, other } = effects;
-            [(other, "other"), (argument, "argument"), (inaccessible, "inaccessible"), (errno, "errno")]
-        });
-        kinds.flat_map(move |(allowed, memory)| {
-            let accesses = [(Access::READ, "read"), (Access::WRITE, "write")].into_iter();
-            accesses
-                .filter(move |(access, _)| allowed.contains(*access))
-                .map(move |(_, access)| (self.names.name(access), self.names.name(memory)))
-        })
+        let Some(MemoryEffects { argument, inaccessible, errno, other }) = effects.reduce(MemoryEffects::intersection)
+        else {
+            return rows;
+        };
+        let kinds = [
+            (other, Word::Other),
+            (argument, Word::Argument),
+            (inaccessible, Word::Inaccessible),
+            (errno, Word::Errno),
+        ];
+        for (allowed, memory) in kinds {
+            for (access, word) in [(Access::READ, Word::Read), (Access::WRITE, Word::Write)] {
+                rows.extend(allowed.contains(access).then(|| (self.names.word(word), self.names.word(memory))));
+            }
+        }
+        rows
     }
 
-    pub(super) fn declared_capture(&self, call: Value, index: usize) -> impl Iterator<Item = (Name, Name)> {
+    pub(super) fn declared_capture(&self, call: Value, index: usize) -> SmallVec<[(Name, Name); 6]> {
+        let mut rows = SmallVec::new();
         let captures = self.of_call(call, move |signature| signature.parameter(index)).map(Attributes::captures);
-        let routes = captures.reduce(|one, two| (one.0 & two.0, one.1 & two.1)).into_iter();
-        routes.flat_map(|(other, result)| [(other, "other"), (result, "result")]).flat_map(move |(allowed, route)| {
-            let components = [
-                (Captures::PROVENANCE, "provenance"),
-                (Captures::READ_PROVENANCE, "read_provenance"),
-                (Captures::ADDRESS_IS_NULL, "address"),
-            ];
-            let allowed = components.into_iter().filter(move |(component, _)| allowed.contains(*component));
-            allowed.map(move |(_, component)| (self.names.name(component), self.names.name(route)))
-        })
+        let Some((other, result)) = captures.reduce(|one, two| (one.0 & two.0, one.1 & two.1)) else { return rows };
+        let components = [
+            (Captures::PROVENANCE, Word::Provenance),
+            (Captures::READ_PROVENANCE, Word::ReadProvenance),
+            (Captures::ADDRESS_IS_NULL, Word::Address),
+        ];
+        for (allowed, route) in [(other, Word::Other), (result, Word::Result)] {
+            for (component, word) in components {
+                rows.extend(allowed.contains(component).then(|| (self.names.word(word), self.names.word(route))));
+            }
+        }
+        rows
     }
 
     fn own_signature(&self) -> &Signature {

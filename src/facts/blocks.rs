@@ -23,7 +23,15 @@ impl Facts<'_> {
     }
 
     pub(super) fn block_number(&self, block: Block) -> Option<u32> {
-        self.block_numbers.get_or_init(|| reverse_postorder(self.function))[block.index()]
+        self.block_order().numbers[block.index()]
+    }
+
+    pub(super) fn numbered_block(&self, number: usize) -> Option<Block> {
+        self.block_order().blocks.get(number).copied()
+    }
+
+    fn block_order(&self) -> &BlockOrder {
+        self.block_order.get_or_init(|| reverse_postorder(self.function))
     }
 
     pub(super) fn contains(&self, block: Block) -> impl Iterator<Item = Value> {
@@ -64,8 +72,13 @@ impl Facts<'_> {
     }
 }
 
-/// The number of each block that the entry leads to.
-fn reverse_postorder(function: &Function) -> Vec<Option<u32>> {
+/// The blocks that the entry leads to, and the number of each.
+pub(super) struct BlockOrder {
+    blocks: Vec<Block>,
+    numbers: Vec<Option<u32>>,
+}
+
+fn reverse_postorder(function: &Function) -> BlockOrder {
     let mut numbers = vec![None; function.block_count()];
     let mut finished = Vec::with_capacity(numbers.len());
     let mut path = vec![(function.entry_block(), 0)];
@@ -80,8 +93,9 @@ fn reverse_postorder(function: &Function) -> Vec<Option<u32>> {
             path.push((successor, 0));
         }
     }
-    for (block, number) in finished.into_iter().rev().zip(0..) {
+    finished.reverse();
+    for (block, number) in finished.iter().zip(0..) {
         numbers[block.index()] = Some(number);
     }
-    numbers
+    BlockOrder { blocks: finished, numbers }
 }

@@ -32,8 +32,24 @@ mod compiled {
     include!(concat!(env!("OUT_DIR"), "/strata.rs"));
 }
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test see the rows of every input in a random order.
+    pub static SHUFFLE: std::cell::RefCell<Option<fastrand::Rng>> = const { std::cell::RefCell::new(None) };
+}
+
 impl Host for Facts<'_> {
     fn input(&self, relation: RelationId, key: &[Cell], emit: &mut dyn FnMut(&[Cell]) -> Flow) -> Flow {
+        #[cfg(test)]
+        if let Some(mut random) = SHUFFLE.with_borrow_mut(|random| random.as_mut().map(fastrand::Rng::fork)) {
+            let mut rows = Vec::new();
+            host::read_input(self, relation.index(), key, &mut |row| {
+                rows.push(row.to_vec());
+                Flow::Continue(())
+            })?;
+            random.shuffle(&mut rows);
+            return rows.iter().try_for_each(|row| emit(row));
+        }
         host::read_input(self, relation.index(), key, emit)
     }
 

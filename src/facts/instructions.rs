@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::names::Word;
 use super::{Facts, Name};
 use crate::ir::{Block, Flags, Opcode, Ordering, Type, TypeKind, Value, ValueKind};
 
@@ -22,17 +23,17 @@ impl Facts<'_> {
     }
 
     pub(super) fn value_kind(&self, value: Value) -> Option<Name> {
-        Some(self.names.name(match self.function.kind(value) {
-            ValueKind::Argument => "argument",
-            ValueKind::Instruction => "instruction",
-            ValueKind::Int => "integer",
-            ValueKind::Float => "float",
-            ValueKind::Zero => "zero",
-            ValueKind::Undef => "undef",
-            ValueKind::Poison => "poison",
-            ValueKind::Global => "global",
-            ValueKind::Expression => "expression",
-            _ => "other",
+        Some(self.names.word(match self.function.kind(value) {
+            ValueKind::Argument => Word::Argument,
+            ValueKind::Instruction => Word::Instruction,
+            ValueKind::Int => Word::Integer,
+            ValueKind::Float => Word::Float,
+            ValueKind::Zero => Word::Zero,
+            ValueKind::Undef => Word::Undef,
+            ValueKind::Poison => Word::Poison,
+            ValueKind::Global => Word::Global,
+            ValueKind::Expression => Word::Expression,
+            _ => Word::Other,
         }))
     }
 

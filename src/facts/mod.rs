@@ -9,6 +9,7 @@ mod cells;
 mod engines;
 mod index;
 mod instructions;
+mod memory;
 mod metadata;
 mod names;
 mod types;
@@ -16,10 +17,12 @@ mod types;
 use std::cell::OnceCell;
 
 pub use cells::{Decode, Definition, Encode};
+#[cfg(test)]
+pub use engines::SHUFFLE;
 use index::{Order, Uses};
 pub use names::{Name, Names};
 
-use crate::ir::{Context, Function};
+use crate::ir::{Context, Function, MemoryForm};
 
 /// One function, as the rules see it until it next changes.
 pub struct Facts<'a> {
@@ -27,15 +30,21 @@ pub struct Facts<'a> {
     pub function: &'a Function,
     pub names: &'a Names<'a>,
     pass: &'a str,
+    memory: Option<&'a MemoryForm>,
     order: OnceCell<Order>,
     users: OnceCell<Uses>,
-    block_numbers: OnceCell<Vec<Option<u32>>>,
+    block_order: OnceCell<blocks::BlockOrder>,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(context: &'a Context, function: &'a Function, names: &'a Names<'a>, pass: &'a str) -> Self {
-        let (order, users, block_numbers) = Default::default();
-        Facts { context, function, names, pass, order, users, block_numbers }
+        let (order, users, block_order) = Default::default();
+        Facts { context, function, names, pass, memory: None, order, users, block_order }
+    }
+
+    /// Lets the rules update `memory`. Otherwise they build MemorySSA from nothing, if they need it.
+    pub fn with_memory(self, memory: &'a MemoryForm) -> Self {
+        Facts { memory: Some(memory), ..self }
     }
 
     fn order(&self) -> &Order {

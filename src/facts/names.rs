@@ -12,11 +12,32 @@ use crate::ir::{Context, Global, Opcode};
 pub struct Name(u32);
 entity_impl!(Name, "name");
 
+/// Declares the words that facts answer with, so that each is looked up once and not for every row.
+macro_rules! words {
+    ($($word:ident = $text:literal,)*) => {
+        #[derive(Clone, Copy)]
+        pub(super) enum Word {
+            $($word,)*
+        }
+
+        const WORDS: &[&str] = &[$($text),*];
+    };
+}
+
+words! {
+    Argument = "argument", Instruction = "instruction", Integer = "integer", Float = "float", Zero = "zero",
+    Undef = "undef", Poison = "poison", Global = "global", Expression = "expression", Other = "other",
+    Pointer = "pointer", Vector = "vector", ScalableVector = "scalable vector", Struct = "struct", Array = "array",
+    Void = "void", Read = "read", Write = "write", Inaccessible = "inaccessible", Errno = "errno", Result = "result",
+    Provenance = "provenance", ReadProvenance = "read_provenance", Address = "address",
+}
+
 /// The names of one rule set and one module. Threads share it.
 pub struct Names<'a> {
     program: &'a Program,
     /// Words of the input that no rule mentions.
     others: Mutex<IndexSet<String>>,
+    words: Vec<Name>,
     opcodes: Vec<OnceLock<Name>>,
     intrinsics: Vec<OnceLock<Option<Name>>>,
 }
@@ -24,7 +45,15 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program, context: &Context) -> Self {
         let opcodes = vec![OnceLock::new(); Opcode::DebugRecord as usize + 1];
-        Names { program, others: Mutex::default(), opcodes, intrinsics: vec![OnceLock::new(); context.globals().len()] }
+        let intrinsics = vec![OnceLock::new(); context.globals().len()];
+        let mut names = Names { program, others: Mutex::default(), words: Vec::new(), opcodes, intrinsics };
+        names.words = WORDS.iter().map(|word| names.name(word)).collect();
+        names
+    }
+
+    #[inline]
+    pub(super) fn word(&self, word: Word) -> Name {
+        self.words[word as usize]
     }
 
     pub fn name(&self, text: &str) -> Name {

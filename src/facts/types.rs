@@ -2,22 +2,23 @@
 
 use rustc_hash::FxHashMap;
 
+use super::names::Word;
 use super::{Facts, Name};
 use crate::datalog::MANY;
 use crate::ir::{Type, TypeKind};
 
 impl Facts<'_> {
     pub(super) fn type_kind(&self, ty: Type) -> Option<Name> {
-        Some(self.names.name(match self.context.type_kind(ty) {
-            TypeKind::Int(_) => "integer",
-            TypeKind::Float(_) => "float",
-            TypeKind::Pointer(_) => "pointer",
-            TypeKind::Vector { scalable: false, .. } => "vector",
-            TypeKind::Vector { scalable: true, .. } => "scalable vector",
-            TypeKind::Struct { .. } => "struct",
-            TypeKind::Array { .. } => "array",
-            TypeKind::Void => "void",
-            _ => "other",
+        Some(self.names.word(match self.context.type_kind(ty) {
+            TypeKind::Int(_) => Word::Integer,
+            TypeKind::Float(_) => Word::Float,
+            TypeKind::Pointer(_) => Word::Pointer,
+            TypeKind::Vector { scalable: false, .. } => Word::Vector,
+            TypeKind::Vector { scalable: true, .. } => Word::ScalableVector,
+            TypeKind::Struct { .. } => Word::Struct,
+            TypeKind::Array { .. } => Word::Array,
+            TypeKind::Void => Word::Void,
+            _ => Word::Other,
         }))
     }
 

@@ -1,5 +1,7 @@
 //! Attributes of functions, calls and parameters. They are kept by name, so unknown ones pass through.
 
+use std::sync::OnceLock;
+
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 
@@ -125,15 +127,26 @@ impl MemoryEffects {
 pub struct Attributes<'a> {
     context: &'a Context,
     list: &'a [Attribute],
+    memory: &'a OnceLock<MemoryEffects>,
+}
+
+pub(super) struct AttributeList {
+    list: Vec<Attribute>,
+    /// Decoded once, since every call in a loop is asked for it.
+    memory: OnceLock<MemoryEffects>,
 }
 
 impl Context {
     pub fn attribute_set(&self, attributes: &[Attribute]) -> AttributeSet {
-        AttributeSet(self.attribute_sets.intern(attributes, || attributes.to_vec()))
+        AttributeSet(
+            self.attribute_sets
+                .intern(attributes, || AttributeList { list: attributes.to_vec(), memory: OnceLock::new() }),
+        )
     }
 
     pub fn attributes(&self, set: AttributeSet) -> Attributes<'_> {
-        Attributes { context: self, list: self.attribute_sets.get(set.0) }
+        let AttributeList { list, memory } = self.attribute_sets.get(set.0);
+        Attributes { context: self, list, memory }
     }
 
     /// `set`, with `align` replaced by the given one.
@@ -206,6 +219,10 @@ impl<'a> Attributes<'a> {
 
     /// The effects that function attributes allow, in today's spelling or the old one.
     pub fn memory(self) -> MemoryEffects {
+        *self.memory.get_or_init(|| self.decode_memory())
+    }
+
+    fn decode_memory(self) -> MemoryEffects {
         let (all, none) = (Access::all(), MemoryEffects::everywhere(Access::empty()));
         let limits = self.iter().filter_map(|attribute| match (attribute.name.as_str(), &attribute.value) {
             ("memory", AttributeValue::Arguments(text)) => Some(MemoryEffects::parse(text)),

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use cranelift_entity::entity_impl;
 use rustc_hash::FxHashMap;
 
+use super::attributes::AttributeList;
 use super::globals::Globals;
 use super::interner::Interner;
 use super::metadata::MetadataTable;
@@ -13,9 +14,16 @@ use super::{Attribute, AttributeSet, DataLayout, Function, Item, Source, Values}
 
 /// One file of LLVM IR.
 pub struct Module {
-    pub context: Context,
+    pub(crate) context: Context,
     /// The functions that have a body, in the order of the input.
-    pub functions: Vec<Function>,
+    pub(crate) functions: Vec<Function>,
+}
+
+impl Module {
+    /// What the user should hear about the input, such as that old syntax was upgraded. Each is one line.
+    pub fn notes(&self) -> &[String] {
+        &self.context.notes
+    }
 }
 
 /// The spellings that differ between LLVM versions. New instructions follow those of the input.
@@ -54,7 +62,7 @@ pub struct Context {
     pub(crate) types: TypeTable,
     pub(crate) metadata: MetadataTable,
     pub(crate) attribute_groups: FxHashMap<u32, AttributeSet>,
-    pub(super) attribute_sets: Interner<Vec<Attribute>>,
+    pub(super) attribute_sets: Interner<Vec<Attribute>, AttributeList>,
     symbols: Interner<String>,
 }
 

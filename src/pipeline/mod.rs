@@ -1,7 +1,11 @@
 //! Runs the passes over a module: rounds of deriving plans and applying them, one function at a time.
 
 mod edits;
+mod memory;
+mod memory_ssa;
 mod passes;
+#[cfg(test)]
+mod properties;
 mod report;
 mod rounds;
 mod rule_set;
@@ -9,13 +13,16 @@ mod rule_set;
 use rayon::prelude::*;
 
 pub use edits::{Edits, Stamp};
+pub use memory::print_memory_ssa;
+pub use memory_ssa::{DefiningAccess, InstructionId, MemorySsa};
 pub use passes::Pass;
 pub use report::{Report, Statistics, Timings};
 pub use rounds::{Round, Runner};
 pub use rule_set::{RuleErrors, RuleSet};
 
+use crate::datalog::{Rule, RuleId};
 use crate::facts::Names;
-use crate::ir::Module;
+use crate::ir::{Context, Function, Module};
 
 /// What [`optimize`] does.
 #[derive(Clone, Debug)]
@@ -42,6 +49,15 @@ pub struct Error {
     message: String,
     #[help]
     help: Option<String>,
+}
+
+impl Error {
+    fn new(context: &Context, function: &Function, rules: &RuleSet, message: String, at_fault: &[RuleId]) -> Error {
+        let place = |rule: &Rule| format!("\n  {}  {}", rule.name(), rules.sources().place(rule.header.name.span));
+        let places: String = at_fault.iter().map(|&rule| place(&rules.program().rules[rule])).collect();
+        let help = (!places.is_empty()).then(|| format!("these rules gave it:{places}"));
+        Error { function: context.global(function.global).name.clone(), message, help }
+    }
 }
 
 /// Runs the passes on every function of `module`, in parallel. After an error the module is not fit to be written.

@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use super::memory::Asker;
 use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RelationId, RuleId, Tables};
 use crate::facts::{Facts, Names};
-use crate::ir::{Context, Function};
-use crate::rewrite::{Edit, Editor, Malformed, Plans, Rewrite};
+use crate::ir::{Context, Function, MemoryForm};
+use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Rewrite};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
@@ -65,8 +66,9 @@ impl Runner<'_> {
     ) -> Result<(), Error> {
         // Each round of sound rules takes something away, so they end long before this.
         let most_rounds = 100 + function.value_count();
+        let mut memory = MemoryForm::default();
         for number in 1.. {
-            let facts = Facts::new(self.context, function, self.names, pass.name());
+            let facts = Facts::new(self.context, function, self.names, pass.name()).with_memory(&memory);
             let database = Database { engine: self.rules.engine(), host: &facts, tables };
             let chosen = self.choose(pass, database, function, report)?;
             observe(&Round {
@@ -84,7 +86,20 @@ impl Runner<'_> {
                         format!("the `{}` plan keeps coming back, after {most_rounds} rounds", chosen.rewrite);
                     return Err(self.error(function, message, &self.rules_of(&chosen.relations)));
                 }
+                // MemorySSA is kept from the first round in which a rule asks about it.
+                let checks_memory = self.options.verify && pass == Pass::Licm;
+                if checks_memory || database.has_derived(MemoryUpdate::ASKED) {
+                    let update = MemoryUpdate::read(&Plans::new(database));
+                    update
+                        .and_then(|update| update.apply(function, &mut memory))
+                        .map_err(|fault| self.bad_memory(function, fault))?;
+                }
                 self.apply(pass, chosen, function, report)?;
+                memory.notice_changes(function);
+                if checks_memory {
+                    let asker = Asker { context: self.context, rules: self.rules, names: self.names };
+                    asker.verify(function, &memory).map_err(|fault| self.bad_memory(function, fault))?;
+                }
             }
             // No rewrite changes an edge without adding a block.
             tables.forget(self.rules.program(), function.block_count() == blocks);
@@ -158,12 +173,11 @@ impl Runner<'_> {
         self.error(function, format!("the `{rewrite}` plan is malformed: {}", fault.message), &rules)
     }
 
+    fn bad_memory(&self, function: &Function, fault: Malformed) -> Error {
+        self.malformed(function, "update MemorySSA", fault, &[])
+    }
+
     fn error(&self, function: &Function, message: String, rules: &[RuleId]) -> Error {
-        let rules = rules.iter().map(|&rule| &self.rules.program().rules[rule]);
-        let places: String = rules
-            .map(|rule| format!("\n  {}  {}", rule.name(), self.rules.sources().place(rule.header.name.span)))
-            .collect();
-        let help = (!places.is_empty()).then(|| format!("these rules gave it:{places}"));
-        Error { function: self.context.global(function.global).name.clone(), message, help }
+        Error::new(self.context, function, self.rules, message, rules)
     }
 }

@@ -38,7 +38,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(file: usize, text: &'a str) -> Parsed<Self> {
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(text.len() / 5);
         for (token, range) in Token::lexer(text).spanned() {
             let span = Span { file, start: range.start, end: text.ceil_char_boundary(range.end) };
             match token {
@@ -63,10 +63,13 @@ impl<'a> Parser<'a> {
         start.to(self.tokens[self.next - 1].1)
     }
 
+    #[inline(always)]
     fn peek(&self) -> &'a str {
         if self.at_end() { "" } else { &self.text[self.span().range()] }
     }
 
+    /// Every run of hornopt parses the rules, and inlining makes this a comparison with a constant.
+    #[inline(always)]
     fn eat(&mut self, text: &str) -> bool {
         let found = self.peek() == text;
         self.next += usize::from(found);
@@ -131,13 +134,15 @@ impl<'a> Parser<'a> {
     fn item(&mut self) -> Parsed<Item> {
         let start = self.span();
         let mut lines = Vec::new();
-        while let Some(line) = self.take(Token::Comment) {
-            lines.push(line.text[3..].trim().to_owned());
+        while let Some(line) = self.peek().strip_prefix("///") {
+            lines.push(line.trim());
+            self.next += 1;
         }
         let marks = self.marks()?;
+        let rule_name = marks.get("rule").and_then(|mark| mark.arguments.first()).cloned();
         let finish = |parser: &mut Self, name| {
             parser.expect(";")?;
-            Ok(Header { name, doc: lines.join("\n"), marks: marks.clone(), span: parser.since(start) })
+            Ok(Header { name, doc: lines.join("\n"), marks, span: parser.since(start) })
         };
         let public = self.eat("pub");
         let lattice = self.eat("lattice");
@@ -167,10 +172,10 @@ impl<'a> Parser<'a> {
             if self.peek() != ";" {
                 return Err(self.expected(if body.is_empty() { "`<--` or `;`" } else { "`,` or `;`" }));
             }
-            let name = marks.get("rule").and_then(|mark| mark.arguments.first()).ok_or_else(|| {
+            let name = rule_name.ok_or_else(|| {
                 Problem::new(head.span, "this rule has no name").help("write `#[rule(some_name)]` above it")
             })?;
-            Ok(Item::Rule(Rule { header: finish(self, name.clone())?, head, body }))
+            Ok(Item::Rule(Rule { header: finish(self, name)?, head, body }))
         }
     }
 
@@ -253,6 +258,9 @@ impl<'a> Parser<'a> {
 
     fn tighter_than(&mut self, floor: u8) -> Parsed<Expression> {
         let mut left = self.operand()?;
+        if matches!(self.peek(), "," | ")") {
+            return Ok(left);
+        }
         while let Some(&(operator, _, strength)) =
             Operator::INFIX.iter().find(|(_, text, strength)| *strength > floor && *text == self.peek())
         {

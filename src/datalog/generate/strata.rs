@@ -57,7 +57,7 @@ fn stored(program: &Program, sources: &Sources, stratum: StratumId) -> String {
     let guard = guard(program, stratum);
     format!(
         "#[inline(never)] fn derive_{name}(database: &Database, facts: &Facts) {{\nif {guard} {{ return; }}\n\
-         let program = ascent_run! {{\n{declarations}{rules}}};\n{stores}}}\n"
+         let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}}}\n"
     )
 }
 
