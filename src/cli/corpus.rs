@@ -30,7 +30,7 @@ pub struct Corpus {
 pub enum Finding {
     Text(String),
     /// What was asked about is not in it. That is an error only if it is in none.
-    Elsewhere(miette::Report),
+    Elsewhere(Option<miette::Report>),
 }
 
 impl Corpus {
@@ -57,7 +57,7 @@ impl Corpus {
                 files::read_module(path).and_then(|module| match select_functions(&module, self.function.as_deref()) {
                     Ok(_) => study(&module, miss.is_none() && !answered)
                         .wrap_err_with(|| format!("cannot explain {}", path.display())),
-                    Err(error) => Ok(Finding::Elsewhere(error)),
+                    Err(error) => Ok(Finding::Elsewhere(Some(error))),
                 });
             match finding {
                 Ok(Finding::Text(text)) => {
@@ -66,7 +66,7 @@ impl Corpus {
                         break;
                     }
                 }
-                Ok(Finding::Elsewhere(error)) => miss = miss.or(Some(error)),
+                Ok(Finding::Elsewhere(error)) => miss = miss.or(error),
                 Err(error) => {
                     failed += 1;
                     progress.suspend(|| tell(format_args!("{error:?}")));

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use miette::{Result, miette};
+use miette::Result;
 
 use super::corpus::{Corpus, Finding, json_line};
 use super::options::RuleOptions;
 use crate::explain::text::{self, Tally};
-use crate::explain::{Question, SourcePlace, explain, no_such_target};
+use crate::explain::{Page, Question, SourcePlace, explain, no_such_target};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,23 +42,22 @@ enum Format {
     Text,
     /// A line of JSON per candidate
     Json,
+    /// One self-contained page
+    Html,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { corpus, at, format, depth, rules } = arguments;
-    let proofs = at.is_some() || depth.is_some();
+    let proofs = at.is_some() || depth.is_some() || format == Format::Html;
     let question =
         Question { passes: rules.passes(), function: corpus.function.clone(), at, proofs, depth, alternatives: true };
     let rules = rules.rule_set()?;
-    let (mut tally, mut sources) = (Tally::default(), SourceFiles::default());
+    let (mut tally, mut sources, mut page) = (Tally::default(), SourceFiles::default(), Page::default());
     let outcome = corpus.study(|module, report_miss| {
-        let verdicts = explain(module, &rules, &question)?;
-        if verdicts.is_empty() && question.at.is_some() {
-            return Ok(Finding::Elsewhere(if report_miss {
-                no_such_target(module, &rules, &question)
-            } else {
-                miette!("")
-            }));
+        let verdicts = if format == Format::Html { Vec::new() } else { explain(module, &rules, &question)? };
+        let has_any = !verdicts.is_empty() || format == Format::Html && page.add(module, &rules, &question)?;
+        if !has_any && question.at.is_some() {
+            return Ok(Finding::Elsewhere(report_miss.then(|| no_such_target(module, &rules, &question))));
         }
         verdicts.iter().for_each(|verdict| tally.add(verdict));
         let input = Path::new(&module.context.source.name);
@@ -69,7 +68,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         });
         texts.collect::<Result<_>>().map(Finding::Text)
     })?;
-    outcome.close(&if format == Format::Text && !proofs { tally.text() } else { String::new() })
+    outcome.close(&match format {
+        Format::Html => page.html(&rules),
+        Format::Text if !proofs => tally.text(),
+        _ => String::new(),
+    })
 }
 
 /// The files that debug info names, each read once.

@@ -55,7 +55,9 @@ fn cross_product(program: &Program, rule: &Rule) -> Option<Problem> {
     let mut bound = variables(&rule.head.terms[..program.relations[rule.head.relation].given]);
     let mut from_atoms = 0;
     for (place, condition) in rule.body.iter().enumerate() {
-        if let ConditionKind::Holds(atom) = &condition.kind {
+        if let ConditionKind::Holds(atom) = &condition.kind
+            && !is_single(program, atom.relation)
+        {
             let later = rule.body[place + 1..].iter().fold(rule.head.variables(), |mask, next| mask | next.mentions());
             if atom.variables() & bound == 0 && atom.variables() & later != 0 && from_atoms & later != 0 {
                 let message = format!(
@@ -70,4 +72,10 @@ fn cross_product(program: &Program, rule: &Rule) -> Option<Problem> {
         bound |= condition.binds();
     }
     None
+}
+
+/// An input without a key says one thing about the whole function, unless it lists a type.
+fn is_single(program: &Program, id: RelationId) -> bool {
+    let relation = &program.relations[id];
+    relation.kind == Kind::Input && relation.given == 0 && program.sorts.values().all(|sort| sort.listed_by != Some(id))
 }

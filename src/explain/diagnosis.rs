@@ -1,5 +1,7 @@
 //! The short account of a refusal: its reason, the instructions to look at, and what would help.
 
+use std::cmp::Reverse;
+
 use super::model::Culprit;
 use super::search::{Failure, Goal, Obstacle, Route, Search};
 use super::wording::Speaker;
@@ -20,6 +22,8 @@ pub struct Diagnosis {
     pub because: String,
     pub culprits: Vec<Culprit>,
     pub hints: Vec<String>,
+    /// The sentence of the first fact that blocks the first obstacle.
+    pub first_blocker: Option<String>,
 }
 
 impl Diagnosis {
@@ -31,8 +35,17 @@ impl Diagnosis {
             lead.and_then(|lead| reason(speaker.search, lead, DEEPEST)).unwrap_or((verdict.clone(), false));
         diagnosis.reason = speaker.search.relation(&goal).name().to_owned();
         diagnosis.because = if blocked { "" } else { NOT_SHOWN }.to_owned() + &speaker.sentence(&goal);
-        lead.inspect(|lead| diagnosis.follow(speaker, lead, &lead.obstacles, DEEPEST));
+        if let Some(lead) = lead {
+            let (first, rest) = lead.obstacles.split_at(lead.obstacles.len().min(1));
+            diagnosis.follow(speaker, lead, first, DEEPEST);
+            let cause = diagnosis.first_blocker.take();
+            diagnosis.follow(speaker, lead, rest, DEEPEST);
+            diagnosis.first_blocker = cause;
+        }
         diagnosis.hint(&speaker.search.relation(verdict).header.marks);
+        if let Some(cause) = diagnosis.first_blocker.take().filter(|_| !blocked) {
+            diagnosis.because += &format!(", since {cause}");
+        }
         if diagnosis.culprits.is_empty() {
             let named = speaker.instructions(&goal, u64::MAX).into_iter();
             let columns = speaker.search.relation(verdict).columns.iter().zip(&verdict.cells);
@@ -89,12 +102,14 @@ impl Diagnosis {
             }
         }
         let Some(first) = facts.first() else { return };
-        // A condition that only tells cases apart has no hint and names nothing new.
+        self.first_blocker.get_or_insert_with(|| speaker.sentence(first));
+        // A culprit that is named already has had its excuses looked into.
         let is_news = self.culprits.len() > known;
         self.hint(&search.relation(goal).header.marks);
         search.derivation(first).inspect(|(_, rule, _)| self.hint(&rule.header.marks));
         for excuse in if is_news && depth > 0 { near_misses(speaker, goal, first) } else { Vec::new() } {
-            self.missing(speaker, &excuse, depth - 1);
+            self.hint(&search.relation(&excuse.goal).header.marks);
+            self.follow(speaker, &excuse.route, &excuse.route.obstacles[..1], depth - 1);
         }
     }
 }
@@ -106,7 +121,7 @@ fn reason(search: Search, route: &Route, depth: usize) -> Option<(Goal, bool)> {
         Failure::Missing(goal) if search.relation(&goal).kind != Kind::Input => {
             let mut routes = if depth == 0 { Vec::new() } else { search.routes(&goal) };
             routes.retain(|route| route.enabled);
-            let is_blocked = |route: &Route| matches!(route.first_failure(), Some(Failure::Blocked(_)));
+
             if routes.len() > 1 {
                 routes.retain(|route| came_close(search, route, depth - 1));
                 routes.truncate(if routes.iter().all(is_blocked) { usize::MAX } else { 0 });
@@ -156,8 +171,18 @@ fn blamed(speaker: Speaker, negation: &Goal, fact: &Goal) -> Vec<Value> {
     direct.find(|found| !found.is_empty()).unwrap_or_else(|| of_proof().into_iter().collect())
 }
 
+fn is_blocked(route: &Route) -> bool {
+    matches!(route.first_failure(), Some(Failure::Blocked(_)))
+}
+
+/// Something that would have made a culprit harmless, and the route to it that came closest.
+pub struct Excuse<'a> {
+    pub goal: Goal,
+    pub route: Route<'a>,
+}
+
 /// The negations in the proof of a blocking fact that nearly failed. Each would have excused the culprit.
-pub fn near_misses(speaker: Speaker, negation: &Goal, fact: &Goal) -> Vec<Goal> {
+pub fn near_misses<'a>(speaker: Speaker<'a>, negation: &Goal, fact: &Goal) -> Vec<Excuse<'a>> {
     let search = speaker.search;
     let culprits = blamed(speaker, negation, fact);
     let (mut found, mut next) = (Vec::new(), Some(fact.clone()));
@@ -168,9 +193,10 @@ pub fn near_misses(speaker: Speaker, negation: &Goal, fact: &Goal) -> Vec<Goal> 
             match condition.kind {
                 _ if search.relation(&goal).kind == Kind::Input => {}
                 ConditionKind::Absent(_) => {
-                    let is_near =
-                        search.routes(&goal).iter().any(|route| route.enabled && came_close(search, route, 3));
-                    found.extend(is_near.then_some(goal));
+                    let mut routes = search.routes(&goal);
+                    routes.retain(|route| route.enabled && !route.obstacles.is_empty() && came_close(search, route, 3));
+                    let closest = routes.into_iter().min_by_key(|route| (!is_blocked(route), Reverse(route.passed)));
+                    found.extend(closest.map(|route| Excuse { goal, route }));
                 }
                 ConditionKind::Holds(_)
                     if speaker.instructions(&goal, u64::MAX).iter().any(|one| culprits.contains(one)) =>

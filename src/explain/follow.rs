@@ -11,7 +11,7 @@ use super::diagnosis::Diagnosis;
 use super::model::{Key, Step, StepKind, Verdict};
 use super::places::{self, Variables};
 use super::search::{Goal, Search};
-use super::target::Matches;
+use super::target::{Matches, aliases};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, sort_name};
 use super::{Setting, symbols};
@@ -306,8 +306,8 @@ fn other_key(speaker: Speaker, goal: &Goal) -> Key {
 /// A sentence about the verdict, which calls the subject by its name in the input.
 fn summary(speaker: Speaker, verdict: &Verdict, template: &str, goal: &Goal) -> String {
     let name = match &verdict.variable {
-        Some(variable) if verdict.subject[1..] != *variable => format!("{} (`{variable}`)", verdict.subject),
-        _ => verdict.subject.clone(),
+        Some(variable) if verdict.subject.get(1..) != Some(variable) => format!("{} (`{variable}`)", verdict.subject),
+        _ => verdict.subject.clone() + &verdict.via.as_ref().map_or_else(String::new, |via| format!(" (via {via})")),
     };
     speaker.fill(template, goal, &|value| (Some(&value.encode()) == goal.cells.last()).then(|| name.clone()))
 }
@@ -331,6 +331,16 @@ impl Setting<'_> {
         let variable = variables.of(self.context, function, subject).first().copied().filter(|_| is_object);
         verdict.variable = variable.and_then(|variable| places::variable_name(self.context, variable));
         verdict.source = variable.and_then(|variable| places::place(self.context, variable));
+        let known_name = |alias| {
+            let variable = variables.of(self.context, function, alias).first().copied();
+            let in_source = variable.and_then(|variable| places::variable_name(self.context, variable));
+            let global = function.as_global(alias).filter(|_| alias != subject);
+            in_source
+                .map(|name| format!("`{name}`"))
+                .or_else(|| global.map(|_| value_text(self.context, function, alias)))
+        };
+        let addresses = aliases(function, subject).skip(usize::from(function.opcode(subject) == Opcode::Load));
+        verdict.via = addresses.filter(|_| !is_object).find_map(known_name);
         if function.is_instruction(subject) && !function.origin(subject).is_empty() {
             verdict.span = function.origin(subject);
             verdict.source = verdict.source.take().or_else(|| places::own_place(self.context, function, subject));
@@ -346,7 +356,7 @@ impl Candidate {
         verdict.fallback.take_if(|_| left.is_empty());
         let mut leftovers = Vec::new();
         for goal in left.iter().filter(|_| effort > Effort::Outcome) {
-            let Diagnosis { reason, because, culprits, hints } = match speaker.search.holds(goal) {
+            let Diagnosis { reason, because, culprits, hints, .. } = match speaker.search.holds(goal) {
                 true => Diagnosis {
                     reason: "no_plan".to_owned(),
                     because: "no rule gives a plan to carry out the verdict".to_owned(),

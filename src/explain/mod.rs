@@ -7,6 +7,7 @@ mod diagnosis;
 pub mod diff;
 mod follow;
 mod model;
+mod page;
 mod places;
 mod query;
 pub mod reference;
@@ -26,6 +27,7 @@ use rayon::prelude::*;
 
 use follow::{Effort, Follower};
 pub use model::{Culprit, SourcePlace, Verdict};
+pub use page::Page;
 use places::Lines;
 pub use query::Query;
 pub use symbols::select as select_functions;

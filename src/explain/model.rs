@@ -22,6 +22,9 @@ pub struct Verdict {
     /// What was judged, as the input spells it.
     pub subject: String,
     pub(crate) variable: Option<String>,
+    /// The variable or global that its address comes from.
+    #[serde(skip)]
+    pub(crate) via: Option<String>,
     #[serde(rename = "loop")]
     pub(crate) header: Option<String>,
     /// Where the subject or its loop stands in the input, counted from 1.

@@ -135,16 +135,24 @@ pub fn answer(
     text
 }
 
+/// The culprits in the order of the input, as one excerpt.
 fn snippet(module: &Module, culprits: &[super::Culprit]) -> String {
-    let Some((first, rest)) = culprits.split_first() else { return String::new() };
-    let fault = rest
-        .iter()
-        .fold(Fault::new("").label(first.span, &first.label), |fault, next| fault.label(next.span, &next.label));
+    let mut culprits: Vec<_> = culprits.iter().collect();
+    culprits.sort_by_key(|culprit| culprit.line);
+    let digits = |line: usize| line.to_string().len();
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode()).with_wrap_lines(false);
     let mut text = String::new();
-    let _ = handler.render_report(&mut text, &fault.report(&module.context.source));
-    // The headline stands in for miette's own.
-    text.lines().skip_while(|line| !line.contains('╭')).map(|line| format!("{line}\n")).collect()
+    for (index, culprit) in culprits.iter().enumerate() {
+        let mut boxed = String::new();
+        let fault = Fault::new("").label(culprit.span, &culprit.label);
+        let _ = handler.render_report(&mut boxed, &fault.report(&module.context.source));
+        // miette draws a box for each line, under a headline of its own. The boxes are joined here.
+        let lines: Vec<_> = boxed.lines().skip_while(|line| !line.contains('╭')).collect();
+        let kept = usize::from(index > 0)..lines.len().saturating_sub(usize::from(index + 1 < culprits.len()));
+        let margin = " ".repeat(digits(culprits[culprits.len() - 1].line) - digits(culprit.line));
+        text.extend(lines.get(kept).into_iter().flatten().map(|line| format!("{margin}{}\n", line.trim_end())));
+    }
+    text
 }
 
 fn byte_map(subject: &str, map: &ByteMap) -> String {

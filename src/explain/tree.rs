@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::diagnosis::{MOST_BLOCKERS, NOT_SHOWN, came_close, near_misses};
+use super::diagnosis::{Excuse, MOST_BLOCKERS, NOT_SHOWN, came_close, near_misses};
 use super::model::{Step, StepKind};
 use super::search::{Failure, Goal, Obstacle, Route};
 use super::wording::Speaker;
 use crate::datalog::{Bindings, Condition, ConditionKind, Kind, Rule, RuleId};
 
 /// The depths that are shown when none is asked for.
-const PROOF_DEPTH: usize = 3;
+const PROOF_DEPTH: usize = 2;
 const REFUSAL_DEPTH: usize = 7;
 
 /// Whatever is asked for, a tree stays within these.
@@ -17,6 +17,7 @@ const DEEPEST: usize = 60;
 const MOST_STEPS: usize = 20_000;
 
 const BRIEF_BLOCKERS: usize = 3;
+const BRIEF_ROUTES: usize = 3;
 
 pub struct Tree<'a> {
     speaker: Speaker<'a>,
@@ -31,20 +32,23 @@ impl Tree<'_> {
         let mut tree = Tree { speaker, brief: depth.is_none(), unfolded: FxHashSet::default() };
         let depth = depth.map(|depth| depth.min(DEEPEST));
         if speaker.search.holds(verdict) {
-            return tree.proof(verdict, StepKind::Holds, depth.unwrap_or(PROOF_DEPTH));
+            // A rule that only hands over to another relation takes up no level.
+            let hands_over = speaker.search.derivation(verdict).is_some_and(|(_, rule, _)| rule.body.len() <= 2);
+            return tree.proof(verdict, StepKind::Holds, depth.unwrap_or(PROOF_DEPTH + usize::from(hands_over)));
         }
         tree.refutation(verdict, depth.unwrap_or(REFUSAL_DEPTH), true)
     }
 
     fn step(&self, kind: StepKind, goal: &Goal) -> Step {
-        let prefix = match kind {
-            StepKind::Absent => "it is not so that ",
-            StepKind::Missing if self.speaker.search.relation(goal).kind == Kind::Input => "it is not so that ",
-            StepKind::Missing => NOT_SHOWN,
-            _ => "",
+        let sentence = match kind {
+            StepKind::Missing if self.speaker.search.relation(goal).kind != Kind::Input => {
+                NOT_SHOWN.to_owned() + &self.speaker.sentence(goal)
+            }
+            StepKind::Absent | StepKind::Missing => self.speaker.denial(goal),
+            _ => self.speaker.sentence(goal),
         };
         let relation = Some(self.speaker.search.relation(goal).name().to_owned());
-        Step { kind, sentence: prefix.to_owned() + &self.speaker.sentence(goal), relation, ..Step::default() }
+        Step { kind, sentence, relation, ..Step::default() }
     }
 
     fn by(&self, rule: RuleId, step: Step) -> Step {
@@ -132,10 +136,22 @@ impl Tree<'_> {
             step.steps = self.obstacles(only, if self.brief && !close[0] { 0 } else { depth - 1 });
             return self.by(only.id, step);
         }
-        if routes.len() > 1 {
-            step.sentence += &format!(", by any of {} rules", routes.len());
-        }
+        step.sentence += &match routes.len() {
+            0 | 1 => String::new(),
+            2 => ", by either rule".to_owned(),
+            many => format!(", by any of {many} rules"),
+        };
         for (index, route) in routes.iter().enumerate() {
+            // Among many rules, those that are for other kinds of instruction are left out.
+            if self.brief
+                && routes.len() > BRIEF_ROUTES
+                && route.passed == 0
+                && !close[index]
+                && depth + 1 < REFUSAL_DEPTH
+            {
+                step.folded = true;
+                continue;
+            }
             let is_aside = self.brief && if is_verdict { index > 0 } else { !close[index] };
             let sentence = match (route.enabled, route.obstacles.is_empty()) {
                 (true, _) => "",
@@ -147,6 +163,11 @@ impl Tree<'_> {
             step.steps.push(self.by(route.id, tried));
         }
         step
+    }
+
+    fn excuse(&mut self, Excuse { goal, route }: &Excuse, depth: usize) -> Step {
+        let steps = self.obstacle(route.rule, &route.obstacles[0], depth);
+        self.by(route.id, Step { steps, ..self.step(StepKind::Missing, goal) })
     }
 
     fn obstacles(&mut self, route: &Route, depth: usize) -> Vec<Step> {
@@ -164,7 +185,7 @@ impl Tree<'_> {
                     let mut step = tree.proof(fact, StepKind::Blocks, if tree.brief { 0 } else { depth });
                     if tree.brief && depth > 0 && *fact == facts[0] {
                         let excuses = near_misses(speaker, &goal, fact);
-                        step.steps = excuses.iter().map(|excuse| tree.refutation(excuse, depth - 1, false)).collect();
+                        step.steps = excuses.iter().map(|excuse| tree.excuse(excuse, depth - 1)).collect();
                     }
                     step
                 })

@@ -146,6 +146,13 @@ impl<'a> Speaker<'a> {
         self.fill(self.search.relation(goal).sentence(), goal, &|_| None)
     }
 
+    /// Says that nothing matches `goal`.
+    pub fn denial(&self, goal: &Goal) -> String {
+        let sentence = self.sentence(goal);
+        let of_any = sentence.strip_prefix("some ").filter(|_| self.search.relation(goal).sentence().starts_with('{'));
+        of_any.map_or_else(|| format!("it is not so that {sentence}"), |rest| format!("no {rest}"))
+    }
+
     /// Puts the cells of `goal` into `template`, with other words for the values that `renamed` knows.
     pub fn fill(&self, template: &str, goal: &Goal, renamed: &dyn Fn(Value) -> Option<String>) -> String {
         let relation = self.search.relation(goal);
@@ -174,8 +181,9 @@ impl<'a> Speaker<'a> {
             let (name, rest) = part.split_once('}').unwrap_or(("", part));
             let column = relation.columns.iter().position(|column| column.name == name);
             let filled = column.map_or_else(String::new, words);
+            let filled = filled.strip_prefix("some ").filter(|_| text.ends_with(" a ")).unwrap_or(&filled);
             let before_vowel = text.ends_with(" a ") && filled.starts_with(['a', 'e', 'i', 'o']);
-            if before_vowel { format!("{}n {filled}{rest}", text.trim_end()) } else { text + &filled + rest }
+            if before_vowel { format!("{}n {filled}{rest}", text.trim_end()) } else { text + filled + rest }
         })
     }
 
