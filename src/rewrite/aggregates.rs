@@ -1,5 +1,7 @@
 //! Turns a load or store of a struct or array into one for each of its scalars.
 
+use std::ops::Range;
+
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Context, Opcode, Type, TypeKind, Value, ValueKind};
@@ -68,12 +70,27 @@ fn split_load(editor: &mut Editor, load: Value) -> Result<(), Malformed> {
 
 fn split_store(editor: &mut Editor, store: Value) -> Result<(), Malformed> {
     let whole = editor.operand(store, 0)?;
-    for leaf in leaves(editor.context, editor.function.ty(whole))? {
+    let (context, ty) = (editor.context, editor.function.ty(whole));
+    let mut covered = 0;
+    for leaf in leaves(context, ty)? {
+        clear_padding(editor, store, covered..leaf.offset)?;
+        covered = leaf.offset + context.store_size(leaf.ty).or_lacks("a sized type")?;
         let part = constant_member(editor, whole, &leaf)
             .unwrap_or_else(|| editor.before(store).extract_value(whole, &leaf.path));
         editor.store_part(store, leaf.offset, part)?;
     }
+    clear_padding(editor, store, covered..context.store_size(ty).or_lacks("a sized type")?)?;
     editor.function.remove(store);
+    Ok(())
+}
+
+/// A store makes the padding undef. What was there before may be poison, so it cannot stay.
+fn clear_padding(editor: &mut Editor, store: Value, gap: Range<u64>) -> Result<(), Malformed> {
+    const WIDEST: u64 = 1 << 19;
+    for offset in gap.clone().step_by(WIDEST as usize) {
+        let undef = editor.function.const_undef(Type::int(8 * (gap.end - offset).min(WIDEST) as u32));
+        editor.store_part(store, offset, undef)?;
+    }
     Ok(())
 }
 

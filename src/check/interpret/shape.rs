@@ -171,7 +171,11 @@ impl Shapes<'_> {
         let mut data = Data::new();
         self.leaves(ty, 0, &mut |_, lanes, offset| {
             let packed = self.reorder(Data::from_slice(&image[offset..][..bytes_for(lanes.total_bits())]));
-            data.extend_from_slice(&self.unpack(lanes, packed));
+            let mut leaf = self.unpack(lanes, packed);
+            // A scalar that does not fill its bytes carries no copy.
+            let spoiled = leaf.chunks_mut(lanes.stride()).filter(|lane| lanes.bits % 8 != 0 && has_poison(lane));
+            spoiled.for_each(|lane| lane.fill(Byte::POISON));
+            data.extend_from_slice(&leaf);
         })?;
         Ok(data)
     }
