@@ -1,9 +1,9 @@
 //! Tests that one module refines another, and supplies small functions to test that on.
 
+pub mod audit;
 mod generate;
 mod interpret;
 mod refinement;
-#[cfg(test)]
 mod shrink;
 
 pub use generate::generate;

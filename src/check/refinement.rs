@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::interpret::{Halt, Input, Inputs, Program, Stop, Trace, follow, record};
-use crate::ir::{Module, Span};
+use crate::ir::{Function, Module, Span};
 
 /// How many other arrangements of its locals BEFORE must be indifferent to, for a difference to count.
 const ARRANGEMENTS: u32 = 7;
@@ -46,7 +46,7 @@ pub struct Divergence {
 /// One finding for each function that `before` defines, in its order.
 pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Finding> {
     let programs = Program::pair(before, after);
-    let judge = |(index, function): (usize, &crate::ir::Function)| {
+    let judge = |(index, function): (usize, &Function)| {
         let name = &before.context.global(function.global).name;
         if !settings.functions.is_empty() && !settings.functions.contains(name) {
             return None;
@@ -63,6 +63,20 @@ pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Findin
         Some(Finding { function: name.clone(), verdict })
     };
     before.functions.par_iter().enumerate().filter_map(judge).collect()
+}
+
+/// Whether `after` refines the function of `module` that it was made from. The inputs are those of [`check`].
+pub fn check_function(module: &Module, after: &Function, inputs: u32) -> Verdict {
+    let global = module.context.global(after.global);
+    match (Program::pair(module, module), global.body) {
+        (Err(reason), _) => Verdict::Skipped(reason.to_owned()),
+        (_, None) => Verdict::Skipped("BEFORE does not define it".to_owned()),
+        (Ok([before, mut changed]), Some(index)) => {
+            changed.replace(after);
+            let pair = Pair { before: (&before, index), after: (&changed, index) };
+            pair.judge(inputs, FxBuildHasher.hash_one((0_u64, &global.name)))
+        }
+    }
 }
 
 /// A function in both programs.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::evaluate::{Trace, evaluate};
+use super::solve::Row;
 use super::*;
 
 /// What the rules are about: it answers for the input relations and the builtins.
@@ -33,6 +34,8 @@ pub struct Engine {
     pub builtins: SecondaryMap<BuiltinId, Option<BuiltinId>>,
     /// Whether the ascent programs run it. Otherwise it is traced.
     pub compiled: bool,
+    /// Whether to note the keys that relations derived on demand are asked about.
+    pub watched: bool,
 }
 
 pub(super) struct Derived {
@@ -48,6 +51,7 @@ pub struct Tables {
     filled: RefCell<Vec<RelationId>>,
     runaway: OnceCell<RuleId>,
     clock: Option<RefCell<Clock>>,
+    pub(super) asked: RefCell<Vec<(RelationId, Row)>>,
 }
 
 #[derive(Default)]
@@ -64,6 +68,7 @@ impl Tables {
             derived,
             empty,
             filled: RefCell::default(),
+            asked: RefCell::default(),
             runaway: OnceCell::new(),
             clock: timed.then(RefCell::default),
         }
@@ -78,6 +83,16 @@ impl Tables {
             }
             keep
         });
+    }
+
+    /// Whether a relation has been read, and so derived.
+    pub fn has(&self, relation: RelationId) -> bool {
+        self.derived[relation.index()].get().is_some()
+    }
+
+    /// What a watched engine has asked of relations derived on demand, since the last call.
+    pub fn take_asked(&self) -> Vec<(RelationId, Row)> {
+        self.asked.take()
     }
 
     /// The time that each stratum took, without the strata that it read.

@@ -20,5 +20,5 @@ pub use database::{Database, Engine, Host, Tables};
 pub use front::program::*;
 pub use lints::lints;
 pub use polarity::{Polarities, Polarity};
-pub use solve::{Bindings, Flow};
+pub use solve::{Bindings, Flow, Row};
 pub use table::Table;

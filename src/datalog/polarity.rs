@@ -43,13 +43,24 @@ pub struct Polarities(SecondaryMap<RelationId, Polarity>);
 
 impl Polarities {
     pub fn new(program: &Program) -> Polarities {
-        let mut found = spread(program, Polarity::Permits, |relation| relation.candidates.is_some());
-        for (relation, &planned) in spread(program, Polarity::Plans, |relation| relation.plan_key.is_some()).iter() {
+        let mut found = spread(program, Polarity::Permits, |relation| relation.candidates.is_some(), bears_on_legality);
+        for (relation, &planned) in spread(program, Polarity::Plans, |relation| relation.plan_key.is_some(), bears_on_legality).iter() {
             if found[relation] == Polarity::Neutral {
                 found[relation] = planned;
             }
         }
         Polarities(found)
+    }
+
+    /// For each relation, its polarity towards the verdicts, or else towards the plans, along the paths whose marks
+    /// `follows` accepts.
+    pub fn along(program: &Program, follows: fn(&Marks) -> bool) -> SecondaryMap<RelationId, Polarity> {
+        let mut found = spread(program, Polarity::Permits, |relation| relation.plan_key.is_some(), follows);
+        let decided = spread(program, Polarity::Permits, |relation| relation.candidates.is_some(), follows);
+        for (relation, &polarity) in decided.iter().filter(|(_, polarity)| **polarity != Polarity::Neutral) {
+            found[relation] = polarity;
+        }
+        found
     }
 
     pub fn of_rule(&self, rule: &Rule) -> Polarity {
@@ -62,7 +73,7 @@ fn bears_on_legality(marks: &Marks) -> bool {
 }
 
 /// Carries `start` from the `roots` down to all that they read.
-fn spread(program: &Program, start: Polarity, root: fn(&Relation) -> bool) -> SecondaryMap<RelationId, Polarity> {
+fn spread(program: &Program, start: Polarity, root: fn(&Relation) -> bool, follows: fn(&Marks) -> bool) -> SecondaryMap<RelationId, Polarity> {
     let mut found = SecondaryMap::<_, Polarity>::new();
     let roots = program.relations.iter().filter(|(_, relation)| root(relation));
     let mut pending: Vec<_> = roots.map(|(id, _)| (id, start)).collect();
@@ -71,8 +82,9 @@ fn spread(program: &Program, start: Polarity, root: fn(&Relation) -> bool) -> Se
         if std::mem::replace(&mut found[relation], joined) == joined {
             continue;
         }
-        let conditions = program.relations[relation].rules.iter().flat_map(|&rule| &program.rules[rule].body);
-        for condition in conditions.filter(|condition| bears_on_legality(&condition.marks)) {
+        let rules = program.relations[relation].rules.iter().map(|&rule| &program.rules[rule]);
+        let conditions = rules.filter(|rule| follows(&rule.header.marks)).flat_map(|rule| &rule.body);
+        for condition in conditions.filter(|condition| follows(&condition.marks)) {
             pending.extend(condition.atom().map(|atom| (atom.relation, joined.through(condition))));
         }
     }

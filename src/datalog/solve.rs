@@ -11,7 +11,7 @@ use super::*;
 pub type Flow = ControlFlow<()>;
 const GO_ON: Flow = Flow::Continue(());
 
-pub(super) type Row = SmallVec<[Cell; 12]>;
+pub type Row = SmallVec<[Cell; 12]>;
 
 /// The values of a rule's variables.
 #[derive(Clone, Debug)]
@@ -131,6 +131,9 @@ impl Database<'_> {
         key: &[Cell],
         emit: &mut dyn FnMut(RuleId, &Bindings) -> Flow,
     ) -> Flow {
+        if self.engine.watched {
+            self.tables.asked.borrow_mut().push((relation, key.into()));
+        }
         let mut rules = self.program().relations[relation].rules.iter().filter(|&&id| self.engine.enabled[id]);
         rules.try_for_each(|&id| {
             let rule = &self.program().rules[id];

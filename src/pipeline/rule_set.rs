@@ -42,7 +42,7 @@ impl RuleSet {
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
-        let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: true, program };
+        let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: true, watched: false, program };
         RuleSet { engine, sources, edited: false }
     }
 
@@ -63,6 +63,18 @@ impl RuleSet {
     pub(crate) fn traced(mut self) -> RuleSet {
         self.engine.compiled = false;
         self
+    }
+
+    /// The same rules, traced, and noting what they are asked.
+    pub(crate) fn watched(mut self) -> RuleSet {
+        self.engine.watched = true;
+        self.traced()
+    }
+
+    /// Exchanges a rule for one that reads no other relations, so that the strata stand. The rules must be traced.
+    pub(crate) fn exchange(&mut self, id: RuleId, rule: &mut crate::datalog::Rule) {
+        self.edited = true;
+        std::mem::swap(&mut self.engine.program.rules[id], rule);
     }
 
     /// Turns on the optional rules too.
@@ -149,6 +161,6 @@ fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
             refuse(&function.header, "builtin");
         }
     }
-    let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: false, program };
+    let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: false, watched: false, program };
     if problems.is_empty() { Ok(engine) } else { Err(problems) }
 }

@@ -102,7 +102,7 @@ impl<'a> Inputs<'a> {
         let named = |function: &'a Function| function.all_values().filter_map(|value| function.as_global(value));
         let callees = named(function).filter_map(|global| context.global(global).body);
         let mut globals = Vec::new();
-        for global in named(function).chain(callees.flat_map(|callee| named(&program.module.functions[callee]))) {
+        for global in named(function).chain(callees.flat_map(|callee| named(program.function(callee)))) {
             let object = program.object_of(global).filter(|_| context.global(global).kind == GlobalKind::Variable);
             let is_usable =
                 |id: &ObjectId| program.image(*id).is_ok_and(|image| !image.read_only) && !globals.contains(id);

@@ -18,7 +18,9 @@ use crate::ir::{Access, Context, Function, Global, GlobalKind, Module, Name, Opc
 const UNKNOWN_SIZE: u64 = 256;
 
 pub struct Program<'a> {
-    pub(super) module: &'a Module,
+    module: &'a Module,
+    /// What runs in place of one of the module's functions.
+    replacement: Option<&'a Function>,
     pub(super) shapes: Shapes<'a>,
     /// The object of each global. Those of one name have the same in both modules.
     objects: Vec<ObjectId>,
@@ -76,6 +78,7 @@ impl<'a> Program<'a> {
             let (big_endian, pointer_bits) = (layout.big_endian, layout.pointer_bits(0));
             Ok::<_, &str>(Self {
                 module,
+                replacement: None,
                 shapes: Shapes { context: &module.context, big_endian, pointer_bits },
                 globals: objects
                     .iter()
@@ -90,6 +93,15 @@ impl<'a> Program<'a> {
         Ok([prepare(before)?, prepare(after)?])
     }
 
+    pub fn replace(&mut self, function: &'a Function) {
+        self.replacement = Some(function);
+    }
+
+    pub(super) fn function(&self, index: usize) -> &'a Function {
+        let own = &self.module.functions[index];
+        self.replacement.filter(|replacement| replacement.global == own.global).unwrap_or(own)
+    }
+
     pub(super) fn context(&self) -> &'a Context {
         &self.module.context
     }
@@ -97,7 +109,7 @@ impl<'a> Program<'a> {
     /// Whether a function can be given the arguments of another program's.
     pub fn takes_the_arguments_of(&self, own: usize, other: &Self, theirs: usize) -> bool {
         let lengths = |program: &Self, index: usize| {
-            let function = &program.module.functions[index];
+            let function = program.function(index);
             let lengths =
                 function.arguments().iter().map(|&argument| program.shapes.length(function.ty(argument)).ok());
             lengths.collect::<Vec<_>>()
@@ -192,7 +204,7 @@ impl<'a> Program<'a> {
     }
 
     pub(super) fn body(&self, index: usize) -> Body<'_> {
-        let function = &self.module.functions[index];
+        let function = self.function(index);
         Body { function, prepared: self.bodies[index].get_or_init(|| self.prepare(function)) }
     }
 

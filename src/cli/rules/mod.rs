@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod audit;
 pub mod directory;
 
 use std::path::PathBuf;
@@ -34,6 +35,8 @@ pub enum Command {
         #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
         directory: PathBuf,
     },
+    /// Look for a function that the rules miscompile, or for one that shows each condition to be needed
+    Audit(audit::Arguments),
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
@@ -42,6 +45,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Show { name, rules } => show(&reference::show(&rules.rule_set()?, &name)?).map(|_| ExitCode::SUCCESS),
         Command::Check(arguments) => check::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Audit(arguments) => audit::run(arguments),
         Command::Export { directory } => directory::export(&directory),
     }
 }

@@ -1,0 +1,84 @@
+//! Shrinks a function that went wrong, and finds the rules that allowed it.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
+use super::{Fault, Trial};
+use crate::check::refinement::check_function;
+use crate::check::shrink::shrink;
+use crate::check::Verdict;
+use crate::datalog::{ConditionKind, Database, Flow, Row, RuleId};
+use crate::ir::{Function, Module};
+use crate::pipeline::{Round, RuleSet};
+
+/// What `hornopt check` tries by default, so that it sees the fault too.
+const INPUTS: u32 = 200;
+
+pub struct Counterexample {
+    pub text: String,
+    pub message: String,
+    /// The rewrite that went wrong, if there was output.
+    pub rewrite: Option<&'static str>,
+    /// The rules in the proof of its plan, those nearest to the plan first.
+    pub proof: Vec<RuleId>,
+}
+
+impl Counterexample {
+    /// `rules` must be traced, and be those that gave the fault.
+    pub fn new(rules: &RuleSet, fault: &Fault, inputs: u32) -> Counterexample {
+        let trial = Trial { rules, passes: &fault.passes, verify: !fault.is_miscompile };
+        let read = |text: &str| {
+            let module = crate::text::read("", text.into()).ok()?;
+            let index = module.context.global(module.context.find_global(&fault.function)?).body?;
+            Some((module.functions[index].clone(), module))
+        };
+        let fails = |text: &str| {
+            let (function, module) = read(text)?;
+            let found = trial.judge(&module, &function, trial.run(&module, &function, &mut |_| {}), inputs).err()?;
+            (found.is_miscompile == fault.is_miscompile).then_some(found.message)
+        };
+        let text = shrink(&fault.text, |text| fails(text).is_some());
+        let blamed = read(&text).and_then(|(function, module)| blame(trial, &module, &function, inputs.max(INPUTS)));
+        let (rewrite, proof) = blamed.unzip();
+        let message = fails(&text).unwrap_or_else(|| fault.message.clone());
+        Counterexample { text, message, rewrite, proof: proof.unwrap_or_default() }
+    }
+}
+
+/// The first rewrite whose result is wrong, or else the last that was planned, with the proof of its plan.
+fn blame(trial: Trial, module: &Module, function: &Function, inputs: u32) -> Option<(&'static str, Vec<RuleId>)> {
+    let (mut latest, mut is_found) = (None, false);
+    let _ = trial.run(module, function, &mut |round: &Round| {
+        is_found = is_found || matches!(check_function(module, round.facts.function, inputs), Verdict::Diverges(_));
+        if let Some(rewrite) = round.rewrite.filter(|_| !is_found) {
+            latest = Some((rewrite, proof_of_plans(round.database)));
+        }
+    });
+    latest
+}
+
+fn proof_of_plans(database: Database) -> Vec<RuleId> {
+    let program = database.program();
+    let plans = program.relations.iter().filter(|&(id, plan)| plan.plan_key.is_some() && database.tables.has(id));
+    let mut pending: VecDeque<_> =
+        plans.flat_map(|(id, _)| database.table(id).rows().map(move |row| (id, Row::from(row)))).collect();
+    let (mut seen, mut rules) = (FxHashSet::default(), IndexSet::new());
+    while let Some(fact) = pending.pop_front() {
+        let Some((rule, bindings)) = database.derivation(fact.0, &fact.1).filter(|_| seen.insert(fact)) else {
+            continue;
+        };
+        rules.insert(rule);
+        for condition in &program.rules[rule].body {
+            if let ConditionKind::Holds(atom) = &condition.kind {
+                let (known, pattern) = bindings.pattern(&atom.terms);
+                let _ = database.each_row(atom.relation, known, &pattern, &mut |row| {
+                    pending.push_back((atom.relation, row.into()));
+                    Flow::Break(())
+                });
+            }
+        }
+    }
+    rules.into_iter().collect()
+}

@@ -1,0 +1,111 @@
+//! Tests the rules: that they miscompile no generated function, and that each of their conditions is needed.
+
+mod counterexample;
+mod hunt;
+mod mutants;
+mod probe;
+mod survey;
+
+pub use counterexample::Counterexample;
+pub use hunt::{Hunt, Outcome};
+pub use mutants::{Census, Mutant};
+pub use survey::survey;
+
+use super::refinement::check_function;
+use super::{Verdict, generate};
+use crate::facts::Names;
+use crate::ir::{Function, Module};
+use crate::pipeline::{Options, Pass, Round, RuleSet, Runner};
+
+/// The functions in each generated module.
+const BATCH: usize = 20;
+
+/// Which functions to generate, and how hard to test each.
+pub struct Scope {
+    pub passes: Vec<Pass>,
+    pub seed: u64,
+    pub count: usize,
+    pub inputs: u32,
+}
+
+impl Scope {
+    fn batches(&self) -> usize {
+        self.count.div_ceil(BATCH)
+    }
+
+    /// A module, named after the command that prints it.
+    fn batch(&self, index: usize) -> Module {
+        let seed = self.seed.wrapping_mul(1_000_000).wrapping_add(index as u64);
+        let text = generate(seed, BATCH.min(self.count - index * BATCH));
+        let name = format!("`hornopt generate --seed {seed} --count {BATCH}`");
+        crate::text::read(&name, text.into()).expect("the generator writes valid IR")
+    }
+}
+
+/// Some passes, with the rules that they run on.
+#[derive(Clone, Copy)]
+struct Trial<'a> {
+    rules: &'a RuleSet,
+    passes: &'a [Pass],
+    /// Whether to check the rules' invariants too.
+    verify: bool,
+}
+
+/// A function that went wrong.
+pub struct Fault {
+    /// The text of its module.
+    text: String,
+    pub file: String,
+    pub function: String,
+    pub passes: Vec<Pass>,
+    /// Whether the output was valid IR that did the wrong thing. Otherwise there was no output.
+    pub is_miscompile: bool,
+    pub message: String,
+}
+
+impl Trial<'_> {
+    /// What the passes make of a function, or why they make nothing of it.
+    fn run(&self, module: &Module, function: &Function, observe: &mut dyn FnMut(&Round)) -> Result<Function, String> {
+        let (context, mut output) = (&module.context, function.clone());
+        let options = Options { passes: self.passes.to_vec(), verify: self.verify, ..Options::default() };
+        let names = Names::new(self.rules.program(), context);
+        let (most_values, mut has_exploded) = (1000 + 50 * function.value_count(), false);
+        let mut watch = |round: &Round| {
+            has_exploded = round.facts.function.value_count() > most_values;
+            if has_exploded {
+                // An observer has no other way to stop the runner, which catches this.
+                std::panic::resume_unwind(Box::new(()));
+            }
+            observe(round);
+        };
+        match (Runner { context, rules: self.rules, names: &names, options: &options }).run(&mut output, &mut watch) {
+            Ok(_) => Ok(output),
+            Err(_) if has_exploded => Err("the function grows and grows".to_owned()),
+            Err(error) => Err(error.to_string().split_once(": ").map(|parts| parts.1.to_owned()).unwrap_or_default()),
+        }
+    }
+
+    /// How the outcome of [`Trial::run`] compares with the function in the module.
+    fn judge(
+        &self,
+        module: &Module,
+        function: &Function,
+        outcome: Result<Function, String>,
+        inputs: u32,
+    ) -> Result<Verdict, Box<Fault>> {
+        let (is_miscompile, message) = match outcome.map(|output| check_function(module, &output, inputs)) {
+            Ok(Verdict::Diverges(divergence)) => (true, divergence.difference),
+            Ok(verdict) => return Ok(verdict),
+            Err(message) => (false, message),
+        };
+        let source = &module.context.source;
+        Err(Box::new(Fault {
+            text: String::from_utf8_lossy(&source.text).into_owned(),
+            file: source.name.clone(),
+            function: module.context.global(function.global).name.clone(),
+            passes: self.passes.to_vec(),
+            is_miscompile,
+            message,
+        }))
+    }
+}

@@ -1,0 +1,84 @@
+//! Asks a finished round what one rule, or an edit of it, gives there. This is far cheaper than running the edit.
+
+use cranelift_entity::SecondaryMap;
+
+use crate::datalog::{Bindings, Cell, Database, Flow, Kind, Mask, RelationId, Row, Rule, RuleId};
+
+/// A round of watched rules.
+pub struct Probe<'a> {
+    database: Database<'a>,
+    /// The keys that the round asked each relation about. A stored one that was read has the empty key.
+    keys: SecondaryMap<RelationId, Vec<Row>>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(database: Database<'a>) -> Self {
+        let mut keys = SecondaryMap::<_, Vec<Row>>::new();
+        let mut asked = database.tables.take_asked();
+        asked.sort_unstable();
+        asked.dedup();
+        asked.into_iter().for_each(|(relation, key)| keys[relation].push(key));
+        for (id, relation) in &database.program().relations {
+            if relation.kind != Kind::OnDemand && database.tables.has(id) {
+                keys[id].push(Row::new());
+            }
+        }
+        Probe { database, keys }
+    }
+
+    pub fn fires(&self, rule: &Rule) -> bool {
+        self.gives(rule, |_| true)
+    }
+
+    /// Whether `rule`, in place of the one that it was made from, would add to its relation.
+    pub fn adds_a_row(&self, rule: &Rule) -> bool {
+        let (database, relation) = (self.database, rule.head.relation);
+        let all = |row: &[Cell]| -> Mask { (1 << row.len()) - 1 };
+        self.gives(rule, |row| match database.program().relations[relation].kind {
+            Kind::Lattice(lattice) => {
+                let (table, last) = (database.table(relation), row.len() - 1);
+                let settled = table.matching(all(row) >> 1, row).next().map(|index| table.row(index)[last]);
+                settled.is_none_or(|settled| lattice.join(settled, row[last]) != settled)
+            }
+            _ => database.each_row(relation, all(row), row, &mut |_| Flow::Break(())).is_continue(),
+        })
+    }
+
+    /// Whether its relation might lack a row without the rule.
+    pub fn is_needed(&self, id: RuleId) -> bool {
+        let (database, rules) = (self.database, &self.database.program().rules);
+        let relation = rules[id].head.relation;
+        let declared = &database.program().relations[relation];
+        if declared.kind != Kind::OnDemand {
+            let is_origin = |row| database.derivation(relation, row).is_some_and(|(origin, _)| origin == id);
+            return !self.keys[relation].is_empty() && database.history(relation).rows().any(is_origin);
+        }
+        self.gives(&rules[id], |row| {
+            let mut rival = |other, bindings: &Bindings| {
+                stop_if(other != id && bindings.pattern(&rules[other].head.terms).1[..] == *row)
+            };
+            database.each_derivation(relation, &row[..declared.given], &mut rival).is_continue()
+        })
+    }
+
+    /// Whether `rule` gives a row that was asked for and is `wanted`.
+    fn gives(&self, rule: &Rule, wanted: impl Fn(&[Cell]) -> bool) -> bool {
+        self.keys[rule.head.relation].iter().any(|key| {
+            let mut bindings = Bindings::new(rule);
+            let mut found = |bindings: &mut Bindings| stop_if(wanted(&bindings.pattern(&rule.head.terms).1));
+            bindings.unify(&rule.head.terms, key)
+                && self.database.solve(rule, &rule.body, &mut bindings, &mut found).is_break()
+        })
+    }
+}
+
+impl Drop for Probe<'_> {
+    /// The probe's own questions are not the next round's.
+    fn drop(&mut self) {
+        self.database.tables.take_asked();
+    }
+}
+
+fn stop_if(found: bool) -> Flow {
+    if found { Flow::Break(()) } else { Flow::Continue(()) }
+}

@@ -1,0 +1,205 @@
+//! `hornopt rules audit`: looks for a function that the rules miscompile, as they are or with a condition dropped.
+
+use std::fmt::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use miette::{IntoDiagnostic, Result, WrapErr, bail};
+
+use crate::RuleSet;
+use crate::check::audit::{Census, Counterexample, Fault, Hunt, Mutant, Outcome, Scope, survey};
+use crate::cli::options::{Passes, RuleOptions, start_threads};
+use crate::cli::{files, tell};
+use crate::datalog::{RuleId, front};
+use crate::ir::Module;
+
+const EXAMPLES: &str = "\
+Examples:
+  hornopt rules audit --rules my-rules                       Is my edit sound?
+  hornopt rules audit --mutate tests                         Is every condition needed?
+  hornopt rules audit --mutate --only store_dominates_exits  Why are this rule's conditions needed?";
+
+/// How many rules of a proof get a line of their own, besides the edited ones.
+const SHOWN_RULES: usize = 12;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Drop each legality condition in turn, and look for a counterexample to each
+    #[arg(long)]
+    mutate: bool,
+    /// With --mutate: .ll files, or folders of them, to try before the generated functions
+    #[arg(value_name = "PATH", requires = "mutate")]
+    paths: Vec<PathBuf>,
+    /// With --mutate: only this rule, or as RULE:N only its Nth condition, marked or not
+    #[arg(long, value_name = "RULE", value_delimiter = ',', requires = "mutate")]
+    only: Vec<String>,
+    /// With --mutate: give an edit up after it has made a difference to the facts of this many generated functions
+    #[arg(long, value_name = "N", default_value_t = 300, requires = "mutate")]
+    tries: usize,
+    /// How many functions to generate
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    count: usize,
+    /// Another seed gives other functions
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many inputs to try on each function
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
+    inputs: u32,
+    /// Where counterexamples are written [default: here, and with --mutate nowhere unless --only names one thing]
+    #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    output: Option<PathBuf>,
+    /// Use this many threads [default: one per core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    rules: RuleOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    start_threads(arguments.jobs)?;
+    let rules = arguments.rules.rule_set()?;
+    let Arguments { seed, count, inputs, .. } = arguments;
+    let scope = Scope { passes: arguments.rules.passes(), seed, count, inputs };
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").into_diagnostic()?;
+    let bar = ProgressBar::new(count as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    // A plan that breaks the rewriter is a finding, and is reported as one.
+    std::panic::set_hook(Box::new(|_| {}));
+    let (report, is_clean) =
+        if arguments.mutate { mutate(&arguments, rules, &scope, bar)? } else { audit(&arguments, rules, &scope, bar)? };
+    files::print(report.as_bytes())?;
+    Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn audit(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar) -> Result<(String, bool)> {
+    let found = survey(&rules, scope, &move || bar.inc(1));
+    if let Some(fault) = found.fault {
+        let folder = arguments.output.clone().unwrap_or_default();
+        return Ok((exhibit(&rules.traced(), &fault, scope, &folder, "counterexample")?, false));
+    }
+    let mut text = String::new();
+    if !found.unfired.is_empty() {
+        let _ = writeln!(text, "Rules that never fired in {} functions, and so were not tested:", found.traced);
+        found.unfired.iter().for_each(|&rule| text += &rule_line(&rules, rule));
+    }
+    let (passed, unchanged, skipped) = (found.passed, found.unchanged, found.skipped);
+    let _ = writeln!(text, "No miscompile: {passed} functions passed, {unchanged} were left alone, {skipped} had no defined run.");
+    Ok((text + "This is a test on generated functions, not a proof.\n", true))
+}
+
+fn rule_line(rules: &RuleSet, rule: RuleId) -> String {
+    let name = &rules.program().rules[rule].header.name;
+    format!("  {:40} {}\n", name.text, rules.sources().place(name.span))
+}
+
+/// Shrinks a fault, writes it to a new file, and describes it.
+fn exhibit(rules: &RuleSet, fault: &Fault, scope: &Scope, folder: &Path, stem: &str) -> Result<String> {
+    let Counterexample { text: module, message, rewrite, proof } = Counterexample::new(rules, fault, scope.inputs);
+    let numbered = (2..).map(|number| format!("{stem}-{number}.ll"));
+    let mut paths = std::iter::once(format!("{stem}.ll")).chain(numbered).map(|name| folder.join(name));
+    let path = paths.find(|path| !path.exists()).unwrap_or_default();
+    std::fs::create_dir_all(folder).into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))?;
+    let (passes, what) = (Passes(fault.passes.clone()), if fault.is_miscompile { "Miscompile" } else { "Failure" });
+    let heading = format!("{what} with --passes {passes}: {}", message.replace('\n', " "));
+    files::write(&path, |out| write!(out, "; {heading}\n{module}"))?;
+    let mut text = format!("{heading}\nShrunk from @{} of {} to {}:\n\n{module}\n", fault.function, fault.file, path.display());
+    if let Some(rewrite) = rewrite {
+        let builtin = RuleSet::builtin();
+        let words = |rules: &RuleSet, name: &str| {
+            let rule = &rules.program().rules[*rules.program().rule_ids.get(name)?];
+            Some((rule.body.len(), front::words(rules.sources().text(rule.header.span)).collect::<String>()))
+        };
+        let (edited, others): (Vec<_>, Vec<_>) = proof.into_iter().partition(|&rule| {
+            let name = rules.program().rules[rule].name();
+            words(rules, name) != words(&builtin, name)
+        });
+        let _ = writeln!(text, "The proof that allowed the `{rewrite}` rewrite uses:");
+        edited.iter().for_each(|&rule| text += &rule_line(rules, rule).replace('\n', "  (edited)\n"));
+        others.iter().take(SHOWN_RULES).for_each(|&rule| text += &rule_line(rules, rule));
+        if let Some(rest) = others.get(SHOWN_RULES..).filter(|rest| !rest.is_empty()) {
+            let names: Vec<_> = rest.iter().map(|&rule| rules.program().rules[rule].name()).collect();
+            let _ = writeln!(text, "  and below those: {}", names.join(", "));
+        }
+    }
+    Ok(text)
+}
+
+/// A file that is named must be valid. One that is only found in a folder is passed over if it is not.
+fn read_inputs(paths: &[PathBuf]) -> Result<Vec<Module>> {
+    let (mut modules, mut unread) = (Vec::new(), 0);
+    for path in paths {
+        if !path.is_dir() {
+            modules.push(files::read_module(path)?);
+            continue;
+        }
+        for file in files::under(path, &["ll"])? {
+            files::read_module(&file).map_or_else(|_| unread += 1, |module| modules.push(module));
+        }
+    }
+    if unread > 0 {
+        tell(format_args!("note: passed over {}, not valid IR", crate::explain::counted(unread, "file")));
+    }
+    Ok(modules)
+}
+
+fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar) -> Result<(String, bool)> {
+    let Census { mutants, generators } = Census::of(&rules);
+    let is_named = |mutant: &Mutant, name: &str| mutant.name == name || mutant.name.split(':').next() == Some(name);
+    for name in arguments.only.iter().filter(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
+        let rule = rules.find_rule(name.split(':').next().unwrap_or_default())?;
+        let known: String = mutants.iter().filter(|mutant| mutant.rule == rule).map(|each| format!("\n{} is {}", each.name, each.edit)).collect();
+        let help = if known.is_empty() { "it is off, or only binds variables, or is not read for legality" } else { known.trim() };
+        bail!(help = help.to_owned(), "`{name}` has no legality condition to drop");
+    }
+    let (mutants, left): (Vec<_>, Vec<_>) = mutants.into_iter().partition(|mutant| match &arguments.only[..] {
+        [] => mutant.excuse.is_none(),
+        names => names.iter().any(|name| is_named(mutant, name)),
+    });
+    const STEPS: f64 = 1e12;
+    bar.set_length(STEPS as u64);
+    let files = &read_inputs(&arguments.paths)?;
+    let outcomes = Hunt { rules: &rules, scope, files, tries: arguments.tries, progress: &move |part| bar.inc((part * STEPS) as u64) }.run(&mutants);
+    let folder = arguments.output.clone().or((arguments.only.len() == 1).then(PathBuf::new));
+    let (mut text, mut rules) = (String::new(), rules.traced());
+    for (mutant, outcome) in mutants.iter().zip(&outcomes) {
+        let _ = writeln!(text, "{}", outcome_line(mutant, outcome));
+        if let Some((fault, folder)) = outcome.fault.as_ref().zip(folder.as_ref()) {
+            let stem = mutant.name.replace(':', "-");
+            text += &(mutant.applied(&mut rules, |rules| exhibit(rules, fault, scope, folder, &stem))? + "\n");
+        }
+    }
+    let tried = || mutants.iter().zip(&outcomes);
+    for (only_permits, title) in [(true, "Legality conditions"), (false, "Edits to rules that both permit and forbid")] {
+        let group: Vec<_> = tried().filter(|(mutant, _)| mutant.only_permits == only_permits).collect();
+        let faults: Vec<_> = group.iter().filter_map(|(_, outcome)| outcome.fault.as_ref()).collect();
+        let (all, found, wrong) = (group.len(), faults.len(), faults.iter().filter(|fault| fault.is_miscompile).count());
+        if all > 0 {
+            let share = 100.0 * found as f64 / all as f64;
+            let _ = writeln!(text, "{title}: {found} of {all} have a counterexample ({share:.1}%), {wrong} of them a miscompile.");
+        }
+        if arguments.only.is_empty() {
+            let marked = |mark| left.iter().filter(|each| each.only_permits == only_permits && each.excuse == Some(mark)).count();
+            let [unmodelled, profit, speed] = ["unmodelled", "profit", "speed"].map(marked);
+            let _ = writeln!(text, "  Marked, and not tried: {unmodelled} unmodelled, {profit} for profit, {speed} for speed.");
+        }
+    }
+    if arguments.only.is_empty() {
+        let _ = writeln!(text, "Conditions that bind a variable, and cannot be dropped: {generators}.");
+    }
+    Ok((text, tried().all(|(mutant, outcome)| !mutant.only_permits || mutant.excuse.is_some() || outcome.fault.is_some())))
+}
+
+fn outcome_line(mutant: &Mutant, outcome: &Outcome) -> String {
+    let Outcome { fault, reached, changed } = outcome;
+    let (word, detail) = match fault {
+        Some(fault) if fault.is_miscompile => ("needed", format!("miscompiles @{} of {}", fault.function, fault.file)),
+        Some(fault) => ("needed", format!("fails on @{} of {}", fault.function, fault.file)),
+        None => {
+            let word = mutant.excuse.unwrap_or(if mutant.only_permits { "SURVIVED" } else { "survived" });
+            (word, format!("other facts in {reached} runs, other output in {changed}"))
+        }
+    };
+    format!("{word:8} {} ({}) {}: {detail}", mutant.name, mutant.place, mutant.edit)
+}
