@@ -10,6 +10,8 @@ mod pipeline;
 mod rewrite;
 mod text;
 
+#[doc(hidden)]
+pub use check::fuzz;
 pub use cli::run_command_line;
 pub use explain::{Culprit, Question, Verdict, explain};
 pub use ir::{InputError, Module};

@@ -23,11 +23,13 @@
 //! Tests that need LLVM are ignored when it is missing, unless `HORNOPT_REQUIRE_LLVM=1`.
 
 mod driver {
+    pub mod audit;
     pub mod cc;
     pub mod check;
     pub mod cli;
     pub mod debugger;
     pub mod expectations;
+    pub mod hostile;
     pub mod process;
 }
 
@@ -43,6 +45,8 @@ fn main() -> std::process::ExitCode {
     let mut trials = driver::cli::trials();
     trials.extend(driver::cc::trials());
     trials.extend(driver::check::trials());
+    trials.extend(driver::audit::trials());
+    trials.extend(driver::hostile::trials());
     trials.extend(driver::debugger::trials());
     let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.file_name() != "target") {

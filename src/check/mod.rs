@@ -1,6 +1,7 @@
 //! Tests that one module refines another, and supplies small functions to test that on.
 
 pub mod audit;
+pub mod fuzz;
 mod generate;
 mod interpret;
 mod refinement;

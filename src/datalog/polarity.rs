@@ -44,7 +44,9 @@ pub struct Polarities(SecondaryMap<RelationId, Polarity>);
 impl Polarities {
     pub fn new(program: &Program) -> Polarities {
         let mut found = spread(program, Polarity::Permits, |relation| relation.candidates.is_some(), bears_on_legality);
-        for (relation, &planned) in spread(program, Polarity::Plans, |relation| relation.plan_key.is_some(), bears_on_legality).iter() {
+        for (relation, &planned) in
+            spread(program, Polarity::Plans, |relation| relation.plan_key.is_some(), bears_on_legality).iter()
+        {
             if found[relation] == Polarity::Neutral {
                 found[relation] = planned;
             }
@@ -52,13 +54,15 @@ impl Polarities {
         Polarities(found)
     }
 
-    /// For each relation, its polarity towards the verdicts, or else towards the plans, along the paths whose marks
-    /// `follows` accepts.
+    /// For each relation that a plan rests on, its polarity towards the verdicts, or else towards the plans, along the
+    /// paths whose marks `follows` accepts.
     pub fn along(program: &Program, follows: fn(&Marks) -> bool) -> SecondaryMap<RelationId, Polarity> {
         let mut found = spread(program, Polarity::Permits, |relation| relation.plan_key.is_some(), follows);
         let decided = spread(program, Polarity::Permits, |relation| relation.candidates.is_some(), follows);
-        for (relation, &polarity) in decided.iter().filter(|(_, polarity)| **polarity != Polarity::Neutral) {
-            found[relation] = polarity;
+        for (relation, polarity) in found.iter_mut() {
+            if *polarity != Polarity::Neutral && decided[relation] != Polarity::Neutral {
+                *polarity = decided[relation];
+            }
         }
         found
     }
@@ -73,7 +77,12 @@ fn bears_on_legality(marks: &Marks) -> bool {
 }
 
 /// Carries `start` from the `roots` down to all that they read.
-fn spread(program: &Program, start: Polarity, root: fn(&Relation) -> bool, follows: fn(&Marks) -> bool) -> SecondaryMap<RelationId, Polarity> {
+fn spread(
+    program: &Program,
+    start: Polarity,
+    root: fn(&Relation) -> bool,
+    follows: fn(&Marks) -> bool,
+) -> SecondaryMap<RelationId, Polarity> {
     let mut found = SecondaryMap::<_, Polarity>::new();
     let roots = program.relations.iter().filter(|(_, relation)| root(relation));
     let mut pending: Vec<_> = roots.map(|(id, _)| (id, start)).collect();

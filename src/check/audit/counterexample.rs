@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{Fault, Trial};
+use crate::check::Verdict;
 use crate::check::refinement::check_function;
 use crate::check::shrink::shrink;
-use crate::check::Verdict;
 use crate::datalog::{ConditionKind, Database, Flow, Row, RuleId};
 use crate::ir::{Function, Module};
 use crate::pipeline::{Round, RuleSet};

@@ -33,10 +33,15 @@ impl Scope {
         self.count.div_ceil(BATCH)
     }
 
+    /// How many functions of a module count. Their callees come after them.
+    fn size(&self, index: usize) -> usize {
+        BATCH.min(self.count - index * BATCH)
+    }
+
     /// A module, named after the command that prints it.
     fn batch(&self, index: usize) -> Module {
         let seed = self.seed.wrapping_mul(1_000_000).wrapping_add(index as u64);
-        let text = generate(seed, BATCH.min(self.count - index * BATCH));
+        let text = generate(seed, self.size(index));
         let name = format!("`hornopt generate --seed {seed} --count {BATCH}`");
         crate::text::read(&name, text.into()).expect("the generator writes valid IR")
     }

@@ -1,6 +1,6 @@
 //! Lists the edits that make the rules bolder: dropping a condition, or deleting a rule that finds an obstacle.
 
-use crate::datalog::{Condition, ConditionKind, Mask, Marks, Polarities, Polarity, Program, Rule, RuleId, variables};
+use crate::datalog::{Condition, ConditionKind, Marks, Mask, Polarities, Polarity, Program, Rule, RuleId, variables};
 use crate::pipeline::RuleSet;
 
 /// The marks that say why no counterexample is to be expected.

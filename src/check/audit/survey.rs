@@ -33,7 +33,7 @@ pub fn survey(rules: &RuleSet, scope: &Scope, progress: &(dyn Fn() + Sync)) -> S
     let [passed, unchanged, skipped] = <[AtomicUsize; 3]>::default();
     let fault = (0..scope.batches()).into_par_iter().by_exponential_blocks().find_map_first(|batch| {
         let (module, is_traced) = (scope.batch(batch), batch * BATCH < TRACED);
-        module.functions.iter().enumerate().find_map(|(index, function)| {
+        module.functions[..scope.size(batch)].iter().enumerate().find_map(|(index, function)| {
             // An earlier pass can take away all that a later one would get wrong, so some functions skip them.
             let first = if index % 4 == 3 { scope.passes.len().saturating_sub(1) } else { 0 };
             let rules = if is_traced { &watched } else { rules };
@@ -48,14 +48,13 @@ pub fn survey(rules: &RuleSet, scope: &Scope, progress: &(dyn Fn() + Sync)) -> S
                 }
             });
             progress();
-            let count = match (is_changed || outcome.is_err())
-                .then(|| trial.judge(&module, function, outcome, scope.inputs))
-            {
-                None => &unchanged,
-                Some(Err(fault)) => return Some(fault),
-                Some(Ok(Verdict::Skipped(_))) => &skipped,
-                Some(Ok(_)) => &passed,
-            };
+            let count =
+                match (is_changed || outcome.is_err()).then(|| trial.judge(&module, function, outcome, scope.inputs)) {
+                    None => &unchanged,
+                    Some(Err(fault)) => return Some(fault),
+                    Some(Ok(Verdict::Skipped(_))) => &skipped,
+                    Some(Ok(_)) => &passed,
+                };
             count.fetch_add(1, Relaxed);
             None
         })

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// With --mutate: only this rule, or as RULE:N only its Nth condition, marked or not
     #[arg(long, value_name = "RULE", value_delimiter = ',', requires = "mutate")]
     only: Vec<String>,
+    /// With --mutate: also edit the rules that both permit and forbid, where an edit may be harmless
+    #[arg(long, requires = "mutate")]
+    mixed: bool,
     /// With --mutate: give an edit up after it has made a difference to the facts of this many generated functions
     #[arg(long, value_name = "N", default_value_t = 300, requires = "mutate")]
     tries: usize,
@@ -85,7 +88,10 @@ fn audit(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar)
         found.unfired.iter().for_each(|&rule| text += &rule_line(&rules, rule));
     }
     let (passed, unchanged, skipped) = (found.passed, found.unchanged, found.skipped);
-    let _ = writeln!(text, "No miscompile: {passed} functions passed, {unchanged} were left alone, {skipped} had no defined run.");
+    let _ = writeln!(
+        text,
+        "No miscompile: {passed} functions passed, {unchanged} were left alone, {skipped} had no defined run."
+    );
     Ok((text + "This is a test on generated functions, not a proof.\n", true))
 }
 
@@ -104,7 +110,8 @@ fn exhibit(rules: &RuleSet, fault: &Fault, scope: &Scope, folder: &Path, stem: &
     let (passes, what) = (Passes(fault.passes.clone()), if fault.is_miscompile { "Miscompile" } else { "Failure" });
     let heading = format!("{what} with --passes {passes}: {}", message.replace('\n', " "));
     files::write(&path, |out| write!(out, "; {heading}\n{module}"))?;
-    let mut text = format!("{heading}\nShrunk from @{} of {} to {}:\n\n{module}\n", fault.function, fault.file, path.display());
+    let mut text =
+        format!("{heading}\nShrunk from @{} of {} to {}:\n\n{module}\n", fault.function, fault.file, path.display());
     if let Some(rewrite) = rewrite {
         let builtin = RuleSet::builtin();
         let words = |rules: &RuleSet, name: &str| {
@@ -149,18 +156,33 @@ fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar
     let is_named = |mutant: &Mutant, name: &str| mutant.name == name || mutant.name.split(':').next() == Some(name);
     for name in arguments.only.iter().filter(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
         let rule = rules.find_rule(name.split(':').next().unwrap_or_default())?;
-        let known: String = mutants.iter().filter(|mutant| mutant.rule == rule).map(|each| format!("\n{} is {}", each.name, each.edit)).collect();
-        let help = if known.is_empty() { "it is off, or only binds variables, or is not read for legality" } else { known.trim() };
+        let known: String = mutants
+            .iter()
+            .filter(|mutant| mutant.rule == rule)
+            .map(|each| format!("\n{} is {}", each.name, each.edit))
+            .collect();
+        let help = if known.is_empty() {
+            "it is off, or only binds variables, or is not read for legality"
+        } else {
+            known.trim()
+        };
         bail!(help = help.to_owned(), "`{name}` has no legality condition to drop");
     }
     let (mutants, left): (Vec<_>, Vec<_>) = mutants.into_iter().partition(|mutant| match &arguments.only[..] {
-        [] => mutant.excuse.is_none(),
+        [] => mutant.excuse.is_none() && (mutant.only_permits || arguments.mixed),
         names => names.iter().any(|name| is_named(mutant, name)),
     });
     const STEPS: f64 = 1e12;
     bar.set_length(STEPS as u64);
     let files = &read_inputs(&arguments.paths)?;
-    let outcomes = Hunt { rules: &rules, scope, files, tries: arguments.tries, progress: &move |part| bar.inc((part * STEPS) as u64) }.run(&mutants);
+    let outcomes = Hunt {
+        rules: &rules,
+        scope,
+        files,
+        tries: arguments.tries,
+        progress: &move |part| bar.inc((part * STEPS) as u64),
+    }
+    .run(&mutants);
     let folder = arguments.output.clone().or((arguments.only.len() == 1).then(PathBuf::new));
     let (mut text, mut rules) = (String::new(), rules.traced());
     for (mutant, outcome) in mutants.iter().zip(&outcomes) {
@@ -171,24 +193,41 @@ fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar
         }
     }
     let tried = || mutants.iter().zip(&outcomes);
-    for (only_permits, title) in [(true, "Legality conditions"), (false, "Edits to rules that both permit and forbid")] {
+    for (only_permits, title) in [(true, "Legality conditions"), (false, "Edits to rules that both permit and forbid")]
+    {
         let group: Vec<_> = tried().filter(|(mutant, _)| mutant.only_permits == only_permits).collect();
         let faults: Vec<_> = group.iter().filter_map(|(_, outcome)| outcome.fault.as_ref()).collect();
-        let (all, found, wrong) = (group.len(), faults.len(), faults.iter().filter(|fault| fault.is_miscompile).count());
+        let (all, found, wrong) =
+            (group.len(), faults.len(), faults.iter().filter(|fault| fault.is_miscompile).count());
         if all > 0 {
             let share = 100.0 * found as f64 / all as f64;
-            let _ = writeln!(text, "{title}: {found} of {all} have a counterexample ({share:.1}%), {wrong} of them a miscompile.");
+            let _ = writeln!(
+                text,
+                "{title}: {found} of {all} have a counterexample ({share:.1}%), {wrong} of them a miscompile."
+            );
         }
-        if arguments.only.is_empty() {
-            let marked = |mark| left.iter().filter(|each| each.only_permits == only_permits && each.excuse == Some(mark)).count();
+        if arguments.only.is_empty() && all == 0 {
+            let count = left.iter().filter(|each| each.only_permits == only_permits).count();
+            let _ =
+                writeln!(text, "{title}: {count}, not tried{}.", if only_permits { "" } else { " without --mixed" });
+        } else if arguments.only.is_empty() {
+            let marked = |mark| {
+                left.iter().filter(|each| each.only_permits == only_permits && each.excuse == Some(mark)).count()
+            };
             let [unmodelled, profit, speed] = ["unmodelled", "profit", "speed"].map(marked);
-            let _ = writeln!(text, "  Marked, and not tried: {unmodelled} unmodelled, {profit} for profit, {speed} for speed.");
+            let _ = writeln!(
+                text,
+                "  Marked, and not tried: {unmodelled} unmodelled, {profit} for profit, {speed} for speed."
+            );
         }
     }
     if arguments.only.is_empty() {
         let _ = writeln!(text, "Conditions that bind a variable, and cannot be dropped: {generators}.");
     }
-    Ok((text, tried().all(|(mutant, outcome)| !mutant.only_permits || mutant.excuse.is_some() || outcome.fault.is_some())))
+    Ok((
+        text,
+        tried().all(|(mutant, outcome)| !mutant.only_permits || mutant.excuse.is_some() || outcome.fault.is_some()),
+    ))
 }
 
 fn outcome_line(mutant: &Mutant, outcome: &Outcome) -> String {
