@@ -1,0 +1,151 @@
+; In each loop a store on exit, or a load in the preheader, would go wrong.
+; RUN: --passes licm --verify
+target datalayout = "e-i64:64-n8:16:32:64"
+
+declare void @may_throw() memory(none)
+declare noalias ptr @malloc(i64)
+declare void @llvm.lifetime.start.p0(ptr)
+@escaped = global ptr null
+@g = global i32 0
+@h = global i32 0
+
+define void @before_the_lifetime() {
+  ; UNCHANGED
+entry:
+  %local = alloca i32
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %local
+  br label %loop
+exit:
+  call void @llvm.lifetime.start.p0(ptr %local)
+  ret void
+}
+
+define void @readonly_copy(ptr byval(i32) align 4 readonly %p) {
+  ; UNCHANGED
+entry:
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %p
+  br label %loop
+exit:
+  ret void
+}
+
+define void @array_with_spare_bits() {
+  ; UNCHANGED
+entry:
+  %local = alloca i16
+  store i16 -1, ptr %local
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  store [2 x i1] zeroinitializer, ptr %local
+  br label %loop
+exit:
+  %v = load i16, ptr %local
+  store i16 %v, ptr @g
+  ret void
+}
+
+define void @captured_allocation() {
+  ; UNCHANGED
+entry:
+  %block = call noalias ptr @malloc(i64 4)
+  store i32 0, ptr %block
+  store ptr %block, ptr @escaped
+  br label %loop
+loop:
+  store i32 77, ptr %block
+  call void @may_throw()
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+define i32 @beyond_the_writable_bytes(ptr noalias writable dereferenceable(4) align 4 %p) {
+entry:
+  ; IN: @beyond_the_writable_bytes %exit
+  ; ABSENT: store
+  %at = getelementptr i8, ptr %p, i64 4
+  br label %loop
+loop:
+  %v = load i32, ptr %at
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %at
+  br label %loop
+exit:
+  ret i32 %v
+}
+
+define i32 @before_the_writable_bytes(ptr noalias writable dereferenceable(4) align 4 %p) {
+entry:
+  ; IN: @before_the_writable_bytes %exit
+  ; ABSENT: store
+  %at = getelementptr i8, ptr %p, i64 -4
+  br label %loop
+loop:
+  %v = load i32, ptr %at
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %at
+  br label %loop
+exit:
+  ret i32 %v
+}
+
+define void @store_may_never_run(i64 %n) {
+  ; ABSENT: = load
+entry:
+  %local = alloca i32
+  %at = getelementptr i32, ptr %local, i64 %n
+  br label %loop
+loop:
+  call void @may_throw()
+  store i32 77, ptr %at
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+define i32 @tag_of_one_member() {
+  ; ABSENT: store.*!tbaa
+entry:
+  br label %loop
+loop:
+  %v = load i32, ptr @g, !tbaa !2
+  store i32 77, ptr @g
+  br i1 false, label %loop, label %exit
+exit:
+  %w = load i32, ptr @g, !tbaa !4
+  ret i32 %w
+}
+
+define void @exit_is_a_header(i1 %c) {
+  ; COUNT: 2 store i32
+entry:
+  br i1 %c, label %before, label %second
+before:
+  br label %first
+first:
+  store i32 1, ptr @g
+  br i1 false, label %first, label %second
+second:
+  store i32 2, ptr @h
+  br i1 false, label %second, label %exit
+exit:
+  ret void
+}
+
+!0 = !{!"root"}
+!1 = !{!"int", !0, i64 0}
+!2 = !{!1, !1, i64 0}
+!3 = !{!"float", !0, i64 0}
+!4 = !{!3, !3, i64 0}
