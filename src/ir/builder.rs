@@ -191,11 +191,6 @@ impl<'a> Builder<'a> {
         self.call_intrinsic("llvm.memcpy", &arguments[..3], &arguments, &[to.1, from.1])
     }
 
-    pub fn memset(&mut self, to: (Value, u64), byte: Value, length: Value, volatile: bool) -> Value {
-        let arguments = [to.0, byte, length, self.function.const_int(Type::I1, volatile.into())];
-        self.call_intrinsic("llvm.memset", &[to.0, length], &arguments, &[to.1])
-    }
-
     /// A marker for the start or the end of the lifetime of a whole alloca.
     pub fn lifetime(&mut self, start: bool, alloca: Value) -> Value {
         let name = if start { "llvm.lifetime.start" } else { "llvm.lifetime.end" };

@@ -36,7 +36,19 @@ impl Pass {
     pub(super) fn rewrites(self) -> &'static [Rewrite] {
         match self {
             Pass::Mem2reg => &[PROMOTE],
-            Pass::Sroa => &[PROMOTE, FOLD_MERGES, PUSH_INTO_ARMS, SPLIT_AGGREGATES, PRESPLIT, SPLIT, FORWARD],
+            Pass::Sroa => &[
+                PROMOTE,
+                FOLD_MERGES,
+                PUSH_INTO_ARMS,
+                PEEL_PHIS,
+                SELECT_ELEMENTS,
+                SPLIT_AGGREGATES,
+                SWITCH_ON_LENGTH,
+                PRESPLIT,
+                SPLIT,
+                FORWARD,
+                LEND,
+            ],
             Pass::Licm => &[PROMOTE, HOIST, SPLIT_EDGES, PROMOTE_IN_LOOPS],
         }
     }

@@ -2,7 +2,7 @@
 
 use super::plans::Planned;
 use super::{Editor, Malformed};
-use crate::ir::{Builder, Flags, Opcode, Type, Value};
+use crate::ir::{Builder, Flags, Opcode, Position, Type, Value};
 
 /// The metadata that is as true of any part of an access as of the whole.
 const TRUE_OF_PARTS: [&str; 7] =
@@ -15,15 +15,21 @@ pub fn alignment_at(alignment: u64, offset: u64) -> u64 {
 
 /// A pointer of type `ty` to a byte of the object that `base` points into.
 pub fn address(builder: &mut Builder, base: Value, offset: u64, ty: Type) -> Value {
-    let moved = if offset == 0 { base } else { builder.byte_offset(base, offset as i64, Flags::INBOUNDS) };
-    cast_address(builder, moved, ty)
+    offset_address(builder, base, offset as i64, Flags::INBOUNDS, ty)
 }
 
-pub fn cast_address(builder: &mut Builder, pointer: Value, ty: Type) -> Value {
-    if builder.function.ty(pointer) == ty { pointer } else { builder.cast(Opcode::AddrSpaceCast, pointer, ty) }
+/// A pointer of type `ty` at an offset from `base`, which may be outside its object.
+pub fn offset_address(builder: &mut Builder, base: Value, offset: i64, flags: Flags, ty: Type) -> Value {
+    let moved = if offset == 0 { base } else { builder.byte_offset(base, offset, flags) };
+    if builder.function.ty(moved) == ty { moved } else { builder.cast(Opcode::AddrSpaceCast, moved, ty) }
 }
 
 impl Editor<'_> {
+    /// An address in an entry-block alloca, made next to it, so that it is at hand everywhere.
+    pub(super) fn address_in(&mut self, alloca: Value, offset: i64, ty: Type) -> Value {
+        offset_address(&mut self.at(Position::After(alloca), alloca), alloca, offset, Flags::empty(), ty)
+    }
+
     pub(super) fn alignment(&self, instruction: Value) -> Result<u64, Malformed> {
         self.function.effective_alignment(self.context, instruction).or_lacks("an alloca or an access")
     }

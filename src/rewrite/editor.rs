@@ -4,7 +4,8 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
 use super::Malformed;
-use crate::ir::{Builder, Context, Function, Name, Opcode, Position, Value, ValueKind};
+use super::plans::Planned;
+use crate::ir::{Block, Builder, Context, Function, Name, Opcode, Position, Value, ValueKind};
 
 pub struct Editor<'a> {
     pub context: &'a Context,
@@ -33,6 +34,14 @@ impl<'a> Editor<'a> {
 
     pub fn before(&mut self, instruction: Value) -> Builder<'_> {
         self.at(Position::Before(instruction), instruction)
+    }
+
+    /// Splits a block before `first`, and returns the two halves. The first is left for the caller to end.
+    pub fn open_gap(&mut self, first: Value, name: &str) -> Result<(Block, Block), Malformed> {
+        let head = self.function.block_of(first).or_lacks("an instruction")?;
+        let tail = self.function.split_block(self.context, first, name);
+        self.function.remove(self.function.terminator(head).or_lacks("a terminator")?);
+        Ok((head, tail))
     }
 
     /// Removes an instruction, and gives its users `new` instead.

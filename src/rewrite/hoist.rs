@@ -46,7 +46,7 @@ pub const HOIST: Rewrite = Rewrite {
     },
 };
 
-fn drop_promises(editor: &mut Editor, instruction: Value) {
+pub fn drop_promises(editor: &mut Editor, instruction: Value) {
     let context = editor.context;
     editor.function.retain_attachments(instruction, |kind| HARMLESS_METADATA.contains(&context.symbol_text(kind)));
     if editor.function.call(instruction).is_some()

@@ -29,6 +29,38 @@ pub const PUSH_INTO_ARMS: Rewrite = Rewrite {
     },
 };
 
+pub const PEEL_PHIS: Rewrite = Rewrite {
+    name: "turn phis of addresses into selects",
+    plan: |plans| {
+        let phis: Vec<(Value, Value, Value, i64)> = plans.rows("peeled_phi")?;
+        if phis.is_empty() {
+            return Ok(None);
+        }
+        edit(move |editor| {
+            phis.iter().try_for_each(|&(phi, input, alloca, offset)| peel(editor, phi, input, (alloca, offset)))
+        })
+    },
+};
+
+/// Replaces `phi` by a select between one of its inputs, which is at `place`, and a phi of the others.
+fn peel(editor: &mut Editor, phi: Value, input: Value, place: (Value, i64)) -> Result<(), Malformed> {
+    let (ty, incoming): (_, Vec<_>) = (editor.function.ty(phi), editor.function.incoming(phi).collect());
+    let nothing = editor.function.const_poison(ty);
+    let taken: Vec<_> = incoming
+        .iter()
+        .map(|&(value, from)| (editor.function.const_int(Type::I1, (value == input).into()), from))
+        .collect();
+    let others: Vec<_> =
+        incoming.iter().map(|&(value, from)| (if value == input { nothing } else { value }, from)).collect();
+    let (taken, others) = (editor.before(phi).phi(Type::I1, &taken), editor.before(phi).phi(ty, &others));
+    let first = editor.function.block_of(phi).and_then(|block| editor.function.first_insertion_point(block));
+    let address = editor.address_in(place.0, place.1, ty);
+    let select =
+        editor.at(Position::Before(first.or_lacks("a place after the phis")?), phi).select(taken, address, others);
+    editor.replace(phi, select);
+    Ok(())
+}
+
 /// The condition and the two arms of a select, or of a condition that is widened to a number.
 fn arms(editor: &mut Editor, choice: Value) -> Result<[Value; 3], Malformed> {
     let ty = editor.function.ty(choice);
@@ -80,16 +112,13 @@ fn branch(
     let select = editor.operand(user, index)?;
     let [condition, first, second] = arms(editor, select)?;
     let condition = *frozen.entry(select).or_insert_with(|| editor.before(select).freeze(condition));
-    let head = editor.function.block_of(user).or_lacks("an instruction")?;
-    let tail = editor.function.split_block(editor.context, user, "select.end");
+    let (head, tail) = editor.open_gap(user, "select.end")?;
     let incoming = [(first, "select.true"), (second, "select.false")].map(|(arm, name)| {
         let block = editor.function.add_block_before(tail, name);
         let copy = copy_for_arm(editor, Position::End(block), user, index, arm);
         editor.at(Position::End(block), user).br(tail);
         (copy, block)
     });
-    let jump = editor.function.terminator(head).or_lacks("a terminator")?;
-    editor.function.remove(jump);
     let fork = editor.at(Position::End(head), user).conditional_br(condition, incoming[0].1, incoming[1].1);
     let weights = editor.context.symbol("prof");
     let likelihood = editor.function.attachment(select, weights);

@@ -2,8 +2,7 @@
 
 use super::bits::{Bits, integer_of};
 use super::places::Place;
-use crate::ir::{AttributeSet, Details, Opcode, Position, Value};
-use crate::rewrite::addresses::address;
+use crate::ir::{AttributeSet, Details, Opcode, Value};
 use crate::rewrite::plans::Planned;
 use crate::rewrite::{Editor, Malformed};
 
@@ -22,9 +21,8 @@ pub fn rewrite(editor: &mut Editor, user: Value, pieces: &[Piece]) -> Result<(),
         Opcode::Store => store(editor, user, pieces),
         Opcode::Call => bulk(editor, user, pieces),
         _ => pieces.iter().try_for_each(|piece| {
-            // The address is made next to the alloca, where it is at hand on every edge of a phi.
-            let (ty, slot) = (editor.function.ty(editor.operand(user, piece.index)?), piece.place.base);
-            let pointer = address(&mut editor.at(Position::After(slot), slot), slot, piece.place.offset, ty);
+            let ty = editor.function.ty(editor.operand(user, piece.index)?);
+            let pointer = editor.address_in(piece.place.base, piece.place.offset as i64, ty);
             editor.function.set_operand(user, piece.index, pointer);
             Ok(())
         }),

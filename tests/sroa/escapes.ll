@@ -1,0 +1,81 @@
+; An address that stays inside its object, or that only a rare call needs, does not keep the value in memory.
+; RUN: --passes sroa --enable-rule lend_to_rare_calls --verify
+target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+
+declare void @change(ptr captures(none))
+declare void @keep(ptr)
+declare void @later()
+
+define i32 @points_into_itself(i32 %x) {
+; PRESENT: ret i32 %x
+; ABSENT: alloca
+  %buffer = alloca { ptr, i32 }
+  %inline = getelementptr i8, ptr %buffer, i64 8
+  store ptr %inline, ptr %buffer
+  %data = load ptr, ptr %buffer
+  store i32 %x, ptr %data
+  %v = load i32, ptr %inline
+  ret i32 %v
+}
+
+define i32 @pointer_is_replaced(ptr %heap, i32 %x) {
+; PRESENT: alloca
+  %buffer = alloca { ptr, i32 }
+  %inline = getelementptr i8, ptr %buffer, i64 8
+  store i32 1, ptr %inline
+  store ptr %inline, ptr %buffer
+  %data = load ptr, ptr %buffer
+  %back = getelementptr i8, ptr %data, i64 -8
+  store ptr %heap, ptr %back
+  %moved = load ptr, ptr %buffer
+  store i32 %x, ptr %moved
+  %v = load i32, ptr %inline
+  ret i32 %v
+}
+
+define i32 @pointer_moves_on(i32 %x) {
+; PRESENT: alloca
+  %buffer = alloca { ptr, i32, i32 }
+  %first = getelementptr i8, ptr %buffer, i64 8
+  %second = getelementptr i8, ptr %buffer, i64 12
+  store i64 1, ptr %first
+  store ptr %first, ptr %buffer
+  store ptr %second, ptr %buffer
+  %data = load ptr, ptr %buffer
+  store i32 %x, ptr %data
+  %v = load i32, ptr %first
+  ret i32 %v
+}
+
+define i32 @lent_and_taken_back(i1 %rare, i32 %x) {
+entry:
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  br i1 %rare, label %seldom, label %join
+seldom:
+  call void @change(ptr %slot)
+  br label %join
+join:
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+define i32 @kept_and_used_again(i1 %rare, i32 %x) {
+; UNCHANGED
+entry:
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  br i1 %rare, label %seldom, label %join
+seldom:
+  call void @keep(ptr %slot)
+  br label %join
+join:
+  call void @later()
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+; IN: @lent_and_taken_back %entry
+; ABSENT: store
+; IN: @lent_and_taken_back %join
+; ABSENT: load
