@@ -20,6 +20,9 @@
 //! the output is IR: hornopt must read it back with `--verify`, `hornopt check` must find that it refines the input,
 //! and in a second test, named `FILE (llvm)`, `opt-22` must read it without a word.
 //!
+//! A third test, `FILE (why)`, holds the verdicts of `hornopt why` to what the optimiser does.
+//! `INSTA_UPDATE=always cargo test` refreshes the snapshots in `tests/explain/`.
+//!
 //! Tests that need LLVM are ignored when it is missing, unless `HORNOPT_REQUIRE_LLVM=1`.
 
 mod driver {
@@ -29,8 +32,10 @@ mod driver {
     pub mod cli;
     pub mod debugger;
     pub mod expectations;
+    pub mod explain;
     pub mod hostile;
     pub mod process;
+    pub mod rules;
 }
 
 use std::fs;
@@ -44,6 +49,8 @@ fn main() -> std::process::ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let mut trials = driver::cli::trials();
     trials.extend(driver::cc::trials());
+    trials.extend(driver::explain::trials());
+    trials.extend(driver::rules::trials());
     trials.extend(driver::check::trials());
     trials.extend(driver::audit::trials());
     trials.extend(driver::hostile::trials());
@@ -53,7 +60,8 @@ fn main() -> std::process::ExitCode {
         let path = entry.expect("tests/ is readable").into_path();
         if path.extension().is_some_and(|extension| extension == "ll") {
             let name = path.strip_prefix(&root).expect("it was found there").display().to_string();
-            let same_path = path.clone();
+            let (same_path, explained) = (path.clone(), path.clone());
+            trials.push(Trial::test(format!("{name} (why)"), move || driver::explain::verdicts_agree(&explained)));
             trials.push(Trial::test(&name, move || for_each_run(&path, check_alone)));
             trials.push(llvm_trial(format!("{name} (llvm)"), move || for_each_run(&same_path, check_with_llvm)));
         }

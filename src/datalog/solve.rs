@@ -94,7 +94,7 @@ impl Database<'_> {
 
     /// The same, but a row that is derived on demand comes as often as it is derived, and as soon, so that a search
     /// for one row does not find them all.
-    fn stream(
+    pub fn stream(
         &self,
         relation: RelationId,
         known: Mask,

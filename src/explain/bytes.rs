@@ -15,7 +15,7 @@ fn rows<const ARITY: usize>(speaker: Speaker, name: &str, key: &[Cell]) -> Vec<(
     let Some(&relation) = speaker.program().relation_ids.get(name) else { return Vec::new() };
     let mut goal = Goal::fact(relation, key);
     goal.cells.resize(speaker.program().relations[relation].columns.len().max(key.len()), 0);
-    let facts = if goal.cells.len() == ARITY { speaker.search.matches(&goal) } else { Vec::new() };
+    let facts = if goal.cells.len() == ARITY { speaker.search.matches(&goal, usize::MAX) } else { Vec::new() };
     facts.into_iter().filter_map(|fact| Some((fact.cells[..].try_into().ok()?, fact))).collect()
 }
 

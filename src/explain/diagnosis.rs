@@ -2,19 +2,18 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::model::Culprit;
 use super::search::{Failure, Goal, Obstacle, Route, Search};
-use super::wording::Speaker;
+use super::wording::{Speaker, sort_name};
 use crate::datalog::{ConditionKind, Kind, Marks};
 use crate::ir::Value;
 
 pub const NOT_SHOWN: &str = "cannot show that ";
 
 /// How far below an obligation its causes are looked for.
-const DEEPEST: usize = 6;
-
-/// How many facts are listed for one negation that fails.
-pub const MOST_BLOCKERS: usize = 8;
+pub const DEEPEST: usize = 6;
 
 #[derive(Default)]
 pub struct Diagnosis {
@@ -22,134 +21,163 @@ pub struct Diagnosis {
     pub because: String,
     pub culprits: Vec<Culprit>,
     pub hints: Vec<String>,
-    /// The sentence of the first fact that blocks the first obstacle.
-    pub first_blocker: Option<String>,
 }
 
 impl Diagnosis {
     pub fn of(speaker: Speaker, verdict: &Goal) -> Diagnosis {
-        let mut diagnosis = Diagnosis::default();
-        let routes = speaker.search.routes(verdict);
-        let lead = speaker.search.lead(&routes).map(|index| &routes[index]);
-        let (goal, blocked) =
-            lead.and_then(|lead| reason(speaker.search, lead, DEEPEST)).unwrap_or((verdict.clone(), false));
-        diagnosis.reason = speaker.search.relation(&goal).name().to_owned();
-        diagnosis.because = if blocked { "" } else { NOT_SHOWN }.to_owned() + &speaker.sentence(&goal);
-        if let Some(lead) = lead {
-            let (first, rest) = lead.obstacles.split_at(lead.obstacles.len().min(1));
-            diagnosis.follow(speaker, lead, first, DEEPEST);
-            let cause = diagnosis.first_blocker.take();
-            diagnosis.follow(speaker, lead, rest, DEEPEST);
-            diagnosis.first_blocker = cause;
-        }
-        diagnosis.hint(&speaker.search.relation(verdict).header.marks);
-        if let Some(cause) = diagnosis.first_blocker.take().filter(|_| !blocked) {
-            diagnosis.because += &format!(", since {cause}");
-        }
-        if diagnosis.culprits.is_empty() {
-            let named = speaker.instructions(&goal, u64::MAX).into_iter();
-            let columns = speaker.search.relation(verdict).columns.iter().zip(&verdict.cells);
-            let subject = columns.filter_map(|(column, &cell)| speaker.value(column.sort, cell));
-            let prefix = if blocked { "" } else { NOT_SHOWN };
-            diagnosis.culprits.extend(named.chain(subject).find_map(|value| speaker.culprit(value, prefix, &goal)));
-        }
-        diagnosis
-    }
-
-    fn hint(&mut self, marks: &Marks) {
-        let new = marks.text("hint").filter(|hint| !self.hints.iter().any(|known| known == hint));
-        self.hints.extend(new.map(str::to_owned));
-    }
-
-    fn follow(&mut self, speaker: Speaker, route: &Route, obstacles: &[Obstacle], depth: usize) {
         let search = speaker.search;
+        let routes = search.routes(verdict);
+        let lead = search.lead(&routes).map(|index| &routes[index]);
+        let failure =
+            lead.and_then(|lead| reason(search, lead, DEEPEST)).unwrap_or_else(|| Failure::Missing(verdict.clone()));
+        let (goal, prefix) = match &failure {
+            Failure::Blocked(goal) => (search.matches(goal, 1).pop().unwrap_or_else(|| goal.clone()), ""),
+            Failure::Missing(goal) => (goal.clone(), NOT_SHOWN),
+            Failure::Test => (verdict.clone(), NOT_SHOWN),
+        };
+        // The reason is looked into first, so that its culprits lead.
+        let mut inquiry = Inquiry {
+            speaker,
+            seen: FxHashSet::default(),
+            blockers: Vec::new(),
+            culprits: Vec::new(),
+            hints: Vec::new(),
+        };
+        inquiry.failure(failure, DEEPEST);
+        let mut blockers = inquiry.blockers.iter();
+        let goal = prefix.is_empty().then(|| blockers.next()).flatten().unwrap_or(&goal).clone();
+        let cause = blockers.next().map_or_else(String::new, |cause| format!(", since {}", speaker.sentence(cause)));
+        lead.inspect(|lead| inquiry.follow(lead, &lead.obstacles, DEEPEST));
+
+        inquiry.culprits.sort_by_key(|(rank, _)| *rank);
+        let mut culprits: Vec<_> = inquiry.culprits.into_iter().map(|(_, culprit)| culprit).collect();
+        if culprits.is_empty() {
+            let columns = search.relation(verdict).columns.iter().zip(&verdict.cells);
+            let subject = columns.filter_map(|(column, &cell)| speaker.value(column.sort, cell));
+            let mut named = speaker.instructions(&goal, u64::MAX).into_iter().chain(subject);
+            culprits.extend(named.find_map(|value| speaker.culprit(value, prefix, &goal)));
+        }
+        let because = format!("{prefix}{}{cause}", speaker.sentence(&goal));
+        Diagnosis { reason: search.relation(&goal).name().to_owned(), because, culprits, hints: inquiry.hints }
+    }
+}
+
+/// A walk through the obligations that failed.
+struct Inquiry<'a> {
+    speaker: Speaker<'a>,
+    seen: FxHashSet<Goal>,
+    /// For each negation that failed, the first fact that blocks it.
+    blockers: Vec<Goal>,
+    /// Each with its place among the culprits of its negation.
+    culprits: Vec<(usize, Culprit)>,
+    hints: Vec<String>,
+}
+
+impl Inquiry<'_> {
+    /// A hint is left out if an earlier one has named the same remedy, which is its first words in backquotes.
+    fn hint(&mut self, marks: &Marks) {
+        let Some(hint) = marks.text("hint") else { return };
+        let remedy = hint.split('`').nth(1).unwrap_or(hint);
+        if !self.hints.iter().any(|known| known.contains(remedy)) {
+            self.hints.push(hint.to_owned());
+        }
+    }
+
+    fn follow(&mut self, route: &Route, obstacles: &[Obstacle], depth: usize) {
         self.hint(&route.rule.header.marks);
         for obstacle in obstacles {
             self.hint(&obstacle.condition.marks);
-            match obstacle.failure() {
-                Failure::Blocked(goal) => self.blocked(speaker, &goal, depth),
-                Failure::Missing(goal) => {
-                    self.hint(&search.relation(&goal).header.marks);
-                    self.missing(speaker, &goal, depth);
-                }
-                Failure::Test => {}
-            }
+            self.failure(obstacle.failure(), depth);
+        }
+    }
+
+    fn failure(&mut self, failure: Failure, depth: usize) {
+        let (Failure::Blocked(goal) | Failure::Missing(goal)) = &failure else { return };
+        if !self.seen.insert(goal.clone()) {
+            return;
+        }
+        self.hint(&self.speaker.search.relation(goal).header.marks);
+        match failure {
+            Failure::Blocked(goal) => self.blocked(&goal, depth),
+            Failure::Missing(goal) if depth > 0 => self.missing(&goal, depth - 1),
+            _ => {}
         }
     }
 
     /// Of several routes, only the first obstacle of each counts, and only if the route came close.
-    fn missing(&mut self, speaker: Speaker, goal: &Goal, depth: usize) {
-        let routes = if depth == 0 { Vec::new() } else { speaker.search.routes(goal) };
+    fn missing(&mut self, goal: &Goal, depth: usize) {
+        let routes = self.speaker.search.routes(goal);
         for route in routes.iter().filter(|route| route.enabled && !route.obstacles.is_empty()) {
             if routes.len() == 1 && route.passed > 0 {
-                self.follow(speaker, route, &route.obstacles, depth - 1);
-            } else if came_close(speaker.search, route, depth - 1) {
-                self.follow(speaker, route, &route.obstacles[..1], depth - 1);
+                self.follow(route, &route.obstacles, depth);
+            } else if came_close(self.speaker.search, route, depth) {
+                self.follow(route, &route.obstacles[..1], depth);
             }
         }
     }
 
-    fn blocked(&mut self, speaker: Speaker, goal: &Goal, depth: usize) {
-        let search = speaker.search;
-        let facts = search.matches(goal);
-        let known = self.culprits.len();
-        for fact in facts.iter().take(MOST_BLOCKERS) {
-            for culprit in blamed(speaker, goal, fact).into_iter().filter_map(|value| speaker.culprit(value, "", fact))
-            {
-                if self.culprits.iter().all(|other| other.span != culprit.span) {
-                    self.culprits.push(culprit);
-                }
-            }
-        }
+    fn blocked(&mut self, goal: &Goal, depth: usize) {
+        let speaker = self.speaker;
+        let (facts, known) = (speaker.search.examples(goal), self.culprits.len());
         let Some(first) = facts.first() else { return };
-        self.first_blocker.get_or_insert_with(|| speaker.sentence(first));
-        // A culprit that is named already has had its excuses looked into.
-        let is_news = self.culprits.len() > known;
-        self.hint(&search.relation(goal).header.marks);
-        search.derivation(first).inspect(|(_, rule, _)| self.hint(&rule.header.marks));
-        for excuse in if is_news && depth > 0 { near_misses(speaker, goal, first) } else { Vec::new() } {
-            self.hint(&search.relation(&excuse.goal).header.marks);
-            self.follow(speaker, &excuse.route, &excuse.route.obstacles[..1], depth - 1);
-        }
-    }
-}
-
-/// The most specific obligation that alone accounts for a route's failure, and whether it is a fact that blocks.
-fn reason(search: Search, route: &Route, depth: usize) -> Option<(Goal, bool)> {
-    match route.first_failure()? {
-        Failure::Blocked(goal) => Some((search.matches(&goal).into_iter().next()?, true)),
-        Failure::Missing(goal) if search.relation(&goal).kind != Kind::Input => {
-            let mut routes = if depth == 0 { Vec::new() } else { search.routes(&goal) };
-            routes.retain(|route| route.enabled);
-
-            if routes.len() > 1 {
-                routes.retain(|route| came_close(search, route, depth - 1));
-                routes.truncate(if routes.iter().all(is_blocked) { usize::MAX } else { 0 });
-            }
-            let below = if let [only] = &routes[..] { reason(search, only, depth - 1) } else { None };
-            // What a single rule lacks is more specific only if it has a story of its own.
-            let tells_more = |(below, blocked): &(Goal, bool)| {
-                let relation = search.relation(below);
-                if *blocked {
-                    relation.kind != Kind::Input
-                } else {
-                    relation.public || relation.header.marks.has("hint")
+        for (rank, fact) in facts.iter().enumerate() {
+            let culprits = blamed(speaker, goal, fact).into_iter().filter_map(|value| speaker.culprit(value, "", fact));
+            for culprit in culprits {
+                if self.culprits.iter().all(|(_, other)| other.span != culprit.span) {
+                    self.culprits.push((rank, culprit));
                 }
-            };
-            Some(below.filter(tells_more).unwrap_or((goal, false)))
+            }
         }
-        _ => None,
+        self.blockers.push(first.clone());
+        speaker.search.derivation(first).inspect(|(_, rule, _)| self.hint(&rule.header.marks));
+        // A culprit that is named already has had its excuses looked into.
+        if self.culprits.len() > known && depth > 0 {
+            for Excuse { goal, route } in near_misses(speaker, goal, first) {
+                self.hint(&speaker.search.relation(&goal).header.marks);
+                self.follow(&route, &route.obstacles[..1], depth - 1);
+            }
+        }
     }
 }
 
-/// Whether a route applies to the case at hand: it ends at a fact that blocks it, or at something with a hint.
+/// The most specific obligation that alone accounts for a route's failure.
+fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
+    let goal = match route.first_failure()? {
+        Failure::Missing(goal) if search.relation(&goal).kind != Kind::Input => goal,
+        Failure::Missing(_) | Failure::Test => return None,
+        blocked => return Some(blocked),
+    };
+    let mut routes = if depth == 0 { Vec::new() } else { search.routes(&goal) };
+    routes.retain(|route| route.enabled);
+    if routes.len() > 1 {
+        routes.retain(|route| came_close(search, route, depth - 1));
+        routes.truncate(if routes.iter().all(is_blocked) { usize::MAX } else { 0 });
+    }
+    let below = if let [only] = &routes[..] { reason(search, only, depth - 1) } else { None };
+    // What a single rule lacks is more specific only if it has a story of its own.
+    let tells_more = |below: &Failure| match below {
+        Failure::Blocked(below) => search.relation(below).kind != Kind::Input,
+        Failure::Missing(below) => search.relation(below).public || search.relation(below).header.marks.has("hint"),
+        Failure::Test => false,
+    };
+    Some(below.filter(tells_more).unwrap_or(Failure::Missing(goal)))
+}
+
+/// Whether a route applies to the case at hand: it ends at an instruction that blocks it, or at something with a hint.
 pub fn came_close(search: Search, route: &Route, depth: usize) -> bool {
     let Some(obstacle) = route.obstacles.first() else { return true };
     let has_hint = |marks: &Marks| marks.has("hint") && route.passed > 0;
     has_hint(&obstacle.condition.marks)
         || has_hint(&route.rule.header.marks)
         || match obstacle.failure() {
-            Failure::Blocked(goal) => route.passed > 0 || search.relation(&goal).header.marks.has("hint"),
+            Failure::Blocked(goal) => {
+                let relation = search.relation(&goal);
+                let names_instruction =
+                    relation.columns.iter().any(|it| sort_name(search.0.program(), it.sort) == "Inst");
+                // That the IR has some row or other, such as a use, only tells cases apart.
+                let is_specific = relation.kind != Kind::Input || goal.is_fact();
+                route.passed > 0 && names_instruction && is_specific || relation.header.marks.has("hint")
+            }
             Failure::Missing(goal) if depth > 0 => {
                 let hinted = search.relation(&goal).header.marks.has("hint");
                 let close = |below: &Route| hinted && below.passed > 0 || came_close(search, below, depth - 1);
@@ -192,7 +220,8 @@ pub fn near_misses<'a>(speaker: Speaker<'a>, negation: &Goal, fact: &Goal) -> Ve
             let Some(goal) = condition.atom().map(|atom| Goal::of(atom, &bindings)) else { continue };
             match condition.kind {
                 _ if search.relation(&goal).kind == Kind::Input => {}
-                ConditionKind::Absent(_) => {
+                // One that leaves a column open tells cases apart, and is no excuse for this one.
+                ConditionKind::Absent(_) if goal.is_fact() => {
                     let mut routes = search.routes(&goal);
                     routes.retain(|route| route.enabled && !route.obstacles.is_empty() && came_close(search, route, 3));
                     let closest = routes.into_iter().min_by_key(|route| (!is_blocked(route), Reverse(route.passed)));

@@ -13,7 +13,7 @@ use super::places::{self, Variables};
 use super::search::{Goal, Search};
 use super::target::{Matches, aliases};
 use super::tree::Tree;
-use super::wording::{Pieces, Speaker, sort_name};
+use super::wording::{Pieces, Speaker, shortened, sort_name};
 use super::{Setting, symbols};
 use crate::datalog::{Program, Relation, RelationId};
 use crate::facts::Encode;
@@ -179,6 +179,8 @@ impl<'a> Follower<'a> {
     fn follow_others(&mut self, speaker: Speaker, round: &Round, relation: RelationId) {
         let (declared, is_last) = (&speaker.program().relations[relation], round.rewrite.is_none());
         let has_plan = passes_of(declared).is_some_and(|(_, pass)| pass.is_some());
+        // A step inside a pass is judged whenever it is seen, since later steps take its candidates away regardless.
+        let is_step = passes_of(declared).is_some_and(|(name, _)| name.parse::<Pass>().is_err());
         let fallback = declared.header.marks.get("fallback").map(|mark| &mark.arguments);
         let mut variables = None;
         let mut left = BTreeMap::<_, Vec<_>>::new();
@@ -204,13 +206,13 @@ impl<'a> Follower<'a> {
             {
                 candidate.verdict.fallback = Some(words.text.clone());
             }
-            if if has_plan { is_last } else { !candidate.held } {
+            if if is_step { !candidate.held } else { is_last } {
                 left.entry(key).or_default().push(goal);
             }
         }
         let open =
             self.candidates.iter_mut().filter(|(key, candidate)| !candidate.judged && key.relation == declared.name());
-        for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || !has_plan)) {
+        for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || is_step)) {
             candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
@@ -356,7 +358,7 @@ impl Candidate {
         verdict.fallback.take_if(|_| left.is_empty());
         let mut leftovers = Vec::new();
         for goal in left.iter().filter(|_| effort > Effort::Outcome) {
-            let Diagnosis { reason, because, culprits, hints, .. } = match speaker.search.holds(goal) {
+            let Diagnosis { reason, because, culprits, hints } = match speaker.search.holds(goal) {
                 true => Diagnosis {
                     reason: "no_plan".to_owned(),
                     because: "no rule gives a plan to carry out the verdict".to_owned(),
@@ -378,6 +380,11 @@ impl Candidate {
                 Some(refusal) => summary(speaker, verdict, refusal, goal),
                 None => format!("{}{}", super::diagnosis::NOT_SHOWN, verdict.summary),
             };
+            if leftovers.iter().all(|left| left.bytes.end != i64::MAX) {
+                leftovers.sort_by_key(|left| left.bytes.start);
+                let ranges: Vec<_> = leftovers.iter().map(|left| format!("{:?}", left.bytes)).collect();
+                verdict.summary += &format!(" (only bytes {})", shortened(&ranges.join(", "), 60));
+            }
             if verdict.culprits.is_empty() {
                 verdict.culprits.push(speaker.setting.culprit(verdict.span, because.clone()));
             }

@@ -1,5 +1,6 @@
 //! One step of a proof, or of the search for why there is none. Nothing here knows of LLVM.
 
+use std::collections::BTreeSet;
 use std::slice;
 
 use crate::datalog::*;
@@ -9,6 +10,9 @@ const MOST_ATTEMPTS: usize = 2_000;
 
 /// How many matches that fail at the same condition are kept.
 const MOST_TIES: usize = 3;
+
+/// How many facts are looked for to show why a negation fails.
+pub const MOST_EXAMPLES: usize = 8;
 
 /// A row of which some cells may be left open.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +30,10 @@ impl Goal {
     pub fn of(atom: &Atom, bindings: &Bindings) -> Goal {
         let (known, cells) = bindings.pattern(&atom.terms);
         Goal { relation: atom.relation, known, cells: cells.to_vec() }
+    }
+
+    pub fn is_fact(&self) -> bool {
+        self.known.count_ones() as usize == self.cells.len()
     }
 
     pub fn cell(&self, column: usize) -> Option<Cell> {
@@ -81,24 +89,28 @@ impl<'a> Search<'a> {
     }
 
     pub fn holds(self, goal: &Goal) -> bool {
-        self.0.each_row(goal.relation, goal.known, &goal.cells, &mut |_| Flow::Break(())).is_break()
+        self.0.stream(goal.relation, goal.known, &goal.cells, &mut |_| Flow::Break(())).is_break()
     }
 
-    /// The facts that match, in the order of their cells.
-    pub fn matches(self, goal: &Goal) -> Vec<Goal> {
-        let mut found = Vec::new();
-        let _ = self.0.each_row(goal.relation, goal.known, &goal.cells, &mut |row| {
-            found.push(Goal::fact(goal.relation, row));
-            Flow::Continue(())
+    /// Some of the facts that match. A large loop has thousands of rivals.
+    pub fn examples(self, goal: &Goal) -> Vec<Goal> {
+        self.matches(goal, MOST_EXAMPLES)
+    }
+
+    /// The first facts that are found to match, in the order of their cells.
+    pub fn matches(self, goal: &Goal, most: usize) -> Vec<Goal> {
+        let mut rows = BTreeSet::new();
+        let _ = self.0.stream(goal.relation, goal.known, &goal.cells, &mut |row| {
+            rows.insert(row.to_vec());
+            if rows.len() < most { Flow::Continue(()) } else { Flow::Break(()) }
         });
-        found.sort_by(|one, other| one.cells.cmp(&other.cells));
-        found
+        rows.iter().map(|row| Goal::fact(goal.relation, row)).collect()
     }
 
     /// A fact that a rule read for `goal`. The earliest is taken, so that no proof goes in a circle.
     pub fn premise(self, goal: &Goal) -> Option<Goal> {
         if matches!(self.relation(goal).kind, Kind::Input | Kind::OnDemand) {
-            return self.matches(goal).into_iter().next();
+            return self.matches(goal, 1).pop();
         }
         let history = self.0.history(goal.relation);
         Some(Goal::fact(goal.relation, history.row(history.matching(goal.known, &goal.cells).min()?)))

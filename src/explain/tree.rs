@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::diagnosis::{Excuse, MOST_BLOCKERS, NOT_SHOWN, came_close, near_misses};
+use super::diagnosis::{Excuse, NOT_SHOWN, came_close, near_misses};
 use super::model::{Step, StepKind};
-use super::search::{Failure, Goal, Obstacle, Route};
+use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Route};
 use super::wording::Speaker;
 use crate::datalog::{Bindings, Condition, ConditionKind, Kind, Rule, RuleId};
 
@@ -18,6 +18,8 @@ const MOST_STEPS: usize = 20_000;
 
 const BRIEF_BLOCKERS: usize = 3;
 const BRIEF_ROUTES: usize = 3;
+/// How many excuses a culprit is shown to lack, and how deeply each is unfolded.
+const BRIEF_EXCUSES: usize = 2;
 
 pub struct Tree<'a> {
     speaker: Speaker<'a>,
@@ -95,7 +97,7 @@ impl Tree<'_> {
                 Step { kind, sentence, relation, ..below }
             }
             ConditionKind::Aggregate(aggregate) => {
-                let rows = speaker.search.matches(&Goal::of(&aggregate.over, bindings));
+                let rows = speaker.search.examples(&Goal::of(&aggregate.over, bindings));
                 let steps = if depth == 0 {
                     Vec::new()
                 } else {
@@ -110,10 +112,10 @@ impl Tree<'_> {
 
     /// The first few of `facts`, and a count of the others.
     fn facts(&mut self, facts: &[Goal], mut show: impl FnMut(&mut Self, &Goal) -> Step) -> Vec<Step> {
-        let most = if self.brief { BRIEF_BLOCKERS } else { 4 * MOST_BLOCKERS };
+        let most = if self.brief { BRIEF_BLOCKERS } else { MOST_EXAMPLES - 1 };
         let mut steps: Vec<_> = facts.iter().take(most).map(|fact| show(self, fact)).collect();
         if facts.len() > most {
-            let sentence = format!("and {} more of this kind", facts.len() - most);
+            let sentence = "and more of this kind, which `hornopt query` lists".to_owned();
             steps.push(Step { kind: steps[0].kind, sentence, ..Step::default() });
         }
         steps
@@ -129,11 +131,16 @@ impl Tree<'_> {
         if let Some(lead) = is_verdict.then(|| search.lead(&routes)).flatten() {
             routes[..=lead].rotate_right(1);
         }
-        let close: Vec<_> = routes.iter().map(|route| came_close(search, route, 3)).collect();
+        let close: Vec<_> = routes
+            .iter()
+            .map(|route| {
+                !self.brief || depth > 1 && came_close(search, route, depth.min(super::diagnosis::DEEPEST) - 1)
+            })
+            .collect();
         if let [only] = &routes[..]
             && only.enabled
         {
-            step.steps = self.obstacles(only, if self.brief && !close[0] { 0 } else { depth - 1 });
+            step.steps = self.obstacles(only, if only.passed == 0 && !close[0] { 0 } else { depth - 1 }, true);
             return self.by(only.id, step);
         }
         step.sentence += &match routes.len() {
@@ -158,7 +165,7 @@ impl Tree<'_> {
                 (false, true) => "is switched off, and would have held",
                 (false, false) => "is switched off",
             };
-            let steps = self.obstacles(route, if is_aside { 0 } else { depth - 1 });
+            let steps = self.obstacles(route, if is_aside { 0 } else { depth - 1 }, is_verdict);
             let tried = Step { kind: StepKind::Route, sentence: sentence.to_owned(), steps, ..Step::default() };
             step.steps.push(self.by(route.id, tried));
         }
@@ -170,9 +177,14 @@ impl Tree<'_> {
         self.by(route.id, Step { steps, ..self.step(StepKind::Missing, goal) })
     }
 
-    fn obstacles(&mut self, route: &Route, depth: usize) -> Vec<Step> {
+    /// In brief, a route that is one among several has only its first obstacle unfolded, unless it `leads`.
+    fn obstacles(&mut self, route: &Route, depth: usize, leads: bool) -> Vec<Step> {
         let shown = if self.brief && depth == 0 { 1 } else { usize::MAX };
-        route.obstacles.iter().take(shown).flat_map(|obstacle| self.obstacle(route.rule, obstacle, depth)).collect()
+        let unfolded = if self.brief && !leads { 1 } else { usize::MAX };
+        let obstacles = route.obstacles.iter().take(shown).enumerate();
+        obstacles
+            .flat_map(|(index, it)| self.obstacle(route.rule, it, if index < unfolded { depth } else { 0 }))
+            .collect()
     }
 
     fn obstacle(&mut self, rule: &Rule, obstacle: &Obstacle, depth: usize) -> Vec<Step> {
@@ -180,12 +192,16 @@ impl Tree<'_> {
         match obstacle.failure() {
             Failure::Missing(goal) => vec![self.refutation(&goal, depth, false)],
             Failure::Blocked(goal) => {
-                let facts = speaker.search.matches(&goal);
+                let facts = speaker.search.examples(&goal);
                 self.facts(&facts, |tree, fact| {
                     let mut step = tree.proof(fact, StepKind::Blocks, if tree.brief { 0 } else { depth });
                     if tree.brief && depth > 0 && *fact == facts[0] {
                         let excuses = near_misses(speaker, &goal, fact);
-                        step.steps = excuses.iter().map(|excuse| tree.excuse(excuse, depth - 1)).collect();
+                        step.steps = excuses
+                            .iter()
+                            .take(BRIEF_EXCUSES)
+                            .map(|excuse| tree.excuse(excuse, (depth - 1).min(BRIEF_EXCUSES)))
+                            .collect();
                     }
                     step
                 })

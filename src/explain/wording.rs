@@ -122,9 +122,20 @@ impl<'a> Speaker<'a> {
         format!("call of {}", shortened(&name, LONGEST_NAME))
     }
 
+    /// Whether a rewrite made it out of another kind of instruction, as a phi is made out of an alloca.
+    fn is_derived(&self, instruction: Value) -> bool {
+        let Facts { context, function, .. } = self.facts;
+        let mut words = context.source.slice(function.origin(instruction)).split(u8::is_ascii_whitespace);
+        !function.is_from_input(instruction)
+            && !words.any(|word| word == function.opcode(instruction).keyword().as_bytes())
+    }
+
     pub fn instruction_name(&self, instruction: Value) -> String {
         match self.facts.function.origin(instruction) {
             origin if origin.is_empty() => format!("a new {}", self.noun(instruction)),
+            origin if self.is_derived(instruction) => {
+                format!("a {} made from line {}", self.noun(instruction), self.setting.lines.of(origin))
+            }
             origin => format!("the {} on line {}", self.noun(instruction), self.setting.lines.of(origin)),
         }
     }
@@ -161,7 +172,8 @@ impl<'a> Speaker<'a> {
             let Some(cell) = goal.cell(index) else {
                 return match sort_name(self.program(), column.sort) {
                     "Inst" => "some instruction".to_owned(),
-                    "Int" | "Name" => "…".to_owned(),
+                    "Int" => "N".to_owned(),
+                    "Name" => "…".to_owned(),
                     sort => format!("some {}", sort.to_lowercase()),
                 };
             };
@@ -182,6 +194,10 @@ impl<'a> Speaker<'a> {
             let column = relation.columns.iter().position(|column| column.name == name);
             let filled = column.map_or_else(String::new, words);
             let filled = filled.strip_prefix("some ").filter(|_| text.ends_with(" a ")).unwrap_or(&filled);
+            // "The load {load}" already has the noun that an instruction is given.
+            let noun =
+                filled.split_once(" on line").map(|(noun, _)| noun).filter(|noun| text.trim_end().ends_with(noun));
+            let filled = filled[noun.map_or(0, str::len)..].trim_start();
             let before_vowel = text.ends_with(" a ") && filled.starts_with(['a', 'e', 'i', 'o']);
             if before_vowel { format!("{}n {filled}{rest}", text.trim_end()) } else { text + filled + rest }
         })
@@ -205,7 +221,9 @@ impl<'a> Speaker<'a> {
         let span = Some(function.origin(instruction)).filter(|span| !span.is_empty())?;
         let opcode = function.opcode(instruction);
         let noun = if opcode == Opcode::Br { "branch" } else { opcode.keyword() };
-        let this = |value| (value == instruction && opcode != Opcode::Alloca).then(|| format!("this {noun}"));
+        let words =
+            if self.is_derived(instruction) { format!("a {noun} made from this") } else { format!("this {noun}") };
+        let this = |value| (value == instruction && opcode != Opcode::Alloca).then(|| words.clone());
         let label = prefix.to_owned() + &self.fill(self.search.relation(goal).sentence(), goal, &this);
         Some(Culprit { source: places::own_place(context, function, instruction), ..self.setting.culprit(span, label) })
     }

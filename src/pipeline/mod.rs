@@ -1,6 +1,8 @@
 //! Runs the passes over a module: rounds of deriving plans and applying them, one function at a time.
 
 mod edits;
+#[cfg(all(test, feature = "compiled"))]
+mod engine_tests;
 mod memory;
 mod memory_ssa;
 mod passes;

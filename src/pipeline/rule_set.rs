@@ -42,7 +42,8 @@ impl RuleSet {
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
-        let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: true, watched: false, program };
+        let engine =
+            Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: true, watched: false, program };
         RuleSet { engine, sources, edited: false }
     }
 
@@ -161,6 +162,7 @@ fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
             refuse(&function.header, "builtin");
         }
     }
-    let engine = Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: false, watched: false, program };
+    let engine =
+        Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: false, watched: false, program };
     if problems.is_empty() { Ok(engine) } else { Err(problems) }
 }

@@ -1,8 +1,8 @@
 //! `hornopt rules`: the subcommands that are about the rules themselves.
 
+mod audit;
 mod check;
 mod diff;
-mod audit;
 pub mod directory;
 
 use std::path::PathBuf;

@@ -54,7 +54,8 @@ function fragment(changes) {
   return `#${new URLSearchParams([...next].filter(([, value]) => value))}`;
 }
 
-/** @param {Record<string, string>} changes @param {boolean} current @param {(Node | string)[]} children */
+/** @param {Record<string, string>} changes @param {boolean} current @param {(Node | string)[]} children
+ * @returns {HTMLElement} */
 function link(changes, current, ...children) {
   return Object.assign(make("a", ...children), { href: fragment(changes), ariaCurrent: String(current) });
 }

@@ -1,0 +1,63 @@
+//! Holds the ascent programs and the tracing evaluator to the same relations and output, on every test input.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::{Options, Pass, RuleSet, Runner};
+use crate::datalog::{Cell, Database, Kind, RelationId, Tables};
+use crate::facts::Names;
+use crate::text;
+
+fn rows<'a>(database: Database<'a>, relation: RelationId) -> BTreeSet<&'a [Cell]> {
+    database.table(relation).rows().collect()
+}
+
+/// Optimises a file with the compiled rules, and derives each round again with the traced ones.
+fn compare_relations(name: &str, bytes: &[u8], compiled: &RuleSet, traced: &RuleSet, options: &Options) {
+    let Ok(mut module) = text::read(name, bytes.to_vec()) else { return };
+    let (context, program) = (&module.context, compiled.program());
+    let runner = Runner { context, rules: compiled, names: &Names::new(program, context), options };
+    for function in &mut module.functions {
+        let outcome = runner.run(function, &mut |round| {
+            let other = Database { engine: traced.engine(), host: round.facts, tables: &Tables::new(program, false) };
+            let stored = program.relations.iter().filter(|(_, it)| matches!(it.kind, Kind::Stored | Kind::Lattice(_)));
+            for (id, relation) in stored.filter(|(_, relation)| !relation.transient) {
+                let (relation, pass, number) = (relation.name(), round.pass, round.number);
+                assert_eq!(
+                    rows(round.database, id),
+                    rows(other, id),
+                    "{relation} in round {number} of {pass}, in {name}"
+                );
+            }
+        });
+        outcome.unwrap_or_else(|error| panic!("{name}: {error}"));
+    }
+}
+
+fn output(name: &str, bytes: &[u8], rules: &RuleSet, options: &Options) -> Option<Vec<u8>> {
+    let (mut module, mut output) = (text::read(name, bytes.to_vec()).ok()?, Vec::new());
+    super::optimize(&mut module, rules, options).unwrap_or_else(|error| panic!("{name}: {error}"));
+    text::write(&module, false, &mut output).ok().map(|()| output)
+}
+
+#[test]
+fn the_engines_agree() {
+    let mut everything = RuleSet::builtin();
+    everything.enable_all();
+    let tests = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")).into_iter().flatten();
+    let paths: Vec<_> = tests.filter(|entry| entry.path().extension().is_some_and(|it| it == "ll")).collect();
+    assert!(!paths.is_empty());
+    for (compiled, passes) in [
+        (RuleSet::builtin(), Pass::DEFAULT),
+        (RuleSet::builtin(), &[Pass::Licm, Pass::Mem2reg]),
+        (everything, Pass::DEFAULT),
+    ] {
+        let (traced, options) = (compiled.clone().traced(), Options { passes: passes.to_vec(), ..Options::default() });
+        for entry in &paths {
+            let (name, bytes) =
+                (entry.path().display().to_string(), std::fs::read(entry.path()).expect("it is readable"));
+            compare_relations(&name, &bytes, &compiled, &traced, &options);
+            assert!(output(&name, &bytes, &compiled, &options) == output(&name, &bytes, &traced, &options), "{name}");
+        }
+    }
+}

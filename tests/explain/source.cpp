@@ -1,0 +1,7 @@
+#include "library.h"
+namespace shapes {
+void area() {
+  int total;
+  library::fill(&total);
+}
+}  // namespace shapes
