@@ -14,7 +14,7 @@ pub enum Polarity {
     Permits,
     /// Every path to a verdict has an odd number of negations, and no aggregate.
     Forbids,
-    /// It has paths of both kinds, or one through an aggregate.
+    /// It has paths of both kinds, or one through an aggregate or a lattice.
     Mixed,
     /// No verdict reads it, but a plan does.
     Plans,
@@ -87,6 +87,9 @@ fn spread(
     let roots = program.relations.iter().filter(|(_, relation)| root(relation));
     let mut pending: Vec<_> = roots.map(|(id, _)| (id, start)).collect();
     while let Some((relation, polarity)) = pending.pop() {
+        // Like an aggregate, a lattice answers with another value when it has fewer rows.
+        let is_lattice = matches!(program.relations[relation].kind, Kind::Lattice(_));
+        let polarity = if is_lattice && polarity != Polarity::Plans { Polarity::Mixed } else { polarity };
         let joined = found[relation].join(polarity);
         if std::mem::replace(&mut found[relation], joined) == joined {
             continue;

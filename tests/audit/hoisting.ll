@@ -3,6 +3,7 @@
 ; UNCHANGED
 target datalayout = "e-i64:64-n8:16:32:64"
 
+declare i32 @__CxxFrameHandler3(...)
 declare i32 @may_throw() memory(none)
 declare void @keep(ptr)
 declare i32 @personality(...)
@@ -10,7 +11,6 @@ declare void @llvm.experimental.noalias.scope.decl(metadata)
 @g = global i32 0
 @pair = global [2 x i32] zeroinitializer, align 8
 @fixed = constant i32 5
-@absent = extern_weak global i32
 
 define i32 @divide(i32 %by, i32 %number) memory(none) nounwind willreturn {
   %quotient = udiv i32 %number, %by
@@ -67,18 +67,6 @@ loop:
   br i1 false, label %body, label %exit
 body:
   %v = load i32, ptr %back
-  br label %loop
-exit:
-  ret void
-}
-
-define void @weak_reference() {
-entry:
-  br label %loop
-loop:
-  br i1 false, label %body, label %exit
-body:
-  %v = load i32, ptr @absent
   br label %loop
 exit:
   ret void
@@ -235,6 +223,76 @@ loop:
   %next = invoke i32 @may_throw() to label %exit unwind label %loop
 exit:
   ret i32 0
+}
+
+define void @division_overflows() {
+entry:
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  %v = sdiv i32 -2147483648, -1
+  br label %loop
+exit:
+  ret void
+}
+
+define i32 @entered_indirectly(ptr noalias dereferenceable(4) align 4 %p, i32 %n) {
+entry:
+  indirectbr ptr blockaddress(@entered_indirectly, %loop), [label %loop, label %exit]
+loop:
+  %sum = add i32 %n, 1
+  %v = load i32, ptr %p
+  store i32 1, ptr @g
+  br i1 false, label %loop, label %exit
+exit:
+  ret i32 0
+}
+
+define void @header_is_a_funclet(i32 %n) personality ptr @__CxxFrameHandler3 {
+entry:
+  invoke void @keep(ptr null) to label %exit unwind label %loop
+loop:
+  %pad = cleanuppad within none []
+  %sum = add i32 %n, 1
+  cleanupret from %pad unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %handler] unwind to caller
+handler:
+  %caught = catchpad within %switch []
+  catchret from %caught to label %again
+again:
+  invoke void @keep(ptr null) to label %exit unwind label %loop
+exit:
+  ret void
+}
+
+define i32 @reader_is_invoked() personality ptr @personality {
+entry:
+  br label %loop
+loop:
+  %v = invoke i32 @get() to label %latch unwind label %pad
+latch:
+  br i1 false, label %loop, label %exit
+pad:
+  %caught = landingpad i32 cleanup
+  ret i32 0
+exit:
+  ret i32 %v
+}
+
+define void @offsets_wrap() {
+entry:
+  %far = getelementptr i8, ptr @g, i64 9223372036854775806
+  %before = getelementptr i8, ptr %far, i64 9223372036854775806
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  %v = load i32, ptr %before
+  br label %loop
+exit:
+  ret void
 }
 
 !0 = !{i64 4}

@@ -1,4 +1,4 @@
-; %p may be null in each loop, whatever was tested before, so its load must not be hoisted.
+; %p is null in each loop, whatever was tested before, so its load must not be hoisted.
 ; RUN: --passes licm --verify
 ; UNCHANGED
 target datalayout = "e-i64:64-n8:16:32:64"
@@ -8,14 +8,19 @@ declare void @llvm.assume(i1)
 declare i1 @llvm.expect.i1(i1, i1)
 @g = global i32 0
 
-define void @other_facts(ptr align 4 dereferenceable_or_null(4) %p, i1 %c) {
+define ptr @nothing() {
+  ret ptr null
+}
+
+define void @other_facts() {
 entry:
+  %p = call align 4 dereferenceable_or_null(4) ptr @nothing()
   %test = icmp ne ptr %p, null
   %either = or i1 %test, true
   call void @llvm.assume(i1 %either)
   %hinted = call i1 @llvm.expect.i1(i1 %test, i1 true)
   %other = icmp ne ptr %p, @g
-  %both = and i1 %c, %other
+  %both = and i1 true, %other
   br i1 %both, label %before, label %exit
 before:
   br label %loop
@@ -28,8 +33,9 @@ exit:
   ret void
 }
 
-define void @switch_on_test(ptr align 4 dereferenceable_or_null(4) %p) {
+define void @switch_on_test() {
 entry:
+  %p = call align 4 dereferenceable_or_null(4) ptr @nothing()
   %test = icmp ne ptr %p, null
   switch i1 %test, label %before [ i1 true, label %exit ]
 before:
@@ -43,8 +49,9 @@ exit:
   ret void
 }
 
-define void @both_ways_lead_in(ptr align 4 dereferenceable_or_null(4) %p) {
+define void @both_ways_lead_in() {
 entry:
+  %p = call align 4 dereferenceable_or_null(4) ptr @nothing()
   %test = icmp ne ptr %p, null
   br i1 %test, label %before, label %before
 before:
@@ -58,8 +65,9 @@ exit:
   ret void
 }
 
-define void @ways_meet_again(ptr align 4 dereferenceable_or_null(4) %p) {
+define void @ways_meet_again() {
 entry:
+  %p = call align 4 dereferenceable_or_null(4) ptr @nothing()
   %test = icmp ne ptr %p, null
   br i1 %test, label %before, label %null
 null:
@@ -75,8 +83,9 @@ exit:
   ret void
 }
 
-define void @on_the_null_side(ptr align 4 dereferenceable_or_null(4) %p) {
+define void @on_the_null_side() {
 entry:
+  %p = call align 4 dereferenceable_or_null(4) ptr @nothing()
   %test = icmp ne ptr %p, null
   br i1 %test, label %fine, label %before
 fine:
@@ -93,8 +102,9 @@ exit:
   ret void
 }
 
-define i32 @assumed_too_late(ptr align 4 dereferenceable_or_null(4) %p) {
+define i32 @assumed_too_late() {
 entry:
+  %p = call align 4 dereferenceable_or_null(4) ptr @nothing()
   %test = icmp ne ptr %p, null
   br label %loop
 loop:

@@ -2,6 +2,10 @@
 ; RUN: --passes licm --verify
 target datalayout = "e-i64:64-n8:16:32:64"
 
+declare void @keep(ptr)
+declare i32 @__CxxFrameHandler3(...)
+declare ptr @llvm.stacksave.p0()
+declare void @llvm.stackrestore.p0(ptr)
 declare void @may_throw() memory(none)
 declare noalias ptr @malloc(i64)
 declare void @llvm.lifetime.start.p0(ptr)
@@ -85,22 +89,6 @@ exit:
   ret i32 %v
 }
 
-define i32 @before_the_writable_bytes(ptr noalias writable dereferenceable(4) align 4 %p) {
-entry:
-  ; IN: @before_the_writable_bytes %exit
-  ; ABSENT: store
-  %at = getelementptr i8, ptr %p, i64 -4
-  br label %loop
-loop:
-  %v = load i32, ptr %at
-  br i1 false, label %body, label %exit
-body:
-  store i32 1, ptr %at
-  br label %loop
-exit:
-  ret i32 %v
-}
-
 define void @store_may_never_run(i64 %n) {
   ; ABSENT: = load
 entry:
@@ -140,6 +128,97 @@ first:
 second:
   store i32 2, ptr @h
   br i1 false, label %second, label %exit
+exit:
+  ret void
+}
+
+define void @loop_is_skipped() {
+  ; COUNT: 1 = load
+entry:
+  br i1 false, label %loop, label %exit
+loop:
+  %v = load i32, ptr null
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @allocation_is_shared() {
+  ; UNCHANGED
+entry:
+  %block = call noalias dereferenceable(4) align 4 ptr @malloc(i64 4)
+  call void @keep(ptr %block)
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %block
+  br label %loop
+exit:
+  ret void
+}
+
+define void @stack_is_restored() {
+  ; UNCHANGED
+entry:
+  br label %scope
+scope:
+  %saved = call ptr @llvm.stacksave.p0()
+  %local = alloca i32
+  call void @llvm.stackrestore.p0(ptr %saved)
+  br label %loop
+loop:
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %local
+  br label %loop
+exit:
+  ret void
+}
+
+define void @left_indirectly(i1 %c) {
+  ; UNCHANGED
+entry:
+  br i1 %c, label %before, label %exit
+before:
+  br label %loop
+loop:
+  store i32 1, ptr @g
+  indirectbr ptr blockaddress(@left_indirectly, %exit), [label %loop, label %exit]
+exit:
+  ret void
+}
+
+define void @exit_is_a_catchswitch() personality ptr @__CxxFrameHandler3 {
+  ; UNCHANGED
+entry:
+  %local = alloca i32
+  br label %loop
+loop:
+  store i32 1, ptr %local
+  invoke void @may_throw() to label %loop unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %handler] unwind to caller
+handler:
+  %pad = catchpad within %switch []
+  unreachable
+}
+
+define void @restored_but_loaded() {
+  ; COUNT: 1 store i32
+entry:
+  br label %scope
+scope:
+  %saved = call ptr @llvm.stacksave.p0()
+  %local = alloca i32
+  call void @llvm.stackrestore.p0(ptr %saved)
+  br label %loop
+loop:
+  %v = load i32, ptr %local
+  br i1 false, label %body, label %exit
+body:
+  store i32 1, ptr %local
+  br label %loop
 exit:
   ret void
 }

@@ -2,6 +2,7 @@
 ; RUN: --passes sroa --verify
 target datalayout = "e-i64:64-n8:16:32:64"
 
+declare i32 @__CxxFrameHandler3(...)
 declare i32 @personality(...)
 @g = global i64 0
 
@@ -53,6 +54,7 @@ define void @scalable_struct() {
   ; UNCHANGED
 entry:
   %local = alloca [64 x i8], align 16
+  store i32 1, ptr %local
   %all = load { <vscale x 4 x i32>, <vscale x 4 x i32> }, ptr %local
   ret void
 }
@@ -162,4 +164,126 @@ entry:
   %padding = getelementptr i8, ptr %local, i64 1
   %v = load i8, ptr %padding
   ret i8 %v
+}
+
+define i32 @phi_of_itself(ptr %p, i1 %c) {
+  ; PRESENT: ret i32
+entry:
+  %local = alloca i32
+  %either = select i1 %c, ptr %local, ptr %p
+  %v = load volatile i32, ptr %either
+  ret i32 %v
+dead:
+  %own = phi ptr [ %own, %dead ]
+  %w = load i32, ptr %own
+  br label %dead
+}
+
+define void @unused_merges_of_one_slice(i1 %c) {
+  ; ABSENT: select
+entry:
+  %local = alloca i32
+  store ptr %local, ptr @g
+  %same = select i1 %c, ptr %local, ptr %local
+  ret void
+}
+
+define void @index_from_a_catchswitch() personality ptr @__CxxFrameHandler3 {
+  ; UNCHANGED
+entry:
+  %local = alloca [2 x i32]
+  invoke void @set() to label %done unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %handler] unwind label %cleanup
+handler:
+  %caught = catchpad within %switch []
+  unreachable
+cleanup:
+  %i = phi i64 [ 1, %dispatch ]
+  %pad = cleanuppad within none []
+  %p = getelementptr i32, ptr %local, i64 %i
+  store i32 1, ptr %p
+  unreachable
+done:
+  ret void
+}
+
+define i32 @beyond_the_other_slot() {
+  ; PRESENT: br i1
+entry:
+  %local = alloca i32
+  %other = alloca i32
+  store i32 1, ptr %local
+  store ptr %other, ptr @g
+  %end = getelementptr i32, ptr %other, i64 1
+  %odd = icmp eq i32 0, 1
+  %p = select i1 %odd, ptr %end, ptr %local
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+define i32 @atomic_load_of_select(i1 %c) {
+  ; PRESENT: br i1
+entry:
+  %local = alloca i32
+  store i32 1, ptr %local
+  %p = select i1 %c, ptr @g, ptr %local
+  %v = load atomic i32, ptr %p acquire, align 4
+  ret i32 %v
+}
+
+define i32 @argument_may_be_poison(i1 %c, i32 %n) {
+  ; PRESENT: phi i32
+entry:
+  %local = alloca i32
+  br i1 %c, label %write, label %join
+write:
+  store i32 %n, ptr %local
+  br label %join
+join:
+  %v = load i32, ptr %local
+  %low = and i32 %v, 0
+  ret i32 %low
+}
+
+define i32 @entry_value_is_poison(i1 %c) {
+  ; PRESENT: phi i32
+entry:
+  %local = alloca i32
+  %bad = shl i32 1, 40
+  br i1 %c, label %write, label %join
+write:
+  store i32 %bad, ptr %local
+  br label %join
+join:
+  %v = load i32, ptr %local
+  ret i32 %v
+}
+
+define i1 @later_alloca_is_not_at_hand(i1 %c) {
+  ; PRESENT: phi ptr
+entry:
+  %local = alloca ptr
+  br i1 %c, label %write, label %join
+write:
+  %late = alloca i32
+  store ptr %late, ptr %local
+  br label %join
+join:
+  %v = load ptr, ptr %local
+  %null = icmp eq ptr %v, null
+  ret i1 %null
+}
+
+define i32 @written_two_steps_on() {
+  ; UNCHANGED
+entry:
+  %local = alloca [2 x i32]
+  store i32 1, ptr %local
+  %one = add i64 0, 1
+  %second = getelementptr i32, ptr %local, i64 %one
+  %first = getelementptr i32, ptr %second, i64 -1
+  store i32 77, ptr %first
+  %v = load i32, ptr %local
+  ret i32 %v
 }

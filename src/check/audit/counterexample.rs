@@ -28,7 +28,7 @@ pub struct Counterexample {
 impl Counterexample {
     /// `rules` must be traced, and be those that gave the fault.
     pub fn new(rules: &RuleSet, fault: &Fault, inputs: u32) -> Counterexample {
-        let trial = Trial { rules, passes: &fault.passes, verify: !fault.is_miscompile };
+        let trial = Trial { rules, passes: &fault.passes };
         let read = |text: &str| {
             let module = crate::text::read("", text.into()).ok()?;
             let index = module.context.global(module.context.find_global(&fault.function)?).body?;

@@ -1,7 +1,7 @@
 //! Looks for a counterexample to each mutant.
 //!
-//! A mutant runs only from the first round in which its rule gives something else, and its output is interpreted only
-//! if that is new.
+//! A mutant runs only on a function where its rule gives something else, and its output is interpreted only if that
+//! is new.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -85,26 +85,23 @@ impl Share<'_> {
     /// Tries the last of `passes` on `input`, which the others have made, and returns its unmutated output.
     fn try_pass(&mut self, module: &Module, input: &Function, passes: &[Pass]) -> Option<Function> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
-        let (mut states, mut starts) = (Vec::new(), vec![None; self.hunted.len()]);
+        let mut reached = vec![false; self.hunted.len()];
         let mut observe = |round: &Round| {
-            let probe = Probe::new(round.database);
-            for ((mutant, _), start) in self.hunted.iter().zip(&mut starts).filter(|(_, start)| start.is_none()) {
+            let probe = Probe::new(round);
+            for ((mutant, _), reached) in self.hunted.iter().zip(&mut reached).filter(|(_, reached)| !**reached) {
                 let rest = mutant.remainder.as_ref();
-                let matters = rest.map_or_else(|| probe.is_needed(mutant.rule), |rest| probe.adds_a_row(rest));
-                *start = matters.then_some(states.len());
+                *reached = rest.map_or_else(|| probe.is_needed(mutant.rule), |rest| probe.adds_a_row(rest));
             }
-            states.push(round.facts.function.clone());
         };
-        let unmutated = Trial { rules: self.watched, passes: last, verify: false };
+        let unmutated = Trial { rules: self.watched, passes: last };
         let expected = unmutated.run(module, input, &mut observe).ok()?;
         let text = |function: &Function| crate::text::annotated_function(&module.context, function, |_| None);
         let (mut usual, mut harmless, mut is_usual_sound) = (None, FxHashSet::default(), None);
         let inputs = self.inputs;
-        for ((mutant, outcome), start) in self.hunted.iter_mut().zip(starts) {
-            let Some(start) = start else { continue };
+        for ((mutant, outcome), _) in self.hunted.iter_mut().zip(reached).filter(|(_, reached)| *reached) {
             outcome.reached += 1;
             mutant.applied(&mut self.editable, |rules| {
-                let output = Trial { rules, ..unmutated }.run(module, &states[start], &mut |_| {});
+                let output = Trial { rules, passes: last }.run(module, input, &mut |_| {});
                 let printed = output.as_ref().ok().map(text);
                 if printed.as_ref() == Some(usual.get_or_insert_with(|| text(&expected))) {
                     return;
@@ -113,7 +110,7 @@ impl Share<'_> {
                 if harmless.contains(&printed) {
                     return;
                 }
-                let whole = Trial { rules, passes, verify: false };
+                let whole = Trial { rules, passes };
                 let is_sound = || whole.judge(module, input, Ok(expected.clone()), inputs).is_ok();
                 match whole.judge(module, input, output, inputs) {
                     Err(fault) if *is_usual_sound.get_or_insert_with(is_sound) => outcome.fault = Some(fault),

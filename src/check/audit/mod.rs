@@ -52,8 +52,6 @@ impl Scope {
 struct Trial<'a> {
     rules: &'a RuleSet,
     passes: &'a [Pass],
-    /// Whether to check the rules' invariants too.
-    verify: bool,
 }
 
 /// A function that went wrong.
@@ -72,7 +70,7 @@ impl Trial<'_> {
     /// What the passes make of a function, or why they make nothing of it.
     fn run(&self, module: &Module, function: &Function, observe: &mut dyn FnMut(&Round)) -> Result<Function, String> {
         let (context, mut output) = (&module.context, function.clone());
-        let options = Options { passes: self.passes.to_vec(), verify: self.verify, ..Options::default() };
+        let options = Options { passes: self.passes.to_vec(), verify: true, ..Options::default() };
         let names = Names::new(self.rules.program(), context);
         let (most_values, mut has_exploded) = (1000 + 50 * function.value_count(), false);
         let mut watch = |round: &Round| {

@@ -3,6 +3,8 @@
 use cranelift_entity::SecondaryMap;
 
 use crate::datalog::{Bindings, Cell, Database, Flow, Kind, Mask, RelationId, Row, Rule, RuleId};
+use crate::pipeline::{Pass, Round};
+use crate::rewrite::{MemoryUpdate, Plans};
 
 /// A round of watched rules.
 pub struct Probe<'a> {
@@ -12,7 +14,12 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(database: Database<'a>) -> Self {
+    pub fn new(round: &Round<'a>) -> Self {
+        let database = round.database;
+        if round.pass == Pass::Licm {
+            // The runner reads this plan after its observer has looked.
+            let _ = MemoryUpdate::read(&Plans::new(database));
+        }
         let mut keys = SecondaryMap::<_, Vec<Row>>::new();
         let mut asked = database.tables.take_asked();
         asked.sort_unstable();

@@ -37,12 +37,12 @@ pub fn survey(rules: &RuleSet, scope: &Scope, progress: &(dyn Fn() + Sync)) -> S
             // An earlier pass can take away all that a later one would get wrong, so some functions skip them.
             let first = if index % 4 == 3 { scope.passes.len().saturating_sub(1) } else { 0 };
             let rules = if is_traced { &watched } else { rules };
-            let trial = Trial { rules, passes: &scope.passes[first..], verify: true };
+            let trial = Trial { rules, passes: &scope.passes[first..] };
             let mut is_changed = false;
             let outcome = trial.run(&module, function, &mut |round: &Round| {
                 is_changed |= round.rewrite.is_some();
                 if is_traced {
-                    let probe = Probe::new(round.database);
+                    let probe = Probe::new(round);
                     let firing = unfired().filter(|(_, rule)| probe.fires(rule));
                     firing.for_each(|(id, _)| fired[id.index()].store(true, Relaxed));
                 }

@@ -124,8 +124,10 @@ impl<'a> Machine<'a> {
             self.enforce(guarantees, function.ty(parameter), &mut data)?;
             if let Some(size) = guarantees.by_value {
                 let (bytes, alignment) = (self.copy_for_callee(&data, size)?, guarantees.alignment.unwrap_or(16));
-                frame.allocas.push(ObjectId(self.next_object));
+                let id = ObjectId(self.next_object);
+                frame.allocas.push(id);
                 let copy = self.allocate("a byval copy".into(), Kind::Stack, alignment, bytes)?;
+                self.object(id)?.read_only = guarantees.never_written;
                 data = copy.data(data.len() as u32 * 8);
             }
             frame.set(parameter, data);

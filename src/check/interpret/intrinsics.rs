@@ -72,10 +72,16 @@ impl<'a> Machine<'a> {
                 }
             }
             ("trap" | "ubsantrap", ..) => return self.abandon(false),
-            (
-                "dbg" | "donothing" | "sideeffect" | "pseudoprobe" | "prefetch" | "fake" | "stacksave" | "stackrestore",
-                ..,
-            ) => {}
+            ("stacksave", ..) => {
+                return Ok(Some(Word::of(self.dynamic_allocas.len() as u128).data(shapes.lanes(call.result)?.bits)));
+            }
+            ("stackrestore", _, [saved], _) => {
+                let kept = Word::read(saved).value.min(self.dynamic_allocas.len() as u128) as usize;
+                for freed in self.dynamic_allocas.split_off(kept) {
+                    self.object(freed)?.live = false;
+                }
+            }
+            ("dbg" | "donothing" | "sideeffect" | "pseudoprobe" | "prefetch" | "fake", ..) => {}
             ("expect" | "launder" | "strip" | "threadlocal" | "ssa", _, [same, ..], _)
                 if call.types[0] == call.result =>
             {

@@ -10,11 +10,12 @@ use super::data::{Byte, Data, ObjectId, Provenance, Word, is_defined};
 use super::input::{Input, Wish};
 use super::memory::{AMPLE_ALIGNMENT, Extent, Kind, Object, Objects, base_address, checked_size};
 use super::operate::{Operation, Surroundings};
+use super::program::block_address;
 use super::program::{Body, Program};
 use super::promises::Promises;
 use super::trace::{Role, Trace};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Block, Opcode, Ordering, Span, Value};
+use crate::ir::{Block, Name, Opcode, Ordering, Span, Value};
 
 const MOST_LOCAL_OBJECTS: u32 = 1 << 12;
 
@@ -25,6 +26,8 @@ pub struct Machine<'a> {
     /// The objects that the run has met. Globals join when they are first used.
     pub objects: Objects,
     pub promises: Promises,
+    /// The allocas outside entry blocks, which `llvm.stackrestore` frees.
+    pub dynamic_allocas: Vec<ObjectId>,
     /// The local objects that the outside holds, and whether it may write to each.
     pub escaped: Vec<(ObjectId, bool)>,
     /// How many calls have changed the state that only the outside can see.
@@ -135,6 +138,7 @@ impl<'a> Machine<'a> {
             objects: input.objects.clone(),
             promises: Promises::default(),
             escaped: Vec::new(),
+            dynamic_allocas: Vec::new(),
             epoch: 0,
             meetings: 0,
             idle_fence: None,
@@ -206,7 +210,7 @@ impl<'a> Machine<'a> {
                 Opcode::Ret if function.operands(instruction).is_empty() => return Ok(Some(Data::new())),
                 Opcode::Ret => return Ok(Some(Data::from_slice(frame.operand(instruction, 0)?))),
                 Opcode::Resume => return Ok(None),
-                Opcode::Br | Opcode::Switch => chosen_edge(frame, instruction)?,
+                Opcode::Br | Opcode::Switch | Opcode::IndirectBr => chosen_edge(frame, instruction)?,
                 Opcode::Call | Opcode::Invoke => {
                     let outcome = self.call(frame, instruction)?;
                     let unwinds = outcome.is_none();
@@ -262,11 +266,12 @@ impl<'a> Machine<'a> {
         let pointer = self.allocate(name.clone(), Kind::Stack, alignment, vec![Byte::UNDEF; size])?;
         self.object(id)?.live = !starts_dead;
         frame.allocas.push(id);
+        self.dynamic_allocas.extend((function.block_of(alloca) != Some(function.entry_block())).then_some(id));
         Ok(pointer.data(shapes.lanes(function.ty(alloca))?.bits))
     }
 }
 
-/// The index of the successor that a `br` or a `switch` goes to.
+/// The index of the successor that a `br`, a `switch` or an `indirectbr` goes to.
 fn chosen_edge(frame: &Frame, terminator: Value) -> Result<usize> {
     let function = frame.body.function;
     let [selector, cases @ ..] = function.operands(terminator) else { return Ok(0) };
@@ -274,6 +279,13 @@ fn chosen_edge(frame: &Frame, terminator: Value) -> Result<usize> {
     undefined_if(!is_defined(selector), "a branch on undef or poison")?;
     if function.opcode(terminator) == Opcode::Br {
         return Ok(usize::from(selector[0].value == 0));
+    }
+    if function.opcode(terminator) == Opcode::IndirectBr {
+        let wanted = Word::read(selector).value;
+        let is_wanted =
+            |&block: &Block| matches!(function.block_name(block), Name::Text(label) if block_address(label) == wanted);
+        let edge = function.blocks(terminator).iter().position(is_wanted);
+        return edge.ok_or(Stop::Undefined("an indirect branch to a block that it does not list"));
     }
     let equal = |case: &[Byte]| case.iter().zip(selector).all(|(left, right)| left.value == right.value);
     Ok(cases.iter().position(|&case| frame.get(case).is_ok_and(equal)).map_or(0, |case| case + 1))

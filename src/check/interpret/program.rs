@@ -1,9 +1,10 @@
 //! A module, made ready to run: its globals as objects, and each function's constants and contracts.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::EntityRef;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::contract::{Contract, Guarantees};
 use super::data::{Byte, Data, ObjectId, Provenance, Word, bytes_for, trimmed};
@@ -12,7 +13,9 @@ use super::operate::{Operation, Surroundings};
 use super::promises::Claims;
 use super::shape::Shapes;
 use super::{Result, unsupported};
-use crate::ir::{Access, Context, Function, Global, GlobalKind, Module, Name, Opcode, Value, ValueKind, Values};
+use crate::ir::{
+    Access, Context, Details, Function, Global, GlobalKind, Module, Name, Opcode, Value, ValueKind, Values,
+};
 
 /// The size of a variable that is declared without one.
 const UNKNOWN_SIZE: u64 = 256;
@@ -175,6 +178,13 @@ impl<'a> Program<'a> {
                 shapes.build(ty, |_, _| lane.clone())
             }
             ValueKind::Global => self.address(values, value),
+            ValueKind::BlockAddress => match *values.details(value) {
+                // A number is not the same in both modules.
+                Details::BlockAddress(_, label) if self.context().symbol_text(label).parse::<u32>().is_err() => {
+                    Ok(Word::of(block_address(self.context().symbol_text(label))).data(shapes.lanes(ty)?.bits))
+                }
+                _ => unsupported("the address of a block without a name"),
+            },
             ValueKind::Expression => {
                 let operands = operands().collect::<Result<Vec<_>>>()?;
                 let operands: Vec<_> = operands.iter().map(Data::as_slice).collect();
@@ -259,4 +269,9 @@ pub fn spell(function: &Function, value: Value) -> String {
         Name::Number(number) => format!("%{number}"),
         Name::None => "an unnamed value".to_owned(),
     }
+}
+
+/// It goes by the label, so that both modules agree on it.
+pub fn block_address(label: &str) -> u128 {
+    (FxBuildHasher.hash_one(label.trim_matches('"')) as u32 | 1).into()
 }

@@ -30,7 +30,11 @@ impl Claims {
             let node = Some(attachment.node);
             match context.symbol_text(attachment.kind) {
                 "tbaa" => {
-                    let immutable = context.node(attachment.node).operands.get(3).and_then(MetadataOperand::int);
+                    let operands = &context.node(attachment.node).operands;
+                    // In the newer format a type starts with its parent, and a tag has a size ahead of the flag.
+                    let first = |operands: &[MetadataOperand]| operands.first().and_then(MetadataOperand::node);
+                    let has_size = first(operands).and_then(|base| first(&context.node(base).operands)).is_some();
+                    let immutable = operands.get(3 + usize::from(has_size)).and_then(MetadataOperand::int);
                     (claims.type_tag, claims.invariant) = (node, claims.invariant || immutable == Some(1));
                 }
                 "tbaa.struct" => claims.field_tags = node,

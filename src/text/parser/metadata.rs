@@ -112,7 +112,14 @@ impl Parser<'_> {
         self.node
     }
 
+    fn is_local(&self, operand: Operand) -> bool {
+        matches!(operand, Operand::Value(value) if !self.function.is_constant(value))
+    }
+
     pub fn inline_node(&mut self, kind: Span) -> Metadata {
+        if self.fields.iter().any(|field| self.is_local(field.1)) {
+            self.fail_at(Span::new(kind.start - 1, kind.end), "a metadata node cannot hold a local value");
+        }
         if self.skips_nodes || self.fields.is_empty() && self.bytes(kind) == b"DIExpression" {
             return self.context.add_expression(&[]);
         }
@@ -120,6 +127,14 @@ impl Parser<'_> {
     }
 
     pub fn inline_operand(&mut self, kind: Span) -> Operand {
+        // Before 3.6 a local value was passed in a tuple of one.
+        if let [(_, only)] = self.fields[..]
+            && kind.is_empty()
+            && self.is_local(only)
+        {
+            self.upgrade();
+            return only;
+        }
         if self.bytes(kind) != b"DIArgList" {
             return Operand::Node(self.inline_node(kind));
         }
