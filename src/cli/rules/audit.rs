@@ -154,7 +154,7 @@ fn read_inputs(paths: &[PathBuf]) -> Result<Vec<Module>> {
 fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar) -> Result<(String, bool)> {
     let Census { mutants, generators } = Census::of(&rules);
     let is_named = |mutant: &Mutant, name: &str| mutant.name == name || mutant.name.split(':').next() == Some(name);
-    for name in arguments.only.iter().filter(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
+    if let Some(name) = arguments.only.iter().find(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
         let rule = rules.find_rule(name.split(':').next().unwrap_or_default())?;
         let known: String = mutants
             .iter()
