@@ -506,6 +506,161 @@ exit:
   ret void
 }
 
+define void @field_lies_beyond(ptr %cell, i1 %c) {
+; PRESENT: %v = load.*\n  br label %loop
+entry:
+  %local = alloca [4 x i32]
+  store i128 0, ptr %local, align 4
+  %start = getelementptr i8, ptr %local, i64 0
+  store ptr %start, ptr %cell
+  %p = load ptr, ptr %cell
+  %field = getelementptr inbounds i8, ptr %p, i64 4
+  %q = select i1 %c, ptr %field, ptr @other
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %local
+  call void @use(i32 %v)
+  store i32 %i, ptr %q
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @field_is_too_near(ptr %cell) {
+; PRESENT: %i = phi.*\n  %v = load
+entry:
+  %local = alloca [4 x i32]
+  store i128 0, ptr %local, align 4
+  %start = getelementptr i8, ptr %local, i64 0
+  store ptr %start, ptr %cell
+  %p = load ptr, ptr %cell
+  %q = getelementptr inbounds i8, ptr %p, i64 4
+  %second = getelementptr i8, ptr %local, i64 4
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %second
+  call void @use(i32 %v)
+  store i32 %i, ptr %q
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @step_may_start_outside(ptr %cell) {
+; PRESENT: %i = phi.*\n  %v = load
+entry:
+  %local = alloca [4 x i32]
+  store i128 0, ptr %local, align 4
+  %start = getelementptr i8, ptr %local, i64 -4
+  store ptr %start, ptr %cell
+  %p = load ptr, ptr %cell
+  %q = getelementptr i8, ptr %p, i64 4
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %local
+  call void @use(i32 %v)
+  store i32 %i, ptr %q
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @one_input_may_be_it(ptr %cell, i1 %c) {
+; PRESENT: %i = phi.*\n  %v = load
+entry:
+  %local = alloca [4 x i32]
+  store i128 0, ptr %local, align 4
+  %start = getelementptr i8, ptr %local, i64 0
+  store ptr %start, ptr %cell
+  %p = load ptr, ptr %cell
+  %q = select i1 %c, ptr %p, ptr @other
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %local
+  call void @use(i32 %v)
+  store i32 %i, ptr %q
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @one_input_is_it(i1 %c) {
+; PRESENT: %i = phi.*\n  %v = load
+entry:
+  %q = select i1 %c, ptr @global, ptr @other
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr @global
+  call void @use(i32 %v)
+  store i32 %i, ptr %q
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @base_is_not_the_start(ptr %cell) {
+; PRESENT: %i = phi.*\n  %v = load
+entry:
+  %local = alloca [4 x i32]
+  store i128 0, ptr %local, align 4
+  %start = getelementptr i8, ptr %local, i64 4
+  store ptr %start, ptr %cell
+  %p = load ptr, ptr %cell
+  %base = load ptr, ptr %cell
+  %back = getelementptr i8, ptr %p, i64 -4
+  store ptr %back, ptr %cell
+  %first = load ptr, ptr %cell
+  %q = getelementptr inbounds i8, ptr %first, i64 4
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %base
+  call void @use(i32 %v)
+  store i32 %i, ptr %q
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @callee_may_step_back(ptr %cell) {
+; PRESENT: %i = phi.*\n  %v = load
+entry:
+  %local = alloca [4 x i32]
+  store i128 0, ptr %local, align 4
+  %start = getelementptr i8, ptr %local, i64 0
+  store ptr %start, ptr %cell
+  %p = load ptr, ptr %cell
+  %q = getelementptr inbounds i8, ptr %p, i64 4
+  br label %loop
+loop:
+  %i = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %v = load i32, ptr %local
+  call void @use(i32 %v)
+  call void @write(ptr %q)
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
 !0 = !{!"types"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}
