@@ -54,12 +54,10 @@ impl RuleChoice {
             rules.enable_all();
         }
         for name in &self.enable_rule {
-            rules.switch(rules.find_rule(name)?, true);
+            rules.switch_rule(name, true)?;
         }
         for name in &self.disable_rule {
-            let rule = rules.find_rule(name)?;
-            rules.risk_without(rule).inspect(|risk| tell(format_args!("warning: {risk}")));
-            rules.switch(rule, false);
+            rules.switch_rule(name, false)?.inspect(|risk| tell(format_args!("warning: {risk}")));
         }
         Ok(rules)
     }

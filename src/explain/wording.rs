@@ -9,7 +9,7 @@ use super::search::{Goal, Search};
 use super::{Setting, places, symbols};
 use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
 use crate::facts::{Decode, Definition, Facts};
-use crate::ir::{Block, Opcode, Span, Type, Value};
+use crate::ir::{Block, Opcode, Span, State, Type, Value};
 use crate::text::{block_text, instruction_text, type_text, value_text};
 
 /// As in "1 row" and "2 rows".
@@ -30,6 +30,11 @@ pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> 
         "Type" => Decode::decode(cell).map(|ty| type_text(context, ty)),
         "Block" => Decode::decode(cell).map(|block| block_text(function, block)),
         "Node" => Decode::decode(cell).and_then(|node| context.node_number(node)).map(|number| format!("!{number}")),
+        "MemoryState" => State::decode(cell).map(|state| match state {
+            State::LiveOnEntry => "liveOnEntry".to_owned(),
+            State::Def(def) => format!("MemoryDef({})", value(def)),
+            State::Phi(block) => format!("MemoryPhi({})", block_text(function, block)),
+        }),
         "Value" => Definition::decode(cell).map(|definition| match definition {
             Definition::Existing(existing) => value(existing),
             Definition::Undefined(alloca) => format!("undef({})", value(alloca)),

@@ -109,6 +109,19 @@ impl RuleSet {
         Ok((RuleSet::from_items(sources, items)?, edits))
     }
 
+    /// Switches the rule called `name` on or off. If doing without it can miscompile, the result says why.
+    ///
+    /// ```
+    /// let mut rules = hornopt::RuleSet::builtin();
+    /// assert_eq!(rules.switch_rule("promote_under_flag", true).unwrap(), None);
+    /// assert!(rules.switch_rule("exit_not_dominated", false).unwrap().is_some());
+    /// ```
+    pub fn switch_rule(&mut self, name: &str, on: bool) -> Result<Option<String>> {
+        let rule = self.find_rule(name)?;
+        self.switch(rule, on);
+        Ok(if on { None } else { self.risk_without(rule) })
+    }
+
     pub(crate) fn find_rule(&self, name: &str) -> Result<RuleId> {
         let program = self.program();
         program.rule_ids.get(name).copied().ok_or_else(|| {

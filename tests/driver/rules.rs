@@ -11,7 +11,7 @@ use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "rules":
-        the_worked_example_runs, an_export_changes_nothing, edits_apply_to_a_later_release, bad_directories_are_named,
+        the_worked_example_runs, the_readme_commands_run, an_export_changes_nothing, edits_apply_to_a_later_release, bad_directories_are_named,
         switches_warn_by_polarity, diff_says_why, a_new_condition_is_explained, a_new_verdict_is_explained,
         a_runaway_rule_is_stopped, mistakes_and_lints, the_built_in_rules_are_clean, reference)
 }
@@ -29,10 +29,24 @@ fn edit(folder: &Folder, file: &str, from: &str, to: &str) {
     folder.write(file, text.replacen(from, to, 1));
 }
 
-/// Each `console` block of the guide is a command and what it prints. Other blocks that name a file are that file.
 fn the_worked_example_runs() {
-    let (folder, mut commands) = (folder(), 0);
-    for block in include_str!("../../rules/README.md").split("```").skip(1).step_by(2) {
+    assert!(run_guide(&folder(), include_str!("../../rules/README.md")) >= 4);
+}
+
+fn the_readme_commands_run() {
+    let (folder, readme) = (folder(), include_str!("../../README.md"));
+    let examples = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).expect("a path has no NUL");
+    folder.shell(&format!("cp -R {examples} .")).success();
+    let main_job = readme.lines().find_map(|line| line.strip_prefix("cargo run --release --")).expect("it is shown");
+    assert!(folder.shell(&format!("hornopt{main_job}")).success().contains("%sum.promoted = load"));
+    assert!(run_guide(&folder, readme) >= 1);
+}
+
+/// Each `console` block of a guide is a command and what it prints. Other blocks that name a file are that file.
+/// Returns how many commands there were.
+fn run_guide(folder: &Folder, guide: &str) -> usize {
+    let mut commands = 0;
+    for block in guide.split("```").skip(1).step_by(2) {
         let (language, text) = block.split_once('\n').expect("a block has lines");
         if let Some((_, name)) = language.split_once(" file=") {
             folder.write(name, text);
@@ -43,7 +57,7 @@ fn the_worked_example_runs() {
             commands += 1;
         }
     }
-    assert!(commands >= 4);
+    commands
 }
 
 fn an_export_changes_nothing() {
