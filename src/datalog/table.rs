@@ -20,7 +20,9 @@ pub struct Table {
 }
 
 /// A list that grows through a shared reference. A table has one or two indexes, so it is short.
-struct Cache<K, V>(OnceCell<Box<(K, V, Cache<K, V>)>>);
+struct Cache<K, V>(OnceCell<Box<Link<K, V>>>);
+
+type Link<K, V> = (K, V, Cache<K, V>);
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {

@@ -5,6 +5,7 @@ use cranelift_entity::EntityRef;
 use super::Facts;
 use crate::datalog::{BuiltinId, Cell, Flow, Host, RelationId};
 
+#[allow(clippy::all, reason = "generated code is uniform, not idiomatic")]
 mod host {
     use crate::datalog::{Cell, Flow};
     use crate::facts::Facts;

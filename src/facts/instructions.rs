@@ -45,6 +45,7 @@ impl Facts<'_> {
         self.function.as_int(value).filter(|&number| number != crate::datalog::MANY)
     }
 
+    #[expect(clippy::wrong_self_convention, reason = "a method has the name of its relation")]
     pub(super) fn from_input(&self, value: Value) -> bool {
         self.function.is_from_input(value)
     }

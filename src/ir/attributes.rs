@@ -191,14 +191,6 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    /// The type in `byval(T)`, `sret(T)` and the like.
-    pub fn ty(self, name: &str) -> Option<Type> {
-        match self.get(name)? {
-            AttributeValue::Type(ty) => Some(*ty),
-            _ => None,
-        }
-    }
-
     /// The text in the parentheses of `vscale_range(1,16)`, `range(i8 0, 2)` and the like.
     pub fn arguments(self, name: &str) -> Option<&'a str> {
         match self.get(name)? {

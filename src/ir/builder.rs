@@ -112,7 +112,6 @@ impl<'a> Builder<'a> {
         self.operation(Opcode::Freeze, self.function.ty(value), &[value])
     }
 
-    /// More edges can be added with [`Function::add_incoming`].
     pub fn phi(&mut self, ty: Type, incoming: &[(Value, Block)]) -> Value {
         let (operands, blocks) = incoming.iter().copied().unzip();
         self.insert(Instruction { operands, blocks, ..Instruction::new(Opcode::Phi, ty, &[]) })

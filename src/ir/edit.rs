@@ -4,7 +4,7 @@ use cranelift_entity::EntityList;
 
 use super::function::BlockEntry;
 use super::values::Entry;
-use super::{Attachment, Block, Builder, Context, Details, Flags, Function, Metadata, Name, Position};
+use super::{Attachment, Block, Builder, Context, Details, Function, Metadata, Name, Position};
 use super::{Span, Symbol, Value, ValueKind};
 
 impl Function {
@@ -93,13 +93,6 @@ impl Function {
         }
     }
 
-    pub fn add_incoming(&mut self, phi: Value, value: Value, from: Block) {
-        self.edit(phi);
-        let values = &mut self.values;
-        values.entries[phi].operands.push(value, &mut values.operand_pool);
-        values.entries[phi].blocks.push(from, &mut values.block_pool);
-    }
-
     /// The value and the block of each of a phi's edges.
     pub fn incoming(&self, phi: Value) -> impl Iterator<Item = (Value, Block)> {
         self.operands(phi).iter().copied().zip(self.blocks(phi).iter().copied())
@@ -111,12 +104,6 @@ impl Function {
         let blocks = EntityList::from_iter(incoming.iter().map(|edge| edge.1), &mut self.block_pool);
         let entry = self.edit(phi);
         (entry.operands, entry.blocks) = (operands, blocks);
-    }
-
-    pub fn set_flags(&mut self, instruction: Value, flags: Flags) {
-        if self.flags(instruction) != flags {
-            self.edit(instruction).flags = flags;
-        }
     }
 
     pub fn set_alignment(&mut self, instruction: Value, bytes: u64) {

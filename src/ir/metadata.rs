@@ -76,10 +76,6 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn tuple(operands: Vec<MetadataOperand>) -> Self {
-        Self { operands, ..Self::default() }
-    }
-
     pub fn field(&self, name: &str) -> Option<&MetadataOperand> {
         self.operands.get(self.fields.iter().position(|field| field == name)?)
     }

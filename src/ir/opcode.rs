@@ -143,10 +143,6 @@ impl Opcode {
         (Self::Trunc..=Self::AddrSpaceCast).contains(&self)
     }
 
-    pub fn is_call(self) -> bool {
-        matches!(self, Self::Call | Self::Invoke | Self::CallBr)
-    }
-
     /// Whether this must be the first instruction of its block, after the phis.
     pub fn is_pad(self) -> bool {
         matches!(self, Self::LandingPad | Self::CatchPad | Self::CleanupPad | Self::CatchSwitch)

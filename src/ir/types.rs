@@ -291,9 +291,4 @@ impl Context {
     pub fn indexed_type(&self, aggregate: Type, indices: &[u32]) -> Option<Type> {
         indices.iter().try_fold(aggregate, |ty, &index| self.member_type(ty, index.into()))
     }
-
-    /// Whether this is a struct or an array.
-    pub fn is_aggregate(&self, ty: Type) -> bool {
-        matches!(self.type_kind(ty), TypeKind::Struct { .. } | TypeKind::Array { .. })
-    }
 }

@@ -176,11 +176,6 @@ pub struct Atom {
 }
 
 impl Atom {
-    /// The columns that have a value once the variables in `bound` do.
-    pub fn known(&self, bound: Mask) -> Mask {
-        self.terms.iter().enumerate().map(|(column, term)| Mask::from(term.is_known(bound)) << column).sum()
-    }
-
     pub fn variables(&self) -> Mask {
         variables(&self.terms)
     }
@@ -195,16 +190,6 @@ pub enum Term {
     Variable(usize),
     Constant(Cell),
     Anything,
-}
-
-impl Term {
-    pub fn is_known(self, bound: Mask) -> bool {
-        match self {
-            Term::Variable(index) => bound >> index & 1 == 1,
-            Term::Constant(_) => true,
-            Term::Anything => false,
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

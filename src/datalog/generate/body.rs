@@ -35,6 +35,23 @@ fn literal(cell: Cell) -> String {
     format!("({cell}i64)")
 }
 
+impl Atom {
+    /// The columns that have a value once the variables in `bound` do.
+    pub fn known(&self, bound: Mask) -> Mask {
+        self.terms.iter().enumerate().map(|(column, term)| Mask::from(term.is_known(bound)) << column).sum()
+    }
+}
+
+impl Term {
+    pub fn is_known(self, bound: Mask) -> bool {
+        match self {
+            Term::Variable(index) => bound >> index & 1 == 1,
+            Term::Constant(_) => true,
+            Term::Anything => false,
+        }
+    }
+}
+
 pub struct Body<'a> {
     program: &'a Program,
     pub steps: Vec<Step>,
