@@ -44,7 +44,9 @@ def alternate(commands: list[Command], runs: int) -> list[Cost]:
     for _ in range(runs):
         for command, found in zip(commands, costs, strict=True):
             found.append(run(command) or sys.exit(f"failed: {' '.join(map(str, command))}"))
-    return [Cost(*map(statistics.median, zip(*(vars(cost).values() for cost in found), strict=True))) for found in costs]
+    return [
+        Cost(*map(statistics.median, zip(*(vars(cost).values() for cost in found), strict=True))) for found in costs
+    ]
 
 
 def programs(options: argparse.Namespace, scratch: Path) -> None:
@@ -97,7 +99,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--hornopt", type=Path, default=ROOT / "target/release/hornopt")
-    parser.add_argument("--programs", type=Path, default=ROOT / "target/programs", help="where programs.py wrote the IR")
+    parser.add_argument(
+        "--programs", type=Path, default=ROOT / "target/programs", help="where programs.py wrote the IR"
+    )
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -13,7 +13,9 @@ FOOTER = "ret void\n}"
 
 
 def bump(name: str, address: str) -> str:
-    return f"%old{name} = load i32, ptr {address}\n%new{name} = add i32 %old{name}, 1\nstore i32 %new{name}, ptr {address}"
+    return (
+        f"%old{name} = load i32, ptr {address}\n%new{name} = add i32 %old{name}, 1\nstore i32 %new{name}, ptr {address}"
+    )
 
 
 def repeat_while(name: str, header: str) -> str:
@@ -35,7 +37,9 @@ def copied_temporaries(size: int) -> Lines:
     yield HEADER
     yield from (f"%t{i} = alloca [16 x i8]" for i in range(size))
     yield "%high = getelementptr i8, ptr %t0, i64 8\nstore ptr %p, ptr %t0\nstore i64 1, ptr %high"
-    yield from (f"call void @llvm.memcpy.p0.p0.i64(ptr %t{i + 1}, ptr %t{i}, i64 16, i1 false)" for i in range(size - 1))
+    yield from (
+        f"call void @llvm.memcpy.p0.p0.i64(ptr %t{i + 1}, ptr %t{i}, i64 16, i1 false)" for i in range(size - 1)
+    )
     yield f"call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %t{size - 1}, i64 16, i1 false)"
     yield FOOTER
 
