@@ -120,7 +120,11 @@ fn explain_functions<T: Send>(
             alternatives.try_on(&setting, function, &mut verdicts);
         }
         let demangled = symbols::demangled(symbols::symbol(context, function));
-        verdicts.iter_mut().for_each(|verdict| verdict.demangled.clone_from(&demangled));
+        let mut attachments = context.global(function.global).attachments.iter();
+        let source = attachments.find_map(|attachment| places::place(context, attachment.node));
+        for verdict in &mut verdicts {
+            (verdict.demangled, verdict.function_source) = (demangled.clone(), source.clone());
+        }
         Ok((!verdicts.is_empty()).then(|| finish(verdicts, after.as_ref().unwrap_or(function))))
     };
     let functions = module.functions.par_iter().zip(selected).filter(|(_, selected)| *selected);

@@ -30,6 +30,9 @@ pub struct Verdict {
     /// Where the subject or its loop stands in the input, counted from 1.
     pub line: usize,
     pub(crate) source: Option<SourcePlace>,
+    /// Where its function is defined, for a remark on something that has no place of its own.
+    #[serde(skip)]
+    pub(crate) function_source: Option<SourcePlace>,
     /// Whether the pass did it.
     pub promoted: bool,
     /// The verdict as a sentence.

@@ -12,7 +12,8 @@ fn quoted(text: &str) -> String {
 
 /// Without debug info a remark is placed in the IR, so that a viewer still has something to show.
 fn location(verdict: &Verdict, source: &Option<SourcePlace>, line: usize) -> String {
-    let (file, line, column) = source.as_ref().map_or((&verdict.file, line, 0), |it| (&it.file, it.line, it.column));
+    let source = source.as_ref().or(verdict.function_source.as_ref());
+    let (file, line, column) = source.map_or((&verdict.file, line, 0), |it| (&it.file, it.line, it.column));
     format!("DebugLoc: {{ File: {}, Line: {line}, Column: {column} }}", quoted(file))
 }
 

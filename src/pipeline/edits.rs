@@ -88,8 +88,8 @@ impl RuleSet {
             parse(&sources)?.into_iter().partition(|item| item.header().span.file < own_files);
         let (own, release) = (hashes(&sources, &items), hashes(&sources, &released));
         let exported = stamp.map_or(&release, |stamp| &stamp.items);
-        let mut edits = Edits::default();
-        edits.rebased_from = stamp.filter(|_| *exported != release).map(|stamp| stamp.hornopt.clone());
+        let rebased_from = stamp.filter(|_| *exported != release).map(|stamp| stamp.hornopt.clone());
+        let mut edits = Edits { rebased_from, ..Edits::default() };
         let mut updated = BTreeSet::new();
         for name in own.keys().chain(exported.keys()).chain(release.keys()).collect::<BTreeSet<_>>() {
             let (own, exported, release) = (own.get(name), exported.get(name), release.get(name));

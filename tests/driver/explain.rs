@@ -196,6 +196,8 @@ fn llvm_reads_the_remarks() {
         let verdicts = json_lines(&folder.shell(&format!("hornopt why {file} --format json")).success());
         let output = folder.shell(&format!("hornopt {file} --remarks out.yaml")).success();
         assert_eq!(output, folder.shell(&format!("hornopt {file}")).success());
+        let has_debug_place = folder.read("out.yaml").contains("File: 'source.cpp', Line: 5");
+        assert_eq!(has_debug_place, file == "source.ll");
         let convert = "llvm-remarkutil-22 yaml2bitstream out.yaml -o bits; llvm-remarkutil-22 bitstream2yaml bits";
         let read_back = folder.shell(convert).success();
         let count = |promoted| verdicts.iter().filter(|verdict| verdict["promoted"] == promoted).count();

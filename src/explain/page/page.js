@@ -16,6 +16,7 @@
  */
 
 const ROWS_AT_ONCE = 200;
+const CULPRITS_AT_ONCE = 3;
 const FILTERS = ["function", "verdict", "pass"];
 
 /** @param {string} id */
@@ -60,6 +61,9 @@ function link(changes, current, ...children) {
   return Object.assign(make("a", ...children), { href: fragment(changes), ariaCurrent: String(current) });
 }
 
+/** Words in backquotes are code. @param {string} text */
+const prose = (text) => text.split("`").map((part, index) => (index % 2 ? make("code", part) : part));
+
 /** @param {boolean} good */
 const mark = (good) => (good ? make("span.mark.good", "✓") : make("span.mark.bad", "×"));
 
@@ -89,7 +93,7 @@ function showReasons(among) {
 function showList(shown, chosen) {
   const rows = shown.slice(0, rowsShown).map((entry) => {
     const where = make("small", [entry.owner.name, entry.reason ?? entry.pass].join(" · "));
-    return link({ open: entry.id }, entry === chosen, mark(entry.promoted), entry.summary, where);
+    return link({ open: entry.id }, entry === chosen, mark(entry.promoted), ...prose(entry.summary), where);
   });
   if (shown.length > rowsShown) {
     const more = make("button", "Show more");
@@ -108,7 +112,7 @@ function stepView(step, depth) {
   const rule = step.rule ? [Object.assign(make("a", step.rule), { href: fragment({ rule: step.rule }) })] : [];
   const sentence = step.sentence + (step.folded ? " …" : "");
   const good = step.kind === "holds" || step.kind === "absent";
-  const line = step.kind === "route" ? ["by ", ...rule, ` ${sentence}`] : [mark(good), sentence, ...rule];
+  const line = step.kind === "route" ? ["by ", ...rule, ` ${sentence}`] : [mark(good), ...prose(sentence), ...rule];
   if (!step.steps) return make("div.step", ...line);
   const below = step.steps.map((each) => stepView(each, depth + 1));
   const view = make(`details.step.${step.kind}`, make("summary", ...line), ...below);
@@ -171,14 +175,17 @@ async function showAnswer(entry) {
   if (opened !== id) return;
   const verdict = details.verdicts[entry.index];
   const hints = verdict.would_fire.map((rules) => `--enable-rule ${rules} would have promoted it`);
+  const culprits = verdict.culprits.map(culpritView);
+  const others = culprits.slice(CULPRITS_AT_ONCE);
   const before = beforeView(details, verdict);
   const after = make("pre.listing", details.after);
   byId("answer").replaceChildren(
-    make("h3", mark(verdict.promoted), verdict.summary, verdict.fallback ? ` (${verdict.fallback})` : ""),
+    make("h3", mark(verdict.promoted), ...prose(verdict.summary), verdict.fallback ? ` (${verdict.fallback})` : ""),
     make("small", `${verdict.pass} · ${entry.owner.name} · ${entry.owner.file}:${verdict.line}${sourceText(verdict.source)}`),
     verdict.because ? make("p", verdict.because, " ", make("code.bad", verdict.reason ?? "")) : "",
-    ...verdict.culprits.map(culpritView),
-    ...[...hints, ...verdict.hints].map((hint) => make("p.hint", hint)),
+    ...culprits.slice(0, CULPRITS_AT_ONCE),
+    others.length ? make("details", make("summary", `${others.length} more`), ...others) : "",
+    ...[...hints, ...verdict.hints].map((hint) => make("p.hint", ...prose(hint))),
     ...(verdict.bytes ? bytesView(verdict.bytes) : []),
     make("h2", verdict.promoted ? "Proof" : "What was tried"),
     stepView(verdict.proof, 0),
