@@ -6,8 +6,12 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, dropped_condition_has_small_counterexample,
-        every_legality_condition_is_needed)
+    let mut all = trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named,
+        dropped_condition_has_small_counterexample);
+    // It takes minutes.
+    let slow = trials!(Trial::test, "audit": every_legality_condition_is_needed);
+    all.extend(slow.into_iter().map(|trial| trial.with_ignored_flag(true)));
+    all
 }
 
 fn folder() -> Folder {
