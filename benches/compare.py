@@ -3,7 +3,6 @@
 
 import argparse
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -74,28 +73,15 @@ def growth(options: argparse.Namespace, scratch: Path) -> None:
         print(f"| {shape.__name__.replace('_', ' ')} | {size:,} to {10 * size:,} | {' | '.join(cells)} |", flush=True)
 
 
-def questions(options: argparse.Namespace, scratch: Path) -> None:
-    hornopt, rules = options.hornopt, scratch / "rules"
-    sample, sqlite, tiny = ROOT / "examples/histogram.ll", options.programs / "early/sqlite.ll", scratch / "tiny.ll"
-    subprocess.run([hornopt, "rules", "export", rules], check=True, capture_output=True)
-    edited = rules / "sroa/registers.dl"
-    edited.write_text(re.sub(r"(const SMALL_PARTITION = )\d+", r"\g<1>4", edited.read_text()))
+def startup(options: argparse.Namespace, scratch: Path) -> None:
+    tiny = scratch / "tiny.ll"
     tiny.write_text(shapes.text(shapes.small_functions, 1))
-    jobs: dict[str, Command] = {
-        "Optimise a ten-line file": [hornopt, tiny],
-        "`why` on a small file, with edited rules": [hornopt, "why", "--rules", rules, sample],
-        "Optimise SQLite": [hornopt, sqlite],
-        "`why` for one function of SQLite": [hornopt, "why", sqlite, "--function", "sqlite3BtreeInsert"],
-        "`why` for all of SQLite": [hornopt, "why", sqlite],
-        "Optimise SQLite with edited rules": [hornopt, "--rules", rules, sqlite],
-    }
-    print("| Job | Time |\n|---|--:|")
-    for job, cost in zip(jobs, alternate(list(jobs.values()), options.runs), strict=True):
-        print(f"| {job} | {1000 * cost.wall:,.0f} ms |")
+    peer, ours = alternate([[*OPT, tiny], [options.hornopt, tiny]], 10 * options.runs)
+    print(f"A ten-line file takes {1000 * ours.wall:.1f} ms, and {1000 * peer.wall:.1f} ms in opt-22.")
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (programs, growth, questions)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (programs, growth, startup)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--hornopt", type=Path, default=ROOT / "target/release/hornopt")
