@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::dominance::Dominance;
 use super::typing::{Operation, result_type};
-use super::{Block, Context, Fault, Function, Opcode, Type, TypeKind, Value};
+use super::{Block, Context, Fault, Flags, Function, Opcode, Type, TypeKind, Value};
 use crate::text::{block_text, type_text, value_text};
 
 /// Finds the first fault of a function. Its labels are at the origins of the instructions concerned.
@@ -85,6 +85,13 @@ impl Verifier<'_> {
                         format!("`{}` must come first in its block, after any phis", opcode.keyword()),
                     );
                 }
+                opcode if opcode.is_pad() && self.predecessors[block].iter().any(|&from| self.branches(from)) => {
+                    let message = format!("only unwinding may lead to a `{}`", opcode.keyword());
+                    return self.fault(instruction, message);
+                }
+                Opcode::Call if function.flags(instruction).contains(Flags::MUSTTAIL) && !self.is_last(instruction) => {
+                    return self.fault(instruction, "a `musttail` call must come just before a `ret`");
+                }
                 opcode if opcode.is_terminator() && instruction != last => {
                     return self.fault(instruction, "a terminator must come last in its block");
                 }
@@ -96,6 +103,18 @@ impl Verifier<'_> {
                 .try_for_each(|&operand| self.operand(instruction, operand, block, None))?;
         }
         self.terminator(last)
+    }
+
+    fn branches(&self, block: Block) -> bool {
+        let last = self.function.terminator(block).map(|last| self.function.opcode(last));
+        matches!(last, Some(Opcode::Br | Opcode::Switch | Opcode::IndirectBr))
+    }
+
+    /// Whether the function returns after `call`, having at most cast its result.
+    fn is_last(&self, call: Value) -> bool {
+        let later = std::iter::successors(Some(call), |&each| self.function.next_instruction(each)).skip(1);
+        let mut opcodes = later.map(|each| self.function.opcode(each));
+        opcodes.find(|opcode| !matches!(opcode, Opcode::BitCast | Opcode::DebugRecord)) == Some(Opcode::Ret)
     }
 
     fn terminator(&self, terminator: Value) -> Result<(), Fault> {
