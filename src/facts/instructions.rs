@@ -76,7 +76,8 @@ impl Facts<'_> {
 
     pub(super) fn has_flag(&self, inst: Value, flag: Name) -> bool {
         let flags = self.function.flags(inst);
-        !flags.is_empty() && Flags::from_keyword(&self.names.text(flag)).is_some_and(|flag| flags.contains(flag))
+        let named = |word: &str| Flags::from_keyword(word).or((word == "musttail").then_some(Flags::MUSTTAIL));
+        !flags.is_empty() && named(&self.names.text(flag)).is_some_and(|flag| flags.contains(flag))
     }
 
     #[inline]
