@@ -5,6 +5,7 @@ use std::fmt::Write;
 use libtest_mimic::Trial;
 use regex::Regex;
 
+use super::hostile::scaled;
 use super::process::{Folder, llvm_trial};
 use crate::trials;
 
@@ -18,7 +19,7 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("it is valid")
 }
 
-fn generated(seed: u32, count: usize) -> String {
+fn generated(seed: u64, count: usize) -> String {
     Folder::with(&[("empty", "")]).shell(&format!("hornopt generate --seed {seed} --count {count}")).success()
 }
 
@@ -43,14 +44,19 @@ fn generation_follows_the_seed() {
 /// Wraps each function in one that takes nothing and returns all that it left in memory. lli runs those that the
 /// interpreter finds defined, and `hornopt check` then compares each with a function that returns what lli printed.
 fn interpreter_agrees_with_lli() {
+    (0..scaled(1)).for_each(|round| agrees_with_lli(6 * round));
+}
+
+fn agrees_with_lli(seed: u64) {
     const COUNT: usize = 400;
     const WORDS: usize = 28;
     let result = format!("[{WORDS} x i64]");
     // The first layout is x86-64's, which is also right for these types on the other usual hosts.
-    let module = generated(0, COUNT);
+    let module = generated(seed, COUNT);
     let module =
         regex(r"declare i32 (@\w+\((?:[^()]|\([^()]*\))*\)).*").replace_all(&module, "define i32 $1 {\n  ret i32 3\n}");
-    let module = module.replace("declare void @keep(ptr)", "define void @keep(ptr) {\n  ret void\n}");
+    let module = regex(r"declare (void @\w+\(ptr\)).*").replace_all(&module, "define $1 {\n  ret void\n}");
+    let module = regex(r#" \[ "(deopt|kcfi)"\(.*?\) \]"#).replace_all(&module, "");
     let module = module.replace("define weak", "define").replace("call noalias ptr @malloc(i64 16)", "alloca i128");
     let reset = "call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @table, i64 32, i1 false)
         store i32 7, ptr @h

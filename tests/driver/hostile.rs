@@ -16,7 +16,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 /// `HORNOPT_FUZZ=N` makes these tests N times as long.
-fn scaled(count: u64) -> u64 {
+pub fn scaled(count: u64) -> u64 {
     count * std::env::var("HORNOPT_FUZZ").map_or(1, |factor| factor.parse().expect("HORNOPT_FUZZ is a number"))
 }
 

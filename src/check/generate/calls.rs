@@ -1,5 +1,6 @@
 //! The generator's calls, and the functions that they call.
 
+use super::memory::Address;
 use super::values::I32;
 use super::{Builder, pick};
 
@@ -49,6 +50,11 @@ define i32 @relay(i32 %number) {
   ret i32 %result
 }
 
+define ptr @find(i32 %number) {
+  %ignored = call i32 @may_throw(i32 %number)
+  ret ptr @g
+}
+
 define weak i32 @replaceable(ptr %ignored) {
   ret i32 0
 }
@@ -74,8 +80,12 @@ declare i32 @reads_and_keeps(ptr readonly)
 declare i32 @compares(ptr captures(address))
 declare i32 @takes_copy(ptr byval(i8))
 declare void @keep(ptr)
+declare void @inspects(ptr) nounwind willreturn memory(read)
 declare noalias ptr @malloc(i64) nounwind willreturn allocsize(0) memory(inaccessiblemem: readwrite)
 declare i32 @personality(...)
+declare i32 @llvm.umin.i32(i32, i32)
+declare void @llvm.assume(i1)
+declare ptr @llvm.invariant.start.p0(i64, ptr)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
@@ -85,7 +95,7 @@ declare void @llvm.experimental.noalias.scope.decl(metadata)
 ";
 
 /// `ADDRESS` and `NUMBER` stand for operands.
-pub const CALLS: [&str; 30] = [
+pub const CALLS: &[&str] = &[
     "@peek(ptr ADDRESS)",
     "@bump(ptr ADDRESS)",
     "@stash(ptr ADDRESS)",
@@ -116,6 +126,8 @@ pub const CALLS: [&str; 30] = [
     "@reads_and_keeps(ptr ADDRESS)",
     "@compares(ptr ADDRESS)",
     "@takes_copy(ptr byval(i8) ADDRESS)",
+    "@pure(i32 NUMBER) [ \"deopt\"() ]",
+    "@pure(i32 NUMBER) [ \"kcfi\"(i32 0) ]",
 ];
 
 impl Builder {
@@ -142,6 +154,28 @@ impl Builder {
     pub(super) fn rare_call(&mut self) {
         let condition = self.condition();
         self.only_if(&condition, Self::call);
+    }
+
+    /// An `invoke` leads straight to a phi of addresses, and its result may be one of them.
+    pub(super) fn invoke_before_phi(&mut self) {
+        self.has_invoke = true;
+        let [calling, handler, join] = ["calling", "handler", "join"].map(|stem| self.fresh(stem));
+        let (condition, first, mut second) = (self.condition(), self.some_address(), self.some_address());
+        let (number, before) = (self.varying(), self.block.clone());
+        self.line(format!("br i1 {condition}, label %{calling}, label %{join}"));
+        self.start_block(&calling);
+        let name = self.define(format!("invoke ptr @find(i32 {number}) to label %{join} unwind label %{handler}"));
+        if self.chance(50) {
+            second = Address { name, room: 32, align: 16, writable: true, object: None };
+        }
+        self.start_block(&handler);
+        let exception = self.define("landingpad { ptr, i32 } cleanup");
+        self.line(format!("resume {{ ptr, i32 }} {exception}"));
+        self.start_block(&join);
+        let name = self.define(format!("phi ptr [ {}, %{before} ], [ {}, %{calling} ]", first.name, second.name));
+        let merged = first.either(&second, name);
+        let field = self.inside(&merged, 1);
+        self.use_address(field);
     }
 
     /// Its handler resumes, returns, leaves the loop, or goes on.

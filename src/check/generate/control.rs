@@ -15,8 +15,34 @@ pub struct Loop {
 }
 
 impl Builder {
-    fn jump(&mut self, label: &str) {
+    pub(super) fn jump(&mut self, label: &str) {
         self.line(format!("br label %{label}"));
+    }
+
+    /// A conditional branch, which in some functions goes through the blocks' addresses.
+    fn fork(&mut self, condition: &str, if_true: &str, if_false: &str) {
+        if !self.chance(self.style.indirect) {
+            return self.line(format!("br i1 {condition}, label %{if_true}, label %{if_false}"));
+        }
+        let [first, second] = [if_true, if_false].map(|label| format!("ptr blockaddress(@{}, %{label})", self.name));
+        let target = self.define(format!("select i1 {condition}, {first}, {second}"));
+        self.line(format!("indirectbr ptr {target}, [ label %{if_true}, label %{if_false} ]"));
+    }
+
+    /// A phi that does what a select would.
+    pub(super) fn phi_after(&mut self, condition: &str, ty: &str, if_true: &str, if_false: &str) -> String {
+        let (before, mut then) = (self.block.clone(), String::new());
+        self.only_if(condition, |this| then.clone_from(&this.block));
+        self.define(format!("phi {ty} [ {if_true}, %{then} ], [ {if_false}, %{before} ]"))
+    }
+
+    /// A phi of one edge, as loops in closed form have at their exits.
+    pub(super) fn rename_address(&mut self) {
+        let (address, before, next) = (self.some_address(), self.block.clone(), self.fresh("next"));
+        self.jump(&next);
+        self.start_block(&next);
+        let name = self.define(format!("phi ptr [ {}, %{before} ]", address.name));
+        self.use_address(Address { name, ..address });
     }
 
     pub(super) fn only_if(&mut self, condition: &str, part: impl FnOnce(&mut Self)) {
@@ -102,7 +128,7 @@ impl Builder {
         if !self.loops.is_empty() && self.chance(75) {
             let Loop { exit, latch, .. } = &self.loops[self.random.usize(..self.loops.len())];
             let target = if self.random.u32(..4) == 0 { latch } else { exit };
-            self.line(format!("br i1 {condition}, label %{target}, label %{stay}"));
+            self.fork(&condition, &target.clone(), &stay);
         } else {
             let early = self.fresh("early");
             self.line(format!("br i1 {condition}, label %{early}, label %{stay}"));
@@ -126,9 +152,14 @@ impl Builder {
         let trips = if self.chance(25) { self.random.u32(..4).to_string() } else { self.define("and i32 %n, 3") };
         let walked = Some(self.address(false)).filter(|base| base.room >= 16 && self.chance(15));
         let guard = self.chance(20).then(|| self.condition());
+        if self.chance(self.style.indirect) {
+            let (condition, onward) = (self.condition(), self.fresh("onward"));
+            self.line(format!("br i1 {condition}, label %{onward}, label %{exit}"));
+            self.start_block(&onward);
+        }
         let before = self.block.clone();
         match guard {
-            Some(guard) => self.line(format!("br i1 {guard}, label %{head}, label %{exit}")),
+            Some(guard) => self.fork(&guard, &head, &exit),
             None => self.jump(&head),
         }
         self.start_block(&head);
@@ -139,7 +170,7 @@ impl Builder {
         }
         let test = |this: &mut Self, onward: &str| {
             let more = this.define(format!("icmp ult i32 {counter}, {trips}"));
-            this.line(format!("br i1 {more}, label %{onward}, label %{exit}"));
+            this.fork(&more, onward, &exit);
         };
         let tests_at_top = self.chance(30);
         if tests_at_top {
@@ -165,7 +196,8 @@ impl Builder {
             self.line(format!("{stepped} = getelementptr i8, ptr {cursor}, i32 {step}"));
         }
         if tests_at_top {
-            self.jump(&head)
+            let marked = self.pick(&["", ", !llvm.loop !20"]);
+            self.line(format!("br label %{head}{marked}"))
         } else {
             test(self, &head)
         }

@@ -7,9 +7,11 @@ pub const GLOBALS: &str = r#"@g = global [32 x i8] c"0123456789abcdefghijklmnopq
 @h = global i32 7, align 4
 @escaped = global ptr null, align 8
 @table = constant [32 x i8] c"ZYXWVUTSRQPONMLKJIHGFEDCBA987654", align 16
+@maybe = constant [2 x ptr] [ptr null, ptr @table], align 8
 "#;
 
-/// `!3` to `!7` are type tags, `!13` and `!14` are lists of one scope, and `!15` is a range.
+/// `!3` to `!7` and `!17` are type tags, `!13` and `!14` are lists of one scope, `!15` is a range, `!18` is the tag of
+/// a constant, `!19` is a number of bytes, and `!20` marks a loop.
 pub const METADATA: &str = r#"
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
@@ -28,6 +30,11 @@ pub const METADATA: &str = r#"
 !14 = !{!12}
 !15 = !{i32 0, i32 1000000000}
 !16 = !{}
+!17 = !{!"short", !1}
+!18 = !{!1, !1, i64 0, i64 1}
+!19 = !{i64 16}
+!20 = distinct !{!20, !21}
+!21 = !{!"llvm.loop.mustprogress"}
 "#;
 
 /// Declared types with their sizes, which hold under every layout in use.
@@ -83,7 +90,7 @@ impl Address {
 }
 
 impl Builder {
-    fn add_object(&mut self, name: &str, room: u64, align: u64, writable: bool) -> Address {
+    pub(super) fn add_object(&mut self, name: &str, room: u64, align: u64, writable: bool) -> Address {
         let address = Address { name: name.to_owned(), room, align, writable, object: Some(self.addresses.len()) };
         self.addresses.push(address.clone());
         address
@@ -106,6 +113,10 @@ impl Builder {
             "noalias writable dead_on_unwind align 8 dereferenceable(16) ",
             "byval([16 x i8]) align 8 ",
         ]);
+        if name == "%q" && self.chance(8) {
+            self.add_object(name, 16, 8, false);
+            return format!("ptr {}readonly {name}", self.pick(&["", "noalias "]));
+        }
         if name == "%p" || self.chance(50) {
             self.add_object(name, 16, 8, true);
         }
@@ -140,6 +151,12 @@ impl Builder {
             // Listed twice, so that locals get more of the accesses.
             self.addresses.push(local);
         }
+        if self.chance(3) {
+            self.declare_record();
+        }
+        if self.chance(8) {
+            self.declare_buffer();
+        }
         if self.chance(self.style.scopes / 2) {
             self.declare_scopes();
         }
@@ -154,11 +171,11 @@ impl Builder {
         }
     }
 
-    fn lifetime(&mut self, edge: &str, local: &Address) {
+    pub(super) fn lifetime(&mut self, edge: &str, local: &Address) {
         self.line(format!("call void @llvm.lifetime.{edge}.p0(ptr {})", local.name));
     }
 
-    fn initialize(&mut self, local: &Address) {
+    pub(super) fn initialize(&mut self, local: &Address) {
         let Address { name, room, .. } = local;
         match self.random.u32(..5) {
             0 => self.line(format!("call void @llvm.memset.p0.i64(ptr {name}, i8 33, i64 {room}, i1 false)")),
@@ -176,7 +193,7 @@ impl Builder {
         }
     }
 
-    fn type_within(&mut self, room: u64) -> Type {
+    pub(super) fn type_within(&mut self, room: u64) -> Type {
         let ty = pick(&mut self.random, &self.types);
         [ty, I32].into_iter().find(|ty| ty.size <= room).unwrap_or(I8)
     }
@@ -201,6 +218,7 @@ impl Builder {
                 let (element, field) = (offset / 8, offset / 4 % 2);
                 self.define(format!("getelementptr {flag}{{ i32, float }}, ptr {from}, i32 {element}, i32 {field}"))
             }
+            4 if offset == 0 => self.define(format!("bitcast ptr {from} to ptr")),
             _ => self.define(format!("getelementptr {flag}i8, ptr {from}, i64 {offset}")),
         };
         base.moved(name, offset, offset)
@@ -240,7 +258,7 @@ impl Builder {
         let align = if !atomic && self.chance(20) { 1 } else { address.align };
         let mut after = format!("{ordering}, align {align}");
         if let Some(object) = address.object.filter(|_| self.chance(self.style.type_tags)) {
-            let usual = [4, 5, 6, 7, 3][(object + self.types.len()) % 5];
+            let usual = [4, 5, 6, 7, 3, 17][(object + self.types.len()) % 6];
             after += &format!(
                 ", !tbaa !{}",
                 if self.chance(if self.depth > 1 { 75 } else { 97 }) { usual } else { self.random.u32(3..8) }
@@ -252,7 +270,7 @@ impl Builder {
         (before, after)
     }
 
-    fn load_at(&mut self, place: &Place) -> String {
+    pub(super) fn load_at(&mut self, place: &Place) -> String {
         let (before, mut after) = self.decorations(place, " acquire");
         if self.chance(self.style.promises) {
             after += match place.ty.name {
@@ -337,6 +355,12 @@ impl Builder {
 
     /// Makes `address` known, and accesses it at once.
     pub(super) fn use_address(&mut self, address: Address) {
+        let place = self.access(&address);
+        self.places.push(place);
+        self.addresses.push(address);
+    }
+
+    pub(super) fn access(&mut self, address: &Address) -> Place {
         let place = Place { ty: self.type_within(address.room), address: address.clone() };
         if address.writable && self.chance(50) {
             let value = self.value(place.ty);
@@ -345,20 +369,7 @@ impl Builder {
             let value = self.load_at(&place);
             self.observe(value, place.ty);
         }
-        self.places.push(place);
-        self.addresses.push(address);
-    }
-
-    /// An element of an array that covers part of an object.
-    pub(super) fn index(&mut self) {
-        let base = self.address(false);
-        let step = self.type_within(base.room).size;
-        let count = self.random.u64(1..=base.room / step);
-        let (array, index) = (self.inside(&base, count * step), self.below(count));
-        let flag = self.pick(&["", "inbounds "]);
-        let name = self
-            .define(format!("getelementptr {flag}[{count} x [{step} x i8]], ptr {}, i32 0, i32 {index}", array.name));
-        self.use_address(Address { room: step, ..array.moved(name, 0, step) });
+        place
     }
 
     /// The address of some location, for a phi or a select.
@@ -424,28 +435,5 @@ impl Builder {
             }
         };
         self.observe(old, I32);
-    }
-
-    pub(super) fn restart_lifetime(&mut self) {
-        if let Some(local) = self.random.choice(&self.marked).cloned() {
-            self.lifetime("end", &local);
-            self.lifetime("start", &local);
-            self.initialize(&local);
-        }
-    }
-
-    /// On some runs a local is dead during a loop, and just on those the loop does not store to it.
-    pub(super) fn use_after_lifetime(&mut self) {
-        let Some(local) = self.random.choice(&self.marked).cloned() else { return };
-        let place = Place { ty: self.type_within(local.room), address: local.clone() };
-        let (ends, lives) = ("%c", self.define("xor i1 %c, true"));
-        self.only_if(ends, |this| this.lifetime("end", &local));
-        self.loop_around(|this| {
-            this.only_if(&lives, |this| {
-                let value = this.value(place.ty);
-                this.store_at(&place, &value);
-            });
-        });
-        self.only_if(ends, |this| this.lifetime("start", &local));
     }
 }

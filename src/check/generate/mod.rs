@@ -5,7 +5,10 @@
 
 mod calls;
 mod control;
+mod indices;
 mod memory;
+mod objects;
+mod promises;
 mod values;
 
 use std::fmt::Write;
@@ -34,7 +37,7 @@ pub fn generate(seed: u64, count: usize) -> String {
     let mut text = format!("target datalayout = \"{layout}\"\n\n{}", memory::GLOBALS);
     let mut seeds = Rng::with_seed(seed);
     for index in 0..count {
-        text += &Builder::new(seeds.fork(), pointer_size).function(index);
+        text += &Builder::new(format!("f{index}"), seeds.fork(), pointer_size).function();
     }
     text + calls::CALLEES + memory::METADATA
 }
@@ -42,7 +45,7 @@ pub fn generate(seed: u64, count: usize) -> String {
 type Statement = fn(&mut Builder);
 
 /// Each kind of statement with its weight, and the percentage of functions that use it.
-const STATEMENTS: [(Statement, usize, u32); 25] = [
+const STATEMENTS: &[(Statement, usize, u32)] = &[
     (Builder::load, 4, 90),
     (Builder::store, 4, 95),
     (Builder::update, 4, 80),
@@ -51,7 +54,7 @@ const STATEMENTS: [(Statement, usize, u32); 25] = [
     (Builder::fill, 1, 25),
     (Builder::compute, 2, 40),
     (Builder::divide, 1, 10),
-    (Builder::index, 2, 25),
+    (Builder::index, 3, 30),
     (Builder::choose_address, 2, 25),
     (Builder::pass_address_through_memory, 1, 20),
     (Builder::inspect_address, 1, 12),
@@ -59,6 +62,13 @@ const STATEMENTS: [(Statement, usize, u32); 25] = [
     (Builder::synchronize, 1, 12),
     (Builder::restart_lifetime, 1, 20),
     (Builder::use_after_lifetime, 1, 10),
+    (Builder::allocate_late, 1, 4),
+    (Builder::rename_address, 1, 5),
+    (Builder::mention_address, 1, 8),
+    (Builder::test_for_null, 1, 5),
+    (Builder::load_constant, 1, 6),
+    (Builder::doomed_access, 1, 6),
+    (Builder::invoke_before_phi, 1, 5),
     (Builder::call, 2, 45),
     (Builder::rare_call, 2, 20),
     (Builder::invoke, 1, 15),
@@ -72,6 +82,7 @@ const STATEMENTS: [(Statement, usize, u32); 25] = [
 
 /// Writes one function. Its lists hold what dominates the point that it has reached.
 struct Builder {
+    name: String,
     random: Rng,
     pointer_size: u64,
     body: String,
@@ -87,6 +98,8 @@ struct Builder {
     places: Vec<Place>,
     /// The allocas that have lifetime markers.
     marked: Vec<Address>,
+    /// The alloca that holds a pointer into itself.
+    buffer: Option<String>,
     loops: Vec<control::Loop>,
     /// The indices into `calls::CALLS` of the few functions that this one calls.
     callees: Vec<usize>,
@@ -104,10 +117,12 @@ struct Style {
     promises: u32,
     /// Accesses that go to a location that was used before.
     familiar: u32,
+    /// Branches into and out of loops that are indirect.
+    indirect: u32,
 }
 
 impl Builder {
-    fn new(mut random: Rng, pointer_size: u64) -> Self {
+    fn new(name: String, mut random: Rng, pointer_size: u64) -> Self {
         let mut sometimes = |functions, accesses| if random.u32(..100) < functions { accesses } else { 0 };
         let style = Style {
             volatile: sometimes(10, 15),
@@ -116,6 +131,7 @@ impl Builder {
             scopes: sometimes(12, 90),
             promises: sometimes(10, 40),
             familiar: sometimes(55, 90).max(35),
+            indirect: sometimes(6, 80),
         };
         let used = STATEMENTS.iter().filter(|(_, _, share)| random.u32(..100) < *share);
         let mut statements: Vec<Statement> = used.flat_map(|&(statement, weight, _)| vec![statement; weight]).collect();
@@ -124,6 +140,7 @@ impl Builder {
             types: values::some_types(&mut random, pointer_size),
             callees: (0..random.u32(1..4)).map(|_| random.usize(..calls::CALLS.len())).collect(),
             statements_left: random.u32(3..18),
+            name,
             random,
             pointer_size,
             body: String::new(),
@@ -135,6 +152,7 @@ impl Builder {
             addresses: Vec::new(),
             places: Vec::new(),
             marked: Vec::new(),
+            buffer: None,
             loops: Vec::new(),
             style,
             out_used: 0,
@@ -142,7 +160,7 @@ impl Builder {
         }
     }
 
-    fn function(mut self, index: usize) -> String {
+    fn function(mut self) -> String {
         let (p, q) = (self.pointer_parameter("%p"), self.pointer_parameter("%q"));
         self.declare_objects();
         if self.chance(55) {
@@ -157,7 +175,8 @@ impl Builder {
         let personality = if self.has_invoke { " personality ptr @personality" } else { "" };
         let numbers = "i32 noundef %n, i32 noundef %bits, i1 noundef %c, i1 noundef %d, i64 %x";
         let pointers = format!("{p}, {q}, ptr noalias align 16 dereferenceable({OUT_SIZE}) %out");
-        format!("\ndefine i32 @f{index}({numbers}, {pointers}){personality} {{\nentry:\n{}}}\n", self.body)
+        let ends = if self.chance(20) { self.pick(&[" mustprogress", " mustprogress", " willreturn"]) } else { "" };
+        format!("\ndefine i32 @{}({numbers}, {pointers}){ends}{personality} {{\nentry:\n{}}}\n", self.name, self.body)
     }
 
     /// Looks at what is left in memory, and returns.

@@ -88,6 +88,9 @@ impl Builder {
         if self.chance(5) {
             return self.pick(&["undef", "poison", "poison", "zeroinitializer"]).to_owned();
         }
+        if ty == I32 && self.chance(10) {
+            return "%bits".to_owned();
+        }
         if ty.name == "ptr" {
             return self.pick(&["%p", "%q", "@g", "null"]).to_owned();
         }
@@ -191,6 +194,7 @@ impl Builder {
                 let result = self.resize(&name, width, 32);
                 return self.observe(result, I32);
             }
+            Some(32) if self.chance(30) => self.define(format!("call i32 @llvm.umin.i32(i32 {name}, i32 %bits)")),
             Some(width) if self.chance(30) => {
                 let (shift, amount) = (self.pick(&["shl", "lshr", "ashr"]), self.random.u32(..width));
                 self.define(format!("{shift} {} {name}, {amount}", ty.name))
