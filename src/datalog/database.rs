@@ -1,6 +1,8 @@
 //! The facts about one subject, derived a stratum at a time as they are read.
 
 use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -36,6 +38,8 @@ pub struct Engine {
     pub compiled: bool,
     /// Whether to note the keys that relations derived on demand are asked about.
     pub watched: bool,
+    /// How many more conditions may be tried when it is traced. At zero the rule at hand is stopped.
+    pub steps_left: Option<Arc<AtomicU64>>,
 }
 
 pub(super) struct Derived {

@@ -1,6 +1,7 @@
 //! Interprets the conditions of a rule: finds each way to extend some bindings so that they hold.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
@@ -167,6 +168,13 @@ impl Database<'_> {
         bindings: &mut Bindings,
         then: &mut dyn FnMut(&mut Bindings) -> Flow,
     ) -> Flow {
+        if let Some(steps) = &self.engine.steps_left {
+            let Some(left) = steps.load(Relaxed).checked_sub(1) else {
+                self.program().rule_ids.get(rule.name()).inspect(|&&id| self.stop(id));
+                return Flow::Break(());
+            };
+            steps.store(left, Relaxed);
+        }
         match &condition.kind {
             ConditionKind::Holds(atom) if atom.variables() & !bindings.bound != 0 => {
                 let (known, pattern) = bindings.pattern(&atom.terms);

@@ -1,6 +1,7 @@
 //! A set of rules that is ready to run: the built-in one, or one that a user has edited.
 
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, LazyLock};
 
 use cranelift_entity::SecondaryMap;
 
@@ -42,8 +43,15 @@ impl RuleSet {
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
-        let engine =
-            Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: true, watched: false, program };
+        let engine = Engine {
+            enabled: enabled_by_default(&program),
+            inputs,
+            builtins,
+            compiled: true,
+            watched: false,
+            steps_left: None,
+            program,
+        };
         RuleSet { engine, sources, edited: false }
     }
 
@@ -70,6 +78,19 @@ impl RuleSet {
     pub(crate) fn watched(mut self) -> RuleSet {
         self.engine.watched = true;
         self.traced()
+    }
+
+    /// The same rules, traced, and stopped when they have counted `steps` down to zero.
+    pub(crate) fn limited(mut self, steps: Arc<AtomicU64>) -> RuleSet {
+        self.engine.steps_left = Some(steps);
+        self.traced()
+    }
+
+    /// The same rules, with every optional one on or off.
+    pub(crate) fn with_optional(mut self, on: bool) -> RuleSet {
+        let optional = self.engine.program.rules.iter().filter(|(_, rule)| rule.header.marks.has("optional"));
+        optional.for_each(|(id, _)| self.engine.enabled[id] = on);
+        self
     }
 
     /// Exchanges a rule for one that reads no other relations, so that the strata stand. The rules must be traced.
@@ -162,7 +183,14 @@ fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
             refuse(&function.header, "builtin");
         }
     }
-    let engine =
-        Engine { enabled: enabled_by_default(&program), inputs, builtins, compiled: false, watched: false, program };
+    let engine = Engine {
+        enabled: enabled_by_default(&program),
+        inputs,
+        builtins,
+        compiled: false,
+        watched: false,
+        steps_left: None,
+        program,
+    };
     if problems.is_empty() { Ok(engine) } else { Err(problems) }
 }

@@ -6,12 +6,8 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    let mut all = trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named,
-        dropped_condition_has_small_counterexample);
-    // It takes minutes.
-    let slow = trials!(Trial::test, "audit": every_legality_condition_is_needed);
-    all.extend(slow.into_iter().map(|trial| trial.with_ignored_flag(true)));
-    all
+    trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, dropped_condition_has_small_counterexample,
+        every_legality_condition_is_needed)
 }
 
 fn folder() -> Folder {
@@ -19,9 +15,11 @@ fn folder() -> Folder {
 }
 
 fn built_in_rules_pass() {
-    let report = folder().shell("hornopt rules audit --count 500").success();
+    let report = folder().shell("hornopt rules audit --all-rules --count 500").success();
     assert!(report.contains("No miscompile") && report.contains("call_returns_twice"), "{report}");
-    assert!(!report.contains("store_dominates_exits"), "{report}");
+    for rule in ["store_dominates_exits", "every_path_stores", "promote_under_flag", "element_is_selected"] {
+        assert!(!report.contains(rule), "{report}");
+    }
 }
 
 fn edited_rule_is_named() {
@@ -46,5 +44,5 @@ fn dropped_condition_has_small_counterexample() {
 /// A new condition needs a function under tests/ that shows why, or a mark.
 fn every_legality_condition_is_needed() {
     let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
-    folder().shell(&format!("hornopt rules audit --mutate --count 2000 {tests}")).success();
+    folder().shell(&format!("hornopt rules audit --mutate --count 200 {tests}")).success();
 }

@@ -1,7 +1,10 @@
 //! Looks for a counterexample to each mutant.
 //!
 //! A mutant runs only on a function where its rule gives something else, and its output is interpreted only if that
-//! is new.
+//! is new. Each function is tried without the optional rules and then with them, since either may hide a fault.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -10,6 +13,13 @@ use super::probe::Probe;
 use super::{Fault, Mutant, Scope, Trial};
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
+
+/// A run of a mutant is stopped after trying this many conditions for each value of the function. Steps are
+/// counted, and not seconds, so that the outcome is the same everywhere.
+const STEPS_PER_VALUE: u64 = 200_000;
+
+/// A mutant is given up once it has been stopped this often.
+const MOST_STOPS: usize = 3;
 
 pub struct Hunt<'a> {
     pub rules: &'a RuleSet,
@@ -28,37 +38,55 @@ pub struct Outcome {
     /// How often the edit changed what its rule derives, and how often the output.
     pub reached: usize,
     pub changed: usize,
+    /// How often it took too many steps. That is no counterexample.
+    pub stopped: usize,
+    /// How much of `reached` the files account for.
+    reached_in_files: usize,
 }
 
-/// One thread's mutants, with its own rules to edit.
+/// One thread's mutants.
 struct Share<'a> {
-    watched: &'a RuleSet,
-    editable: RuleSet,
     inputs: u32,
     hunted: Vec<(&'a Mutant, &'a mut Outcome)>,
+}
+
+/// One thread's own rules, with the optional ones on or off.
+struct Variant {
+    has_optional_rules: bool,
+    watched: RuleSet,
+    editable: RuleSet,
+    steps_left: Arc<AtomicU64>,
+}
+
+impl Variant {
+    fn new(rules: &RuleSet, has_optional_rules: bool) -> Variant {
+        let (rules, steps_left) = (rules.clone().with_optional(has_optional_rules), Arc::default());
+        let editable = rules.clone().limited(Arc::clone(&steps_left));
+        Variant { has_optional_rules, watched: rules.watched(), editable, steps_left }
+    }
 }
 
 impl Hunt<'_> {
     /// One outcome for each mutant. Each is hunted by itself, so the number of threads does not show.
     pub fn run(&self, mutants: &[Mutant]) -> Vec<Outcome> {
         let mut outcomes: Vec<_> = mutants.iter().map(|_| Outcome::default()).collect();
-        let (watched, threads) = (&self.rules.clone().watched(), rayon::current_num_threads().min(mutants.len()));
-        let editable = || self.rules.clone().traced();
-        let share = |_| Share { watched, editable: editable(), inputs: self.scope.inputs, hunted: Vec::new() };
-        let mut shares: Vec<_> = (0..threads).map(share).collect();
+        let threads = rayon::current_num_threads().min(mutants.len());
+        let mut shares: Vec<_> =
+            (0..threads).map(|_| Share { inputs: self.scope.inputs, hunted: Vec::new() }).collect();
         for (index, pair) in mutants.iter().zip(&mut outcomes).enumerate() {
             shares[index % threads].hunted.push(pair);
         }
         shares.into_par_iter().for_each(|mut share| {
-            self.files.iter().for_each(|module| share.try_module(module, &self.scope.passes));
-            let from_files: Vec<_> = share.hunted.iter().map(|(mutant, outcome)| (*mutant, outcome.reached)).collect();
+            let mut variants = [false, true].map(|on| Variant::new(self.rules, on));
+            let mut try_module = |share: &mut Share, module: &Module| {
+                variants.iter_mut().for_each(|variant| share.try_module(variant, module, &self.scope.passes));
+            };
+            self.files.iter().for_each(|module| try_module(&mut share, module));
+            share.hunted.iter_mut().for_each(|(_, outcome)| outcome.reached_in_files = outcome.reached);
             for batch in 0..self.scope.batches() {
-                share.hunted.retain(|(mutant, outcome)| {
-                    let earlier = from_files.iter().find(|(other, _)| std::ptr::eq(*other, *mutant));
-                    outcome.reached - earlier.map_or(0, |earlier| earlier.1) < self.tries
-                });
+                share.hunted.retain(|(_, outcome)| outcome.reached - outcome.reached_in_files < self.tries);
                 if !share.hunted.is_empty() {
-                    share.try_module(&self.scope.batch(batch), &self.scope.passes);
+                    try_module(&mut share, &self.scope.batch(batch));
                 }
                 (self.progress)(1.0 / (threads * self.scope.batches()) as f64);
             }
@@ -69,13 +97,13 @@ impl Hunt<'_> {
 
 impl Share<'_> {
     /// Tries each pass alone, and after those before it.
-    fn try_module(&mut self, module: &Module, passes: &[Pass]) {
+    fn try_module(&mut self, variant: &mut Variant, module: &Module, passes: &[Pass]) {
         for original in &module.functions {
             let mut earlier: Option<Function> = None;
             for last in 0..passes.len() {
-                let alone = self.try_pass(module, original, &passes[last..=last]);
+                let alone = self.try_pass(variant, module, original, &passes[last..=last]);
                 earlier = match earlier.filter(|earlier| earlier.changed) {
-                    Some(earlier) => self.try_pass(module, &earlier, &passes[..=last]),
+                    Some(earlier) => self.try_pass(variant, module, &earlier, &passes[..=last]),
                     None => alone,
                 };
             }
@@ -83,25 +111,36 @@ impl Share<'_> {
     }
 
     /// Tries the last of `passes` on `input`, which the others have made, and returns its unmutated output.
-    fn try_pass(&mut self, module: &Module, input: &Function, passes: &[Pass]) -> Option<Function> {
+    fn try_pass(
+        &mut self,
+        variant: &mut Variant,
+        module: &Module,
+        input: &Function,
+        passes: &[Pass],
+    ) -> Option<Function> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
         let mut reached = vec![false; self.hunted.len()];
         let mut observe = |round: &Round| {
             let probe = Probe::new(round);
             for ((mutant, _), reached) in self.hunted.iter().zip(&mut reached).filter(|(_, reached)| !**reached) {
                 let rest = mutant.remainder.as_ref();
-                *reached = rest.map_or_else(|| probe.is_needed(mutant.rule), |rest| probe.adds_a_row(rest));
+                *reached = variant.watched.engine().enabled[mutant.rule]
+                    && rest.map_or_else(|| probe.is_needed(mutant.rule), |rest| probe.adds_a_row(rest));
             }
         };
-        let unmutated = Trial { rules: self.watched, passes: last };
+        let unmutated = Trial { rules: &variant.watched, passes: last };
         let expected = unmutated.run(module, input, &mut observe).ok()?;
         let text = |function: &Function| crate::text::annotated_function(&module.context, function, |_| None);
         let (mut usual, mut harmless, mut is_usual_sound) = (None, FxHashSet::default(), None);
         let inputs = self.inputs;
         for ((mutant, outcome), _) in self.hunted.iter_mut().zip(reached).filter(|(_, reached)| *reached) {
             outcome.reached += 1;
-            mutant.applied(&mut self.editable, |rules| {
+            variant.steps_left.store(STEPS_PER_VALUE * input.value_count() as u64, Relaxed);
+            mutant.applied(&mut variant.editable, |rules| {
                 let output = Trial { rules, passes: last }.run(module, input, &mut |_| {});
+                if variant.steps_left.load(Relaxed) == 0 {
+                    return outcome.stopped += 1;
+                }
                 let printed = output.as_ref().ok().map(text);
                 if printed.as_ref() == Some(usual.get_or_insert_with(|| text(&expected))) {
                     return;
@@ -113,12 +152,15 @@ impl Share<'_> {
                 let whole = Trial { rules, passes };
                 let is_sound = || whole.judge(module, input, Ok(expected.clone()), inputs).is_ok();
                 match whole.judge(module, input, output, inputs) {
-                    Err(fault) if *is_usual_sound.get_or_insert_with(is_sound) => outcome.fault = Some(fault),
+                    Err(fault) if *is_usual_sound.get_or_insert_with(is_sound) => {
+                        outcome.fault =
+                            Some(Box::new(Fault { has_optional_rules: variant.has_optional_rules, ..*fault }));
+                    }
                     _ => _ = harmless.insert(printed),
                 }
             });
         }
-        self.hunted.retain(|(_, outcome)| outcome.fault.is_none());
+        self.hunted.retain(|(_, outcome)| outcome.fault.is_none() && outcome.stopped < MOST_STOPS);
         Some(expected)
     }
 }

@@ -61,6 +61,8 @@ pub struct Fault {
     pub file: String,
     pub function: String,
     pub passes: Vec<Pass>,
+    /// Whether the audit itself switched the optional rules on.
+    pub has_optional_rules: bool,
     /// Whether the output was valid IR that did the wrong thing. Otherwise there was no output.
     pub is_miscompile: bool,
     pub message: String,
@@ -72,9 +74,10 @@ impl Trial<'_> {
         let (context, mut output) = (&module.context, function.clone());
         let options = Options { passes: self.passes.to_vec(), verify: true, ..Options::default() };
         let names = Names::new(self.rules.program(), context);
-        let (most_values, mut has_exploded) = (1000 + 50 * function.value_count(), false);
+        let (most_values, most_rounds) = (1000 + 50 * function.value_count(), 40 + function.value_count() / 2);
+        let mut has_exploded = false;
         let mut watch = |round: &Round| {
-            has_exploded = round.facts.function.value_count() > most_values;
+            has_exploded = round.facts.function.value_count() > most_values || round.number > most_rounds;
             if has_exploded {
                 // An observer has no other way to stop the runner, which catches this.
                 std::panic::resume_unwind(Box::new(()));
@@ -83,7 +86,7 @@ impl Trial<'_> {
         };
         match (Runner { context, rules: self.rules, names: &names, options: &options }).run(&mut output, &mut watch) {
             Ok(_) => Ok(output),
-            Err(_) if has_exploded => Err("the function grows and grows".to_owned()),
+            Err(_) if has_exploded => Err("the rewrites go on and on".to_owned()),
             Err(error) => Err(error.to_string().split_once(": ").map(|parts| parts.1.to_owned()).unwrap_or_default()),
         }
     }
@@ -107,6 +110,7 @@ impl Trial<'_> {
             file: source.name.clone(),
             function: module.context.global(function.global).name.clone(),
             passes: self.passes.to_vec(),
+            has_optional_rules: false,
             is_miscompile,
             message,
         }))

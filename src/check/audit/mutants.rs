@@ -37,13 +37,7 @@ impl Census {
     /// What is read only under a mark is left out, since the mark speaks for it.
     pub fn of(rules: &RuleSet) -> Census {
         let (program, sources) = (rules.program(), rules.sources());
-        let is_optional_on =
-            |(id, rule): (RuleId, &Rule)| rule.header.marks.has("optional") && rules.engine().enabled[id];
-        let polarities = if program.rules.iter().any(is_optional_on) {
-            Polarities::along(program, |marks| excuse(marks).is_none())
-        } else {
-            Polarities::along(program, |marks| excuse(marks).is_none() && !marks.has("optional"))
-        };
+        let polarities = Polarities::along(program, |marks| excuse(marks).is_none());
         let mut census = Census::default();
         for (id, rule) in program.rules.iter().filter(|&(id, _)| rules.engine().enabled[id]) {
             let polarity = polarities[rule.head.relation];

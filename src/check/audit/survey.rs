@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::probe::Probe;
 use super::{BATCH, Fault, Scope, Trial};
 use crate::check::Verdict;
-use crate::datalog::RuleId;
+use crate::datalog::{Polarities, Polarity, Rule, RuleId};
 use crate::pipeline::{Round, RuleSet};
 
 /// Rules are traced on this many functions. The rest run at full speed.
@@ -20,7 +20,7 @@ pub struct Survey {
     pub passed: usize,
     pub unchanged: usize,
     pub skipped: usize,
-    /// The rules that gave nothing in the first `traced` functions.
+    /// The rules that plans rest on, and that gave nothing in the first `traced` functions.
     pub unfired: Vec<RuleId>,
     pub traced: usize,
 }
@@ -28,7 +28,11 @@ pub struct Survey {
 /// Stops at the first fault. `progress` is told of each function.
 pub fn survey(rules: &RuleSet, scope: &Scope, progress: &(dyn Fn() + Sync)) -> Survey {
     let (program, watched) = (rules.program(), rules.clone().watched());
-    let fired: Vec<_> = program.rules.keys().map(|rule| AtomicBool::new(!rules.engine().enabled[rule])).collect();
+    // Invariants, and the rules that only `why` and `memssa` read, cannot change the output.
+    let polarities = Polarities::along(program, |_| true);
+    let matters =
+        |(id, rule): (RuleId, &Rule)| rules.engine().enabled[id] && polarities[rule.head.relation] != Polarity::Neutral;
+    let fired: Vec<_> = program.rules.iter().map(|rule| AtomicBool::new(!matters(rule))).collect();
     let unfired = || program.rules.iter().filter(|(id, _)| !fired[id.index()].load(Relaxed));
     let [passed, unchanged, skipped] = <[AtomicUsize; 3]>::default();
     let fault = (0..scope.batches()).into_par_iter().by_exponential_blocks().find_map_first(|batch| {

@@ -12,7 +12,7 @@ use crate::RuleSet;
 use crate::check::audit::{Census, Counterexample, Fault, Hunt, Mutant, Outcome, Scope, survey};
 use crate::cli::options::{Passes, RuleOptions, start_threads};
 use crate::cli::{files, tell};
-use crate::datalog::{RuleId, front};
+use crate::datalog::{Polarities, Polarity, Rule, RuleId, front};
 use crate::ir::Module;
 
 const EXAMPLES: &str = "\
@@ -27,7 +27,7 @@ const SHOWN_RULES: usize = 12;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Drop each legality condition in turn, and look for a counterexample to each
+    /// Drop each legality condition in turn, and look for a counterexample, without the optional rules and with them
     #[arg(long)]
     mutate: bool,
     /// With --mutate: .ll files, or folders of them, to try before the generated functions
@@ -39,7 +39,7 @@ pub struct Arguments {
     /// With --mutate: also edit the rules that both permit and forbid, where an edit may be harmless
     #[arg(long, requires = "mutate")]
     mixed: bool,
-    /// With --mutate: give an edit up after it has made a difference to the facts of this many generated functions
+    /// With --mutate: give an edit up after it has made a difference to the facts of this many runs on generated functions
     #[arg(long, value_name = "N", default_value_t = 300, requires = "mutate")]
     tries: usize,
     /// How many functions to generate
@@ -85,7 +85,12 @@ fn audit(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar)
     let mut text = String::new();
     if !found.unfired.is_empty() {
         let _ = writeln!(text, "Rules that never fired in {} functions, and so were not tested:", found.traced);
-        found.unfired.iter().for_each(|&rule| text += &rule_line(&rules, rule));
+        let modelled = Polarities::along(rules.program(), |marks| !marks.has("unmodelled"));
+        for &rule in &found.unfired {
+            let Rule { header, head, .. } = &rules.program().rules[rule];
+            let is_unmodelled = header.marks.has("unmodelled") || modelled[head.relation] == Polarity::Neutral;
+            text += &rule_line(&rules, rule).replace('\n', if is_unmodelled { "  (unmodelled)\n" } else { "\n" });
+        }
     }
     let (passed, unchanged, skipped) = (found.passed, found.unchanged, found.skipped);
     let _ = writeln!(
@@ -108,7 +113,8 @@ fn exhibit(rules: &RuleSet, fault: &Fault, scope: &Scope, folder: &Path, stem: &
     let path = paths.find(|path| !path.exists()).unwrap_or_default();
     std::fs::create_dir_all(folder).into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))?;
     let (passes, what) = (Passes(fault.passes.clone()), if fault.is_miscompile { "Miscompile" } else { "Failure" });
-    let heading = format!("{what} with --passes {passes}: {}", message.replace('\n', " "));
+    let optional = if fault.has_optional_rules { " --all-rules" } else { "" };
+    let heading = format!("{what} with{optional} --passes {passes}: {}", message.replace('\n', " "));
     files::write(&path, |out| write!(out, "; {heading}\n{module}"))?;
     let mut text =
         format!("{heading}\nShrunk from @{} of {} to {}:\n\n{module}\n", fault.function, fault.file, path.display());
@@ -152,6 +158,7 @@ fn read_inputs(paths: &[PathBuf]) -> Result<Vec<Module>> {
 }
 
 fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar) -> Result<(String, bool)> {
+    let rules = rules.with_optional(true);
     let Census { mutants, generators } = Census::of(&rules);
     let is_named = |mutant: &Mutant, name: &str| mutant.name == name || mutant.name.split(':').next() == Some(name);
     if let Some(name) = arguments.only.iter().find(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
@@ -184,11 +191,12 @@ fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar
     }
     .run(&mutants);
     let folder = arguments.output.clone().or((arguments.only.len() == 1).then(PathBuf::new));
-    let (mut text, mut rules) = (String::new(), rules.traced());
+    let mut text = String::new();
     for (mutant, outcome) in mutants.iter().zip(&outcomes) {
         let _ = writeln!(text, "{}", outcome_line(mutant, outcome));
         if let Some((fault, folder)) = outcome.fault.as_ref().zip(folder.as_ref()) {
             let stem = mutant.name.replace(':', "-");
+            let mut rules = rules.clone().with_optional(fault.has_optional_rules).traced();
             text += &(mutant.applied(&mut rules, |rules| exhibit(rules, fault, scope, folder, &stem))? + "\n");
         }
     }
@@ -219,6 +227,8 @@ fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar
                 text,
                 "  Marked, and not tried: {unmodelled} unmodelled, {profit} for profit, {speed} for speed."
             );
+            let share = 100.0 * found as f64 / (all + unmodelled) as f64;
+            let _ = writeln!(text, "  Counting the unmodelled ones, {share:.1}% have a counterexample.");
         }
     }
     if arguments.only.is_empty() {
@@ -231,13 +241,14 @@ fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar
 }
 
 fn outcome_line(mutant: &Mutant, outcome: &Outcome) -> String {
-    let Outcome { fault, reached, changed } = outcome;
+    let Outcome { fault, reached, changed, stopped, .. } = outcome;
     let (word, detail) = match fault {
         Some(fault) if fault.is_miscompile => ("needed", format!("miscompiles @{} of {}", fault.function, fault.file)),
         Some(fault) => ("needed", format!("fails on @{} of {}", fault.function, fault.file)),
         None => {
             let word = mutant.excuse.unwrap_or(if mutant.only_permits { "SURVIVED" } else { "survived" });
-            (word, format!("other facts in {reached} runs, other output in {changed}"))
+            let slow = if *stopped > 0 { format!(", stopped as too slow in {stopped}") } else { String::new() };
+            (word, format!("other facts in {reached} runs, other output in {changed}{slow}"))
         }
     };
     format!("{word:8} {} ({}) {}: {detail}", mutant.name, mutant.place, mutant.edit)
