@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         passes: arguments.rules.passes(),
         round: arguments.round.get(),
     };
-    let rows = query.answer(&mut files::read_module(&arguments.input)?, rules)?;
+    let rows = query.answer(&files::read_module(&arguments.input)?, rules)?;
     let is_table = arguments.format.map_or_else(|| std::io::stdout().is_terminal(), |format| format == Format::Table);
     files::write("-".as_ref(), |out| {
         if is_table {

@@ -14,7 +14,7 @@ use super::search::{Goal, Search};
 use super::target::{Matches, aliases};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, shortened, sort_name};
-use super::{Setting, symbols};
+use super::{Setting, callees, symbols};
 use crate::datalog::{Program, Relation, RelationId};
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Span, Value};
@@ -199,7 +199,9 @@ impl<'a> Follower<'a> {
             let Some(candidate) = self.candidates.get_mut(&key) else { continue };
             candidate.held = speaker.search.holds(&goal);
             if candidate.held && self.effort == Effort::Proof {
-                candidate.proved = vec![(None, Tree::of(speaker, &goal, self.setting.depth))];
+                let mut proof = Tree::of(speaker, &goal, self.setting.depth);
+                callees::extend(speaker, &goal, None, &mut proof);
+                candidate.proved = vec![(None, proof)];
             }
             if let Some([name, words, ..]) = fallback.map(|arguments| &arguments[..])
                 && speaker.search.holds(&Goal::fact(speaker.program().relation_ids[&name.text], row))
@@ -229,7 +231,9 @@ impl<'a> Follower<'a> {
         if !is_wanted {
             return;
         }
-        let mut verdict = Verdict { key: key.clone(), ..self.setting.blank(function, relation) };
+        // A pass that runs again does not undo what it did short of promoting.
+        let fallback = self.candidates.get(&key).and_then(|earlier| earlier.verdict.fallback.clone());
+        let mut verdict = Verdict { key: key.clone(), fallback, ..self.setting.blank(function, relation) };
         if self.effort > Effort::Outcome {
             let variables = variables.get_or_insert_with(|| Variables::new(function));
             subject.inspect(|&subject| self.setting.describe(&mut verdict, function, subject, variables));
@@ -393,8 +397,14 @@ impl Candidate {
             return;
         }
         verdict.bytes.iter_mut().for_each(|map| map.settle(&leftovers));
-        let refuted = left.iter().take(MOST_TREES).map(|goal| Tree::of(speaker, goal, speaker.setting.depth));
-        let (kind, mut steps): (_, Vec<_>) = match verdict.promoted {
+        let promoted = verdict.promoted;
+        let refuted = left.iter().take(MOST_TREES).map(|goal| {
+            let mut refutation = Tree::of(speaker, goal, speaker.setting.depth);
+            let in_callee = callees::extend(speaker, goal, Some(verdict), &mut refutation);
+            verdict.culprits.extend(in_callee);
+            refutation
+        });
+        let (kind, mut steps): (_, Vec<_>) = match promoted {
             true => (StepKind::Holds, self.proved.drain(..).map(|(_, proof)| proof).collect()),
             false => (StepKind::Missing, refuted.collect()),
         };

@@ -3,6 +3,7 @@
 //! Reasons, culprits and proofs are computed from the rules, so a new rule or condition needs nothing here.
 
 mod bytes;
+mod callees;
 mod diagnosis;
 pub mod diff;
 mod follow;
@@ -37,7 +38,7 @@ pub use wording::counted;
 use crate::datalog::RuleId;
 use crate::facts::Names;
 use crate::ir::{Context, Function, Module};
-use crate::pipeline::{Error, Options, Pass, RuleSet, Runner};
+use crate::pipeline::{CallGraph, Error, Options, Pass, RuleSet, Runner};
 
 /// What [`explain`] is asked.
 #[derive(Clone, Debug)]
@@ -101,6 +102,7 @@ fn explain_functions<T: Send>(
     let setting = Setting {
         context,
         rules: &traced,
+        graph: CallGraph::new(&module.functions),
         names: Names::new(program, context),
         options: Options { passes: question.passes.clone(), ..Options::default() },
         lines: Lines::new(context),
@@ -112,10 +114,10 @@ fn explain_functions<T: Send>(
         target: question.at.as_deref().map(Target::parse),
         depth: question.depth,
     };
-    let alternatives = Alternatives::new(rules);
+    let alternatives = Alternatives::new(rules, &module.functions);
     let effort = if question.proofs { Effort::Proof } else { Effort::Reason };
     let explain_function = |function: &Function| {
-        let (mut verdicts, after) = setting.judge(&traced, effort, function)?;
+        let (mut verdicts, after) = setting.judge(&traced, &setting.graph, effort, function)?;
         if question.alternatives {
             alternatives.try_on(&setting, function, &mut verdicts);
         }
@@ -163,6 +165,7 @@ pub fn no_such_target(module: &Module, rules: &RuleSet, question: &Question) -> 
 struct Setting<'a> {
     context: &'a Context,
     rules: &'a RuleSet,
+    graph: CallGraph<'a>,
     names: Names<'a>,
     options: Options,
     lines: Lines,
@@ -172,19 +175,25 @@ struct Setting<'a> {
 }
 
 impl Setting<'_> {
+    fn runner<'a>(&'a self, rules: &'a RuleSet) -> Runner<'a> {
+        Runner { context: self.context, rules, names: &self.names, options: &self.options }
+    }
+
     /// Runs the passes on a copy of `function`, unless the target is elsewhere.
     fn judge(
         &self,
         rules: &RuleSet,
+        graph: &CallGraph,
         effort: Effort,
         function: &Function,
     ) -> Result<(Vec<Verdict>, Option<Function>), Error> {
         let Some(mut follower) = Follower::new(self, effort, function) else { return Ok((Vec::new(), None)) };
         let (mut copy, mut rounds) = (function.clone(), 0);
-        let runner = Runner { context: self.context, rules, names: &self.names, options: &self.options };
-        runner.run(&mut copy, &mut |round| {
-            rounds += 1;
-            follower.observe(round);
+        self.runner(rules).run_in(graph, &mut copy, &mut |round| {
+            if round.number > 0 {
+                rounds += 1;
+                follower.observe(round);
+            }
         })?;
         Ok((if rounds == 0 { follower.untouched(function) } else { follower.finish() }, Some(copy)))
     }
@@ -193,14 +202,15 @@ impl Setting<'_> {
 /// The rule set with its switched-off rules on: all of them, and each alone.
 struct Alternatives<'a> {
     rules: &'a RuleSet,
-    all: OnceLock<RuleSet>,
-    each: Vec<(RuleId, OnceLock<RuleSet>)>,
+    functions: &'a [Function],
+    all: OnceLock<(RuleSet, CallGraph<'a>)>,
+    each: Vec<(RuleId, OnceLock<(RuleSet, CallGraph<'a>)>)>,
 }
 
 impl<'a> Alternatives<'a> {
-    fn new(rules: &'a RuleSet) -> Self {
+    fn new(rules: &'a RuleSet, functions: &'a [Function]) -> Self {
         let off = rules.program().rules.keys().filter(|&rule| !rules.engine().enabled[rule]);
-        Alternatives { rules, all: OnceLock::new(), each: off.map(|rule| (rule, OnceLock::new())).collect() }
+        Alternatives { rules, functions, all: OnceLock::new(), each: off.map(|rule| (rule, OnceLock::new())).collect() }
     }
 
     /// Only a run can tell, since a rule may act through a rewrite that opens the way for another.
@@ -208,13 +218,13 @@ impl<'a> Alternatives<'a> {
         if self.each.is_empty() || verdicts.iter().all(|verdict| verdict.promoted) {
             return;
         }
-        let promoted_with = |cache: &OnceLock<RuleSet>, on: &[RuleId]| -> rustc_hash::FxHashSet<_> {
-            let rules = cache.get_or_init(|| {
+        let promoted_with = |cache: &OnceLock<(RuleSet, CallGraph<'a>)>, on: &[RuleId]| -> rustc_hash::FxHashSet<_> {
+            let (rules, graph) = cache.get_or_init(|| {
                 let mut rules = self.rules.clone();
                 on.iter().for_each(|&rule| rules.switch(rule, true));
-                rules
+                (rules, CallGraph::new(self.functions))
             });
-            let verdicts = setting.judge(rules, Effort::Outcome, function).unwrap_or_default().0;
+            let verdicts = setting.judge(rules, graph, Effort::Outcome, function).unwrap_or_default().0;
             verdicts.into_iter().filter(|verdict| verdict.promoted).map(|verdict| verdict.key).collect()
         };
         let all: Vec<_> = self.each.iter().map(|(rule, _)| *rule).collect();

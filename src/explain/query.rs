@@ -10,7 +10,7 @@ use super::wording::cell_text;
 use crate::datalog::{Bindings, Database, Flow, Program, Rule, Tables, Variable};
 use crate::facts::{Facts, Names};
 use crate::ir::{Function, Module};
-use crate::pipeline::{Options, Pass, RuleSet, Runner};
+use crate::pipeline::{CallGraph, Options, Pass, RuleSet, Runner};
 
 type Rows = Vec<Vec<String>>;
 
@@ -25,7 +25,7 @@ pub struct Query<'a> {
 
 impl Query<'_> {
     /// The names of the columns, and then the rows. The first column is the function.
-    pub fn answer(&self, module: &mut Module, mut rules: RuleSet) -> Result<Rows> {
+    pub fn answer(&self, module: &Module, mut rules: RuleSet) -> Result<Rows> {
         let query = rules.check_query(&self.spelled_out(rules.program()))?;
         let selected = symbols::select(module, self.function)?;
         let context = &module.context;
@@ -33,23 +33,25 @@ impl Query<'_> {
         let [before, during] =
             [&self.after, &self.passes].map(|passes| Options { passes: passes.clone(), ..Options::default() });
         let runner = |options| Runner { context, rules: &rules, names: &names, options };
-        let in_function = |function: &mut Function| {
-            runner(&before).run(function, &mut |_| {})?;
+        let graphs = [CallGraph::new(&module.functions), CallGraph::new(&module.functions)];
+        let in_function = |function: &Function| {
+            let function = &mut function.clone();
+            runner(&before).run_in(&graphs[0], function, &mut |_| {})?;
             if self.round == 1 {
                 let facts = Facts::new(context, function, &names, self.passes.first().map_or("", |pass| pass.name()));
                 let tables = &Tables::new(rules.program(), false);
                 return rows(&query, Database { engine: rules.engine(), host: &facts, tables }, &facts);
             }
             let (mut number, mut found) = (0, Ok(Rows::new()));
-            runner(&during).run(function, &mut |round| {
-                number += 1;
-                if number == self.round {
+            runner(&during).run_in(&graphs[1], function, &mut |round| {
+                number += usize::from(round.number > 0);
+                if number == self.round && round.number > 0 {
                     found = rows(&query, round.database, round.facts);
                 }
             })?;
             found
         };
-        let functions = module.functions.par_iter_mut().zip(selected).filter(|(_, selected)| *selected);
+        let functions = module.functions.par_iter().zip(selected).filter(|(_, selected)| *selected);
         let found: Vec<_> = functions.map(|(function, _)| in_function(function)).collect();
         let heading = ["function"].into_iter().chain(columns(&query).map(|column| column.name.as_str()));
         let mut all = vec![heading.map(str::to_owned).collect()];

@@ -41,6 +41,16 @@ impl Tree<'_> {
         tree.refutation(verdict, depth.unwrap_or(REFUSAL_DEPTH), true)
     }
 
+    /// The proof or refutation of a goal that is no verdict, down to `depth`.
+    pub fn below(speaker: Speaker, goal: &Goal, depth: usize) -> Step {
+        let depth = speaker.setting.depth.map_or(depth, |asked| asked.min(DEEPEST).saturating_sub(1));
+        let mut tree = Tree { speaker, brief: speaker.setting.depth.is_none(), unfolded: FxHashSet::default() };
+        match speaker.search.holds(goal) {
+            true => tree.proof(goal, StepKind::Holds, depth),
+            false => tree.refutation(goal, depth, false),
+        }
+    }
+
     fn step(&self, kind: StepKind, goal: &Goal) -> Step {
         let sentence = match kind {
             StepKind::Missing if self.speaker.search.relation(goal).kind != Kind::Input => {

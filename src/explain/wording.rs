@@ -9,7 +9,7 @@ use super::search::{Goal, Search};
 use super::{Setting, places, symbols};
 use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
 use crate::facts::{Decode, Definition, Facts};
-use crate::ir::{Block, Opcode, Span, State, Type, Value};
+use crate::ir::{Block, Context, Global, Opcode, Span, State, Type, Value};
 use crate::text::{block_text, instruction_text, type_text, value_text};
 
 /// As in "1 row" and "2 rows".
@@ -29,6 +29,7 @@ pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> 
         "Name" => Decode::decode(cell).map(|name| facts.names.text(name).into_owned()),
         "Type" => Decode::decode(cell).map(|ty| type_text(context, ty)),
         "Block" => Decode::decode(cell).map(|block| block_text(function, block)),
+        "Global" => Decode::decode(cell).map(|global| format!("@{}", context.global(global).name)),
         "Node" => Decode::decode(cell).and_then(|node| context.node_number(node)).map(|number| format!("!{number}")),
         "MemoryState" => State::decode(cell).map(|state| match state {
             State::LiveOnEntry => "liveOnEntry".to_owned(),
@@ -59,6 +60,13 @@ pub fn shortened(text: &str, most: usize) -> String {
 }
 
 const LONGEST_NAME: usize = 70;
+
+/// A function as its programmer knows it.
+pub fn function_name(context: &Context, function: Global) -> String {
+    let symbol = &context.global(function).name;
+    let name = symbols::demangled(symbol).map_or(format!("@{symbol}"), |name| symbols::without_templates(&name));
+    shortened(&name, LONGEST_NAME)
+}
 
 /// For each alloca that a split made: the input's alloca, and which of its bytes.
 pub type Pieces = FxHashMap<Value, (Value, Range<i64>)>;
@@ -120,11 +128,10 @@ impl<'a> Speaker<'a> {
         let Facts { context, function, .. } = self.facts;
         let opcode = function.opcode(instruction).keyword();
         let callee = function.call(instruction).and_then(|_| function.called_global(instruction));
-        let Some(symbol) = callee.map(|callee| &context.global(callee).name) else {
-            return if opcode == "br" { "branch" } else { opcode }.to_owned();
-        };
-        let name = symbols::demangled(symbol).map_or(format!("@{symbol}"), |name| symbols::without_templates(&name));
-        format!("call of {}", shortened(&name, LONGEST_NAME))
+        match callee {
+            Some(callee) => format!("call of {}", function_name(context, callee)),
+            None => if opcode == "br" { "branch" } else { opcode }.to_owned(),
+        }
     }
 
     /// Whether a rewrite made it out of another kind of instruction, as a phi is made out of an alloca.

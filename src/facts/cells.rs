@@ -2,7 +2,7 @@
 
 use super::Name;
 use crate::datalog::{Cell, MANY};
-use crate::ir::{Block, Metadata, Type, Value};
+use crate::ir::{Block, Global, Metadata, Type, Value};
 
 pub trait Encode {
     fn encode(self) -> Cell;
@@ -30,7 +30,7 @@ macro_rules! ids {
         }
     )*};
 }
-ids!(Value, Block, Type, Metadata, Name);
+ids!(Value, Block, Type, Metadata, Global, Name);
 
 macro_rules! numbers {
     ($($number:ty),*) => {$(

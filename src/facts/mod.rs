@@ -5,6 +5,7 @@
 
 mod attributes;
 mod blocks;
+mod callees;
 mod cells;
 mod engines;
 mod index;
@@ -16,6 +17,7 @@ mod types;
 
 use std::cell::OnceCell;
 
+pub use callees::{Callees, Claim, Summary, Upheld};
 pub use cells::{Decode, Definition, Encode};
 #[cfg(test)]
 pub use engines::SHUFFLE;
@@ -31,6 +33,7 @@ pub struct Facts<'a> {
     pub names: &'a Names<'a>,
     pass: &'a str,
     memory: Option<&'a MemoryForm>,
+    pub callees: Option<Callees<'a>>,
     order: OnceCell<Order>,
     users: OnceCell<Uses>,
     block_order: OnceCell<blocks::BlockOrder>,
@@ -39,12 +42,17 @@ pub struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub fn new(context: &'a Context, function: &'a Function, names: &'a Names<'a>, pass: &'a str) -> Self {
         let (order, users, block_order) = Default::default();
-        Facts { context, function, names, pass, memory: None, order, users, block_order }
+        Facts { context, function, names, pass, memory: None, callees: None, order, users, block_order }
     }
 
     /// Lets the rules update `memory`. Otherwise they build MemorySSA from nothing, if they need it.
     pub fn with_memory(self, memory: &'a MemoryForm) -> Self {
         Facts { memory: Some(memory), ..self }
+    }
+
+    /// Lets the rules see what is known of callees. Otherwise they have only attributes.
+    pub fn with_callees(self, callees: Option<Callees<'a>>) -> Self {
+        Facts { callees, ..self }
     }
 
     fn order(&self) -> &Order {

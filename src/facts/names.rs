@@ -6,9 +6,9 @@ use cranelift_entity::{EntityRef, entity_impl};
 use indexmap::IndexSet;
 
 use crate::datalog::Program;
-use crate::ir::{Context, Global, Opcode};
+use crate::ir::{Context, Global, ItemKind, Opcode};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(u32);
 entity_impl!(Name, "name");
 
@@ -30,6 +30,7 @@ words! {
     Pointer = "pointer", Vector = "vector", ScalableVector = "scalable vector", Struct = "struct", Array = "array",
     Void = "void", Read = "read", Write = "write", Inaccessible = "inaccessible", Errno = "errno", Result = "result",
     Provenance = "provenance", ReadProvenance = "read_provenance", Address = "address",
+    Effects = "effects", Exits = "exits",
 }
 
 /// The names of one rule set and one module. Threads share it.
@@ -40,13 +41,21 @@ pub struct Names<'a> {
     words: Vec<Name>,
     opcodes: Vec<OnceLock<Name>>,
     intrinsics: Vec<OnceLock<Option<Name>>>,
+    module_flags: OnceLock<Vec<(Name, i64)>>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program, context: &Context) -> Self {
         let opcodes = vec![OnceLock::new(); Opcode::DebugRecord as usize + 1];
         let intrinsics = vec![OnceLock::new(); context.globals().len()];
-        let mut names = Names { program, others: Mutex::default(), words: Vec::new(), opcodes, intrinsics };
+        let mut names = Names {
+            program,
+            others: Mutex::default(),
+            words: Vec::new(),
+            opcodes,
+            intrinsics,
+            module_flags: OnceLock::new(),
+        };
         names.words = WORDS.iter().map(|word| names.name(word)).collect();
         names
     }
@@ -76,6 +85,23 @@ impl<'a> Names<'a> {
     #[inline]
     pub(super) fn opcode(&self, opcode: Opcode) -> Name {
         *self.opcodes[opcode as usize].get_or_init(|| self.name(opcode.keyword()))
+    }
+
+    /// The module's flags that are numbers.
+    pub(super) fn module_flags(&self, context: &Context) -> &[(Name, i64)] {
+        self.module_flags.get_or_init(|| {
+            let lists = context.items.iter().filter_map(|item| match item.kind {
+                ItemKind::NamedNode(list) => {
+                    context.source.slice(item.span).starts_with(b"!llvm.module.flags").then_some(list)
+                }
+                _ => None,
+            });
+            let flag = |flag| match &context.node(flag).operands[..] {
+                [_, name, value] => Some((self.name(name.string()?), value.int()?.try_into().ok()?)),
+                _ => None,
+            };
+            lists.flat_map(|list| context.node(list).nodes()).filter_map(flag).collect()
+        })
     }
 
     #[inline]

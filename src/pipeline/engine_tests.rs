@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Options, Pass, RuleSet, Runner};
+use super::{CallGraph, Options, Pass, RuleSet, Runner};
 use crate::datalog::{Cell, Database, Kind, RelationId, Tables};
 use crate::facts::Names;
 use crate::text;
@@ -14,11 +14,12 @@ fn rows<'a>(database: Database<'a>, relation: RelationId) -> BTreeSet<&'a [Cell]
 
 /// Optimises a file with the compiled rules, and derives each round again with the traced ones.
 fn compare_relations(name: &str, bytes: &[u8], compiled: &RuleSet, traced: &RuleSet, options: &Options) {
-    let Ok(mut module) = text::read(name, bytes.to_vec()) else { return };
+    let Ok(module) = text::read(name, bytes.to_vec()) else { return };
     let (context, program) = (&module.context, compiled.program());
     let runner = Runner { context, rules: compiled, names: &Names::new(program, context), options };
-    for function in &mut module.functions {
-        let outcome = runner.run(function, &mut |round| {
+    let graph = CallGraph::new(&module.functions);
+    for function in &module.functions {
+        let outcome = runner.run_in(&graph, &mut function.clone(), &mut |round| {
             let other = Database { engine: traced.engine(), host: round.facts, tables: &Tables::new(program, false) };
             let stored = program.relations.iter().filter(|(_, it)| matches!(it.kind, Kind::Stored | Kind::Lattice(_)));
             for (id, relation) in stored.filter(|(_, relation)| !relation.transient) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Error, RuleSet};
 use crate::datalog::{Database, Tables};
-use crate::facts::{Facts, Names};
+use crate::facts::{Callees, Facts, Names};
 use crate::ir::{Block, Context, Function, MemoryForm, Module, Name, State, Value};
 use crate::rewrite::{Malformed, MemoryUpdate, Plans};
 use crate::text::{self, Place};
@@ -17,6 +17,7 @@ pub(super) struct Asker<'a> {
     pub context: &'a Context,
     pub rules: &'a RuleSet,
     pub names: &'a Names<'a>,
+    pub callees: Option<Callees<'a>>,
 }
 
 impl Asker<'_> {
@@ -26,7 +27,8 @@ impl Asker<'_> {
         memory: &MemoryForm,
         read: impl FnOnce(&Plans) -> Result<T, Malformed>,
     ) -> Result<T, Malformed> {
-        let facts = Facts::new(self.context, function, self.names, "memssa").with_memory(memory);
+        let facts =
+            Facts::new(self.context, function, self.names, "memssa").with_memory(memory).with_callees(self.callees);
         let tables = Tables::new(self.rules.program(), false);
         let database = Database { engine: self.rules.engine(), host: &facts, tables: &tables };
         let answer = read(&Plans::new(database));
@@ -108,8 +110,9 @@ impl Asker<'_> {
 /// The MemorySSA of every function of `module`.
 pub fn print_memory_ssa(module: &Module, rules: &RuleSet, clobbers: bool) -> Result<Vec<Vec<u8>>, Error> {
     let context = &module.context;
-    let asker = Asker { context, rules, names: &Names::new(rules.program(), context) };
+    let names = &Names::new(rules.program(), context);
     let print = |function| {
+        let asker = Asker { context, rules, names, callees: None };
         let mut form = MemoryForm::default();
         let printed = asker.update(function, &mut form).and_then(|()| asker.print(function, &form, clobbers));
         printed.map_err(|fault| Error::new(context, function, rules, fault.message, &fault.rules))

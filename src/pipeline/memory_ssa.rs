@@ -68,7 +68,7 @@ impl<'a> MemorySsa<'a> {
     }
 
     fn asker(&self) -> Asker<'_> {
-        Asker { context: self.context, rules: self.rules, names: &self.names }
+        Asker { context: self.context, rules: self.rules, names: &self.names, callees: None }
     }
 
     fn error(&self, fault: Malformed) -> Error {
@@ -76,7 +76,7 @@ impl<'a> MemorySsa<'a> {
     }
 
     fn update(&mut self) -> Result<(), Error> {
-        let asker = Asker { context: self.context, rules: self.rules, names: &self.names };
+        let asker = Asker { context: self.context, rules: self.rules, names: &self.names, callees: None };
         asker.update(self.function, &mut self.form).map_err(|fault| self.error(fault))
     }
 

@@ -1,5 +1,6 @@
 //! Runs the passes over a module: rounds of deriving plans and applying them, one function at a time.
 
+mod claims;
 mod edits;
 #[cfg(all(test, feature = "compiled"))]
 mod engine_tests;
@@ -8,16 +9,22 @@ mod memory_ssa;
 mod passes;
 #[cfg(test)]
 mod properties;
+mod questions;
 mod report;
 mod rounds;
 mod rule_set;
 
+use std::time::{Duration, Instant};
+
 use rayon::prelude::*;
 
+use claims::Bodies;
+pub use claims::Claims;
 pub use edits::{Edits, Stamp};
 pub use memory::print_memory_ssa;
 pub use memory_ssa::{DefiningAccess, InstructionId, MemorySsa};
 pub use passes::Pass;
+pub use questions::{CallGraph, questions};
 pub use report::{Report, Statistics, Timings};
 pub use rounds::{Round, Runner};
 pub use rule_set::{RuleErrors, RuleSet};
@@ -67,8 +74,32 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
     let context = &module.context;
     let names = Names::new(rules.program(), context);
     let runner = Runner { context, rules, names: &names, options };
-    let outcomes = module.functions.par_iter_mut().map(|function| runner.run(function, &mut |_| {}));
     // The first error in the file is reported, whichever thread meets it.
-    let total = outcomes.reduce(|| Ok(Report::default()), |earlier, later| Ok(earlier?.merge(later?)))?;
-    Ok(total.finish(rules, context, options))
+    let outcomes = module.functions.par_iter_mut().enumerate().map(|(index, function)| {
+        let (report, questions) = runner.run_and_ask(function, &mut |_| {})?;
+        Ok((report, Vec::from_iter((!questions.is_empty()).then_some((index, questions)))))
+    });
+    let join = |earlier: Result<(Report, Vec<_>), Error>, later: Result<_, Error>| {
+        let ((report, mut asked), (more, later)): (_, (_, Vec<_>)) = (earlier?, later?);
+        asked.extend(later);
+        Ok((report.merge(more), asked))
+    };
+    let (mut total, asked) = outcomes.reduce(|| Ok(Default::default()), join)?;
+
+    let (started, mut answered) = (Instant::now(), Vec::new());
+    let (bodies, mut claims) = (Bodies::optimized(&module.functions), Claims::default());
+    for (index, questions) in asked {
+        answered.extend(questions.answer(&runner, &bodies, &mut claims, &mut |_| {})?.map(|answers| (index, answers)));
+    }
+    if options.time {
+        total.timings.stages.insert(("callees", "test claims"), [started.elapsed(), Duration::ZERO]);
+    }
+
+    let mut answered = answered.into_iter().peekable();
+    let functions = module.functions.iter_mut().enumerate();
+    let again: Vec<_> =
+        functions.filter_map(|(index, function)| Some((function, answered.next_if(|it| it.0 == index)?.1))).collect();
+    let outcomes = again.into_par_iter().map(|(function, answers)| runner.run_again(function, &answers, &mut |_| {}));
+    let more = outcomes.reduce(|| Ok(Report::default()), |earlier, later| Ok(earlier?.merge(later?)))?;
+    Ok(total.merge(more).finish(rules, context, options))
 }

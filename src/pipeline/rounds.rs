@@ -6,14 +6,14 @@ use std::time::Instant;
 use super::memory::Asker;
 use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RelationId, RuleId, Tables};
-use crate::facts::{Facts, Names};
+use crate::facts::{Callees, Facts, Names};
 use crate::ir::{Context, Function, MemoryForm};
 use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Rewrite};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
     pub pass: Pass,
-    /// Rounds count from 1 in each pass.
+    /// Rounds count from 1 in each pass. Round 0 is of no pass: it tests a claim on the body of a callee.
     pub number: usize,
     /// The rewrite that is about to be applied. The last round of a pass has none.
     pub rewrite: Option<&'static str>,
@@ -38,7 +38,18 @@ struct Chosen {
 }
 
 impl Runner<'_> {
+    /// Runs the passes, knowing callees only by their attributes.
     pub fn run(&self, function: &mut Function, observe: &mut dyn FnMut(&Round)) -> Result<Report, Error> {
+        self.run_passes(&self.options.passes, None, function, observe)
+    }
+
+    pub(super) fn run_passes(
+        &self,
+        passes: &[Pass],
+        callees: Option<Callees>,
+        function: &mut Function,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Report, Error> {
         let mut report = Report::default();
         if self.context.attributes(self.context.global(function.global).signature.function).has("optnone") {
             report.unoptimizable = 1;
@@ -46,10 +57,7 @@ impl Runner<'_> {
         }
         let mut tables = Tables::new(self.rules.program(), self.options.time);
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            self.options
-                .passes
-                .iter()
-                .try_for_each(|&pass| self.pass(pass, function, &mut tables, &mut report, observe))
+            passes.iter().try_for_each(|&pass| self.pass(pass, callees, function, &mut tables, &mut report, observe))
         }));
         outcome.unwrap_or_else(|_| Err(self.error(function, "an internal check failed".to_owned(), &[])))?;
         report.timings.strata.extend(tables.times());
@@ -59,6 +67,7 @@ impl Runner<'_> {
     fn pass(
         &self,
         pass: Pass,
+        callees: Option<Callees>,
         function: &mut Function,
         tables: &mut Tables,
         report: &mut Report,
@@ -69,6 +78,7 @@ impl Runner<'_> {
         let mut memory = MemoryForm::default();
         for number in 1.. {
             let facts = Facts::new(self.context, function, self.names, pass.name()).with_memory(&memory);
+            let facts = facts.with_callees(callees);
             let database = Database { engine: self.rules.engine(), host: &facts, tables };
             let chosen = self.choose(pass, database, function, report)?;
             observe(&Round {
@@ -97,7 +107,7 @@ impl Runner<'_> {
                 self.apply(pass, chosen, function, report)?;
                 memory.notice_changes(function);
                 if checks_memory {
-                    let asker = Asker { context: self.context, rules: self.rules, names: self.names };
+                    let asker = Asker { context: self.context, rules: self.rules, names: self.names, callees };
                     asker.verify(function, &memory).map_err(|fault| self.bad_memory(function, fault))?;
                 }
             }
@@ -175,6 +185,10 @@ impl Runner<'_> {
 
     fn bad_memory(&self, function: &Function, fault: Malformed) -> Error {
         self.malformed(function, "update MemorySSA", fault, &[])
+    }
+
+    pub(super) fn bad_claim(&self, function: &Function, fault: Malformed) -> Error {
+        self.malformed(function, "ask callees", fault, &[])
     }
 
     fn error(&self, function: &Function, message: String, rules: &[RuleId]) -> Error {

@@ -15,7 +15,7 @@ use super::refinement::check_function;
 use super::{Verdict, generate};
 use crate::facts::Names;
 use crate::ir::{Function, Module};
-use crate::pipeline::{Options, Pass, Round, RuleSet, Runner};
+use crate::pipeline::{CallGraph, Options, Pass, Round, RuleSet, Runner};
 
 /// The functions in each generated module.
 const BATCH: usize = 20;
@@ -77,15 +77,17 @@ impl Trial<'_> {
         let (most_values, most_rounds) = (1000 + 50 * function.value_count(), 40 + function.value_count() / 2);
         let mut has_exploded = false;
         let mut watch = |round: &Round| {
-            has_exploded = round.facts.function.value_count() > most_values || round.number > most_rounds;
+            has_exploded =
+                round.number > 0 && round.facts.function.value_count() > most_values || round.number > most_rounds;
             if has_exploded {
                 // An observer has no other way to stop the runner, which catches this.
                 std::panic::resume_unwind(Box::new(()));
             }
             observe(round);
         };
-        match (Runner { context, rules: self.rules, names: &names, options: &options }).run(&mut output, &mut watch) {
-            Ok(_) => Ok(output),
+        let runner = Runner { context, rules: self.rules, names: &names, options: &options };
+        match runner.run_in(&CallGraph::new(&module.functions), &mut output, &mut watch) {
+            Ok(()) => Ok(output),
             Err(_) if has_exploded => Err("the rewrites go on and on".to_owned()),
             Err(error) => Err(error.to_string().split_once(": ").map(|parts| parts.1.to_owned()).unwrap_or_default()),
         }

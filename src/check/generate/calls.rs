@@ -55,6 +55,85 @@ define ptr @find(i32 %number) {
   ret ptr @g
 }
 
+define i32 @glance() {
+  %value = load i32, ptr @h, align 4
+  ret i32 %value
+}
+
+define i32 @follow() {
+entry:
+  %pointer = load ptr, ptr @escaped, align 8
+  %is_null = icmp eq ptr %pointer, null
+  br i1 %is_null, label %nowhere, label %somewhere
+nowhere:
+  ret i32 0
+somewhere:
+  %result = call i32 @peek(ptr %pointer)
+  ret i32 %result
+}
+
+define i32 @either(ptr %one, i32 %number) {
+  %is_odd = trunc i32 %number to i1
+  %chosen = select i1 %is_odd, ptr %one, ptr @g
+  %result = call i32 @bump(ptr %chosen)
+  ret i32 %result
+}
+
+define i32 @ping(ptr %at, i32 %levels) {
+entry:
+  %left = and i32 %levels, 3
+  %done = icmp eq i32 %left, 0
+  br i1 %done, label %bottom, label %deeper
+bottom:
+  %seen = call i32 @peek(ptr %at)
+  ret i32 %seen
+deeper:
+  %result = call i32 @pong(ptr %at, i32 %left)
+  ret i32 %result
+}
+
+define internal i32 @pong(ptr %at, i32 %levels) {
+  %fewer = sub i32 %levels, 1
+  %result = call i32 @ping(ptr %at, i32 %fewer)
+  %counted = call i32 @count(i32 %result)
+  ret i32 %counted
+}
+
+define i32 @triangle(i32 %number) mustprogress {
+entry:
+  %last = and i32 %number, 3
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %i, %last
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %next
+}
+
+define i32 @lend(ptr %address) {
+  %result = call i32 @keeps_to_read(ptr %address)
+  ret i32 %result
+}
+
+define i32 @spoil_copy(ptr byval(i8) %copy) {
+  %old = call i32 @peek(ptr %copy)
+  store i8 0, ptr %copy, align 1
+  ret i32 %old
+}
+
+define i32 @report(i32 %number) {
+  %seen = call i32 @reads_all()
+  %result = call i32 @logs_quietly(i32 %seen)
+  ret i32 %result
+}
+
+define i32 @release() {
+  fence release
+  ret i32 0
+}
+
 define weak i32 @replaceable(ptr %ignored) {
   ret i32 0
 }
@@ -102,6 +181,15 @@ pub const CALLS: &[&str] = &[
     "@count(i32 NUMBER)",
     "@descend(ptr ADDRESS, i32 NUMBER)",
     "@relay(i32 NUMBER)",
+    "@glance()",
+    "@follow()",
+    "@either(ptr ADDRESS, i32 NUMBER)",
+    "@ping(ptr ADDRESS, i32 NUMBER)",
+    "@triangle(i32 NUMBER)",
+    "@lend(ptr ADDRESS)",
+    "@spoil_copy(ptr byval(i8) ADDRESS)",
+    "@report(i32 NUMBER)",
+    "@release()",
     "@replaceable(ptr ADDRESS)",
     "@anything()",
     "@anything()",

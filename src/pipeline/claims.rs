@@ -1,0 +1,242 @@
+//! Settles claims about callees: runs `rules/calls/claims.dl` on one body after another until no answer changes.
+//!
+//! An answer only ever gains rows or is refuted, so the order of the work does not show in the result. The order is
+//! there for speed: callees go first, and a refuted claim leaves the rest of its callees unvisited.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Error, Pass, Round, Runner};
+use crate::datalog::{Database, Tables};
+use crate::facts::{Callees, Claim, Facts, Name, Summary, Upheld};
+use crate::ir::Function;
+use crate::rewrite::{Malformed, Plans};
+
+/// The built-in rules give a few rows for each parameter, and a bounded number besides.
+const MOST_CHANGES: usize = 1000;
+
+static NO_ROWS: Summary =
+    Summary { effects: Vec::new(), arguments: Vec::new(), globals: Vec::new(), promises: Vec::new() };
+
+/// The bodies that claims are tested on: each as the passes leave it before any callee is asked.
+pub struct Bodies<'a> {
+    functions: &'a [Function],
+    /// For functions that the passes have not run on, the copies that they have.
+    copies: Vec<OnceLock<Box<Function>>>,
+}
+
+impl<'a> Bodies<'a> {
+    pub(super) fn optimized(functions: &'a [Function]) -> Self {
+        Bodies { functions, copies: Vec::new() }
+    }
+
+    pub fn of_input(functions: &'a [Function]) -> Self {
+        Bodies { functions, copies: functions.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    fn get(&self, runner: &Runner, claim: Claim) -> Result<Option<&Function>, Error> {
+        let Some(index) = runner.context.global(claim.callee).body else { return Ok(None) };
+        let Some(copy) = self.copies.get(index) else { return Ok(self.functions.get(index)) };
+        if copy.get().is_none() {
+            let mut function = self.functions[index].clone();
+            runner.run(&mut function, &mut |_| {})?;
+            copy.get_or_init(|| Box::new(function));
+        }
+        Ok(copy.get().map(|function| &**function))
+    }
+}
+
+#[derive(Default)]
+struct Entry {
+    summary: Summary,
+    /// How many claims were refuted before this one.
+    refuted: Option<usize>,
+    readers: Vec<usize>,
+    changes: usize,
+    is_visited: bool,
+    /// Something that it read has changed since.
+    is_stale: bool,
+    /// Its place among the finished claims. Callees come before their callers, except round a cycle.
+    rank: Option<usize>,
+}
+
+/// A claim whose callees are being visited.
+struct Visit {
+    entry: usize,
+    callees: Vec<usize>,
+    /// Whether it has been tested again because one of them was refuted. Once is enough to stop early.
+    was_retried: bool,
+}
+
+#[derive(Default)]
+pub struct Claims {
+    entries: IndexMap<Claim, Entry, FxBuildHasher>,
+    reads: FxHashSet<(usize, usize)>,
+    refuted: usize,
+    finished: usize,
+    /// The ranks and indices of finished claims that are stale.
+    waiting: BTreeSet<(usize, usize)>,
+}
+
+impl Claims {
+    /// The rows of `claim`, if it holds. `observe` sees each test of a body.
+    pub fn settle(
+        &mut self,
+        runner: &Runner,
+        bodies: &Bodies,
+        claim: Claim,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Option<&Summary>, Error> {
+        let root = self.entry(claim);
+        if !self.entries[root].is_visited {
+            let mut tables = Tables::new(runner.rules.program(), false);
+            let mut test = |claims: &mut Claims, entry| claims.test(runner, bodies, entry, &mut tables, observe);
+            // What is half settled must not be believed later.
+            self.explore(root, &mut test).inspect_err(|_| *self = Claims::default())?;
+        }
+        let entry = &self.entries[root];
+        Ok(entry.refuted.is_none().then_some(&entry.summary))
+    }
+
+    fn entry(&mut self, claim: Claim) -> usize {
+        let entry = self.entries.entry(claim);
+        let index = entry.index();
+        entry.or_default();
+        index
+    }
+
+    /// A depth-first search, and then sweeps over the cycles that it has met.
+    fn explore(
+        &mut self,
+        root: usize,
+        test: &mut impl FnMut(&mut Claims, usize) -> Result<Vec<usize>, Error>,
+    ) -> Result<(), Error> {
+        let (mut path, mut sweep) = (vec![Visit { entry: root, callees: Vec::new(), was_retried: false }], (0, 0));
+        while let Some(visit) = path.last_mut() {
+            let entry = &self.entries[visit.entry];
+            match visit.callees.last().map(|&callee| (callee, &self.entries[callee])) {
+                Some((entry, callee)) if !callee.is_visited => {
+                    path.push(Visit { entry, callees: Vec::new(), was_retried: false });
+                }
+                Some((_, callee)) if callee.refuted.is_some() && !visit.was_retried => {
+                    (visit.was_retried, visit.callees) = (true, test(self, visit.entry)?);
+                }
+                Some(_) => _ = visit.callees.pop(),
+                None if entry.is_stale || !entry.is_visited => visit.callees = test(self, visit.entry)?,
+                None => {
+                    self.entries[visit.entry].rank.get_or_insert(self.finished);
+                    self.finished += 1;
+                    path.pop();
+                    let next = self.waiting.range(sweep..).next().or(self.waiting.first());
+                    if let Some(&next) = next.filter(|_| path.is_empty()) {
+                        self.waiting.remove(&next);
+                        sweep = next;
+                        path.push(Visit { entry: next.1, callees: Vec::new(), was_retried: true });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests one claim on what is known so far, and returns the untested ones that it rests on, the first one last.
+    fn test(
+        &mut self,
+        runner: &Runner,
+        bodies: &Bodies,
+        index: usize,
+        tables: &mut Tables,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Vec<usize>, Error> {
+        let (claim, changes) = self.entries.get_index(index).map(|it| (*it.0, it.1.changes)).expect("it is entered");
+        let tested = self.examine(runner, bodies, claim, tables, |round, read| {
+            let answer = answer(round, claim, changes).map_err(|fault| runner.bad_claim(round.facts.function, fault));
+            let read = read.take();
+            observe(round);
+            answer.map(|answer| answer.map(|summary| (summary, read)))
+        })?;
+        let entry = &mut self.entries[index];
+        (entry.is_visited, entry.is_stale) = (true, false);
+        let (has_changed, read) = match tested.transpose()?.flatten() {
+            Some((summary, read)) => (std::mem::replace(&mut entry.summary, summary) != entry.summary, read),
+            None => {
+                (entry.refuted, self.refuted) = (Some(self.refuted), self.refuted + 1);
+                (true, Vec::new())
+            }
+        };
+        entry.changes += usize::from(has_changed);
+        let mut callees: Vec<_> = read.into_iter().rev().map(|claim| self.entry(claim)).collect();
+        for &callee in callees.iter().filter(|&&callee| self.reads.insert((index, callee))) {
+            self.entries[callee].readers.push(index);
+        }
+        for reader in if has_changed { self.entries[index].readers.clone() } else { Vec::new() } {
+            let entry = &mut self.entries[reader];
+            entry.is_stale = entry.refuted.is_none();
+            self.waiting.extend(entry.rank.filter(|_| entry.is_stale).map(|rank| (rank, reader)));
+        }
+        callees.retain(|&callee| !self.entries[callee].is_visited);
+        Ok(callees)
+    }
+
+    /// Shows `look` the rules' view of the body that `claim` is about, and a log of the claims that they read.
+    /// A refuted claim sees only the refutations before its own, so that its reasons never go in a circle.
+    pub fn examine<T>(
+        &self,
+        runner: &Runner,
+        bodies: &Bodies,
+        claim: Claim,
+        tables: &mut Tables,
+        look: impl FnOnce(&Round, &RefCell<Vec<Claim>>) -> T,
+    ) -> Result<Option<T>, Error> {
+        let Some(function) = bodies.get(runner, claim)? else { return Ok(None) };
+        let now = self.entries.get(&claim).and_then(|entry| entry.refuted).unwrap_or(usize::MAX);
+        let view = View { claims: self, now, read: RefCell::default() };
+        let callees = Callees { tested: Some(claim), upheld: &view };
+        let facts = &Facts::new(runner.context, function, runner.names, "claims").with_callees(Some(callees));
+        tables.forget(runner.rules.program(), false);
+        let database = Database { engine: runner.rules.engine(), host: facts, tables };
+        Ok(Some(look(&Round { pass: Pass::Mem2reg, number: 0, rewrite: None, database, facts }, &view.read)))
+    }
+}
+
+/// The claims as they stood after `now` refutations. One that has not been tested holds, with no rows.
+struct View<'a> {
+    claims: &'a Claims,
+    now: usize,
+    read: RefCell<Vec<Claim>>,
+}
+
+impl Upheld for View<'_> {
+    fn rows(&self, claim: Claim) -> Option<&Summary> {
+        let mut read = self.read.borrow_mut();
+        if read.last() != Some(&claim) {
+            read.push(claim);
+        }
+        let Some(entry) = self.claims.entries.get(&claim) else { return Some(&NO_ROWS) };
+        entry.refuted.is_none_or(|then| then >= self.now).then_some(&entry.summary)
+    }
+}
+
+/// What the rules derive of `claim`, whose rows have changed `changes` times.
+fn answer(round: &Round, claim: Claim, changes: usize) -> Result<Option<Summary>, Malformed> {
+    let plans = Plans::new(round.database);
+    let holds = plans.rows::<(Name, usize)>("claim_holds")?.contains(&(claim.name, claim.index));
+    let mut summary = Summary::default();
+    match &*round.facts.names.text(claim.name) {
+        "effects" if holds => {
+            (summary.effects, summary.globals) = (plans.rows("body_effect")?, plans.rows("body_global")?);
+            summary.arguments = plans.rows("body_argument")?;
+        }
+        "exits" if holds => summary.promises = plans.rows("body_promise")?,
+        _ => {}
+    }
+    if round.database.runaway().is_some() || changes > MOST_CHANGES + 2 * round.facts.function.arguments().len() {
+        let rules = round.database.runaway().into_iter().collect();
+        return Err(Malformed { message: "its rows never settle".to_owned(), rules });
+    }
+    Ok(holds.then_some(summary))
+}

@@ -1,0 +1,135 @@
+//! Carries a function's questions to its callees, and runs the passes again with the answers.
+//!
+//! `rules/calls/questions.dl` says what to ask. Claims are tested on bodies that have been optimised without any
+//! answers, so a function's output does not depend on which others have had theirs.
+
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::claims::{Bodies, Claims};
+use super::{Error, Report, Round, Runner};
+use crate::facts::{Callees, Claim, Name, Summary, Upheld};
+use crate::ir::{Function, Global, Value};
+use crate::rewrite::{Malformed, Plans};
+
+/// What is left open when the passes have run on a function.
+#[derive(Default)]
+pub(super) struct Questions {
+    /// Sets of claims that might help if all were upheld, each with the index of the pass that they would help.
+    hopes: Vec<(usize, Vec<Claim>)>,
+    all: Vec<Claim>,
+}
+
+pub(super) struct Answers {
+    first_pass: usize,
+    upheld: FxHashMap<Claim, Summary>,
+}
+
+impl Upheld for Answers {
+    fn rows(&self, claim: Claim) -> Option<&Summary> {
+        self.upheld.get(&claim)
+    }
+}
+
+/// The rows of `question`: each claim with the scope that it is for, and the call.
+pub fn questions(plans: &Plans) -> Result<Vec<(Value, Value, Claim)>, Malformed> {
+    let rows = plans.rows("question")?.into_iter();
+    Ok(rows.map(|(scope, call, name, index, callee)| (scope, call, Claim { callee, name, index })).collect())
+}
+
+impl Questions {
+    pub fn is_empty(&self) -> bool {
+        self.hopes.is_empty()
+    }
+
+    fn read(&mut self, pass: usize, plans: &Plans) -> Result<(), Malformed> {
+        let rows = plans.rows::<(Name, Value, Value, Global, usize)>("hope")?;
+        for hope in rows.chunk_by(|one, other| (one.0, one.1, one.2) == (other.0, other.1, other.2)) {
+            self.hopes
+                .push((pass, hope.iter().map(|&(name, _, _, callee, index)| Claim { callee, name, index }).collect()));
+        }
+        if !rows.is_empty() {
+            self.all.extend(questions(plans)?.into_iter().map(|(_, _, claim)| claim));
+        }
+        Ok(())
+    }
+
+    /// There are answers only if some hope is met.
+    pub fn answer(
+        &self,
+        runner: &Runner,
+        bodies: &Bodies,
+        claims: &mut Claims,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Option<Answers>, Error> {
+        'hopes: for (first_pass, hope) in &self.hopes {
+            for &claim in hope {
+                if claims.settle(runner, bodies, claim, observe)?.is_none() {
+                    continue 'hopes;
+                }
+            }
+            let mut upheld = FxHashMap::default();
+            for &claim in &self.all {
+                if let Some(summary) = claims.settle(runner, bodies, claim, observe)? {
+                    upheld.entry(claim).or_insert_with(|| summary.clone());
+                }
+            }
+            return Ok(Some(Answers { first_pass: *first_pass, upheld }));
+        }
+        Ok(None)
+    }
+}
+
+/// The callees of a module that is left as it is, for those who optimise copies of its functions.
+pub struct CallGraph<'a> {
+    pub bodies: Bodies<'a>,
+    claims: Mutex<Claims>,
+}
+
+impl<'a> CallGraph<'a> {
+    pub fn new(functions: &'a [Function]) -> Self {
+        CallGraph { bodies: Bodies::of_input(functions), claims: Mutex::default() }
+    }
+}
+
+impl Runner<'_> {
+    /// Does to `function` all that [`optimize`](super::optimize) would.
+    pub fn run_in(
+        &self,
+        graph: &CallGraph,
+        function: &mut Function,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<(), Error> {
+        let (_, questions) = self.run_and_ask(function, observe)?;
+        let claims = || graph.claims.lock().unwrap_or_else(PoisonError::into_inner);
+        let answers = questions.answer(self, &graph.bodies, &mut claims(), observe)?;
+        answers.map_or(Ok(()), |answers| self.run_again(function, &answers, observe).map(drop))
+    }
+
+    pub(super) fn run_and_ask(
+        &self,
+        function: &mut Function,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<(Report, Questions), Error> {
+        let (mut questions, mut passes, mut outcome) = (Questions::default(), 0, Ok(()));
+        let report = self.run(function, &mut |round| {
+            if round.rewrite.is_none() && outcome.is_ok() {
+                outcome = questions.read(passes, &Plans::new(round.database));
+                passes += 1;
+            }
+            observe(round);
+        })?;
+        outcome.map(|()| (report, questions)).map_err(|fault| self.bad_claim(function, fault))
+    }
+
+    pub(super) fn run_again(
+        &self,
+        function: &mut Function,
+        answers: &Answers,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Report, Error> {
+        let callees = Callees { tested: None, upheld: answers };
+        self.run_passes(&self.options.passes[answers.first_pass..], Some(callees), function, observe)
+    }
+}
