@@ -12,6 +12,9 @@ use crate::datalog::{Column, Engine, Kind, Program, Relation, RuleId, front};
 /// The path and the text of each file in `rules/`.
 const BUILTIN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
+/// Those files as the build script checked them. Parsing them again would take longer than a small job does.
+const BUILTIN_PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/program.bin"));
+
 /// The rules that decide what [`optimize`](crate::optimize) does.
 #[derive(Clone)]
 pub struct RuleSet {
@@ -38,8 +41,7 @@ impl RuleSet {
     /// The rules that hornopt was built with, without the optional ones.
     pub fn builtin() -> RuleSet {
         let sources = RuleSet::builtin_sources();
-        let program =
-            front::parse(&sources).and_then(front::check).expect("the build script checks the built-in rules");
+        let program: Program = postcard::from_bytes(BUILTIN_PROGRAM).expect("the build script wrote these bytes");
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();

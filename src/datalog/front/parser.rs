@@ -63,13 +63,10 @@ impl<'a> Parser<'a> {
         start.to(self.tokens[self.next - 1].1)
     }
 
-    #[inline(always)]
     fn peek(&self) -> &'a str {
         if self.at_end() { "" } else { &self.text[self.span().range()] }
     }
 
-    /// Every run of hornopt parses the rules, and inlining makes this a comparison with a constant.
-    #[inline(always)]
     fn eat(&mut self, text: &str) -> bool {
         let found = self.peek() == text;
         self.next += usize::from(found);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report, Severity};
+use serde::{Deserialize, Serialize};
 
 /// One rule file, named as diagnostics and explanations show it.
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct Sources {
     pub files: Vec<Source>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub file: usize,
     pub start: usize,

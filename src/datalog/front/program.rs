@@ -3,6 +3,7 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
 use super::problem::Span;
 pub use super::syntax::{Header, Marks, Operator};
@@ -18,7 +19,7 @@ pub type Mask = u64;
 
 macro_rules! ids {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         pub struct $name(u32);
         entity_impl!($name);
     )*};
@@ -32,7 +33,7 @@ impl SortId {
     pub const TRUTH: SortId = SortId(2);
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub sorts: PrimaryMap<SortId, Sort>,
     pub relations: PrimaryMap<RelationId, Relation>,
@@ -49,7 +50,7 @@ pub struct Program {
 }
 
 /// The type of a column.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sort {
     pub header: Header,
     /// Itself, unless it is another name for an earlier type.
@@ -58,20 +59,20 @@ pub struct Sort {
     pub listed_by: Option<RelationId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     pub sort: SortId,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Builtin {
     pub header: Header,
     pub parameters: Vec<Column>,
     pub result: SortId,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Relation {
     pub header: Header,
     pub public: bool,
@@ -91,7 +92,7 @@ pub struct Relation {
     pub transient: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Input,
     /// Derived in full and stored.
@@ -102,7 +103,7 @@ pub enum Kind {
     OnDemand,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lattice {
     Min,
     Max,
@@ -138,13 +139,13 @@ impl Relation {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stratum {
     pub relations: Vec<RelationId>,
     pub recursive: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     pub header: Header,
     pub head: Atom,
@@ -158,7 +159,7 @@ impl Rule {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variable {
     /// Empty for one that stands for an expression written as an argument.
     pub name: String,
@@ -168,7 +169,7 @@ pub struct Variable {
     pub mentions: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Atom {
     pub relation: RelationId,
     pub terms: Vec<Term>,
@@ -185,14 +186,14 @@ pub fn variables(terms: &[Term]) -> Mask {
     terms.iter().fold(0, |mask, term| if let Term::Variable(index) = term { mask | 1 << index } else { mask })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Term {
     Variable(usize),
     Constant(Cell),
     Anything,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Condition {
     pub kind: ConditionKind,
     pub marks: Marks,
@@ -201,7 +202,7 @@ pub struct Condition {
 
 /// A condition that would bind a variable that is already bound tests it instead. So a body means the same
 /// when an atom is moved to the front, or when the head is bound first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ConditionKind {
     Holds(Atom),
     Absent(Atom),
@@ -246,7 +247,7 @@ impl Condition {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Aggregate {
     pub aggregator: Aggregator,
     pub results: Vec<Term>,
@@ -257,7 +258,7 @@ pub struct Aggregate {
     pub over: Atom,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregator {
     Count,
     Sum,
@@ -274,7 +275,7 @@ pub enum Aggregator {
     Innermost,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Expression {
     Variable(usize),
     Constant(Cell),

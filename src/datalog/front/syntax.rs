@@ -1,21 +1,23 @@
 //! Rule files as they are written, before any name is resolved.
 
+use serde::{Deserialize, Serialize};
+
 use super::problem::Span;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Word {
     pub text: String,
     pub span: Span,
 }
 
 /// An attribute such as `#[rule(name)]` or `#[hint("text")]`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mark {
     pub name: Word,
     pub arguments: Vec<Word>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Marks(pub Vec<Mark>);
 
 impl Marks {
@@ -34,7 +36,7 @@ impl Marks {
 }
 
 /// What every item starts with. The span covers the whole item, with its doc comment.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Header {
     pub name: Word,
     pub doc: String,
@@ -118,7 +120,7 @@ pub enum ExpressionKind {
     Call(Word, Vec<Expression>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Or,
     And,
