@@ -5,7 +5,7 @@ use ascent::lattice::constant_propagation::ConstPropagation;
 use smallvec::SmallVec;
 
 pub use super::table::hash;
-use super::{Cell, Database, MANY, RuleId};
+use super::{Cell, Database, MANY, RuleId, Table};
 
 #[inline(always)]
 pub fn enabled(database: &Database, rule: u32) -> bool {
@@ -22,6 +22,20 @@ pub fn distinct<const WIDTH: usize>(mut rows: Rows<WIDTH>) -> Rows<WIDTH> {
         rows.dedup();
     }
     rows
+}
+
+/// Room for the rows that a small function has.
+#[inline(never)]
+pub fn gather<const WIDTH: usize>() -> Vec<[Cell; WIDTH]> {
+    Vec::with_capacity(32)
+}
+
+#[inline(never)]
+pub fn distinct_table<const WIDTH: usize>(mut rows: Vec<[Cell; WIDTH]>) -> Table {
+    // Rows mostly come in a few sorted runs, which this sort merges.
+    rows.sort();
+    rows.dedup();
+    Table::from_rows(rows)
 }
 
 /// A cell in the type that makes ascent join it as a lattice. A plain cell joins to the maximum.

@@ -1,4 +1,5 @@
-//! Generates an ascent program for each stored stratum, and a function for each relation derived on demand.
+//! Generates the code of each stratum: an ascent program where there is a fixpoint to find, and else the same
+//! clauses as nested loops.
 
 use cranelift_entity::EntityRef;
 
@@ -15,7 +16,10 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
             Kind::Input => {}
             Kind::OnDemand => code += &on_demand(program, sources, relation),
             Kind::Stored | Kind::Lattice(_) => {
-                code += &stored(program, sources, id);
+                let is_fixpoint = stratum.recursive || relation.kind != Kind::Stored;
+                let work = if is_fixpoint { fixpoint(program, sources, id) } else { one_pass(program, sources, id) };
+                let start = format!("#[inline(never)] fn derive_{}(database: &Database, facts: &Facts)", relation.name());
+                code += &format!("{start} {{\nif {} {{ return; }}\n{work}}}\n", guard(program, id));
                 arms += &format!("{} => derive_{}(database, facts),\n", id.index(), relation.name());
             }
         }
@@ -37,7 +41,7 @@ fn lattice_type(lattice: Lattice) -> &'static str {
     }
 }
 
-fn stored(program: &Program, sources: &Sources, stratum: StratumId) -> String {
+fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String {
     let (mut declarations, mut stores) = (String::new(), String::new());
     for &id in &program.strata[stratum].relations {
         let relation = &program.relations[id];
@@ -53,12 +57,21 @@ fn stored(program: &Program, sources: &Sources, stratum: StratumId) -> String {
         stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
     }
     let rules: String = program.rules_of(stratum).map(|id| ascent_rule(program, sources, id)).collect();
-    let name = program.relations[program.strata[stratum].relations[0]].name();
-    let guard = guard(program, stratum);
-    format!(
-        "#[inline(never)] fn derive_{name}(database: &Database, facts: &Facts) {{\nif {guard} {{ return; }}\n\
-         let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}}}\n"
-    )
+    format!("let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}")
+}
+
+/// A relation that does not read itself needs none of the indexes and rounds that ascent would set up.
+fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String {
+    let relation = program.strata[stratum].relations[0];
+    let mut code = format!("let mut rows = gather::<{}>();\n", program.relations[relation].columns.len());
+    for id in program.rules_of(stratum) {
+        let rule = &program.rules[id];
+        let mut body = Body::new(program, id);
+        rule.body.iter().for_each(|condition| body.condition(condition));
+        let action = format!("rows.push([{}]);", join(&rule.head.terms, |&term| body.term(term)));
+        code += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
+    }
+    code + &format!("database.store({}, distinct_table(rows));\n", relation_id(relation))
 }
 
 /// A test that no rule of the stratum has a row to start from, which is cheaper than running its program.
