@@ -8,7 +8,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Kind, Scanner, Token};
-use super::spelling::{canonical, decimal, text};
+use super::spelling::{canonical, decimal, every, text};
 use crate::ir::{
     AttributeSet, Context, Fault, Global, GlobalData, Item, ItemKind, Metadata, NumberedNode, Shape, Span, Type,
 };
@@ -225,15 +225,11 @@ fn holds_data(text: &[u8], brace: Token) -> bool {
 
 /// The offset after the `}` that closes a brace which is open at `offset`.
 fn matching_brace(text: &[u8], mut offset: usize) -> Option<usize> {
-    const MATTERS: [bool; 256] = {
-        let mut table = [false; 256];
-        (table[b'{' as usize], table[b'}' as usize], table[b'"' as usize]) = (true, true, true);
-        (table[b';' as usize], table[b'/' as usize]) = (true, true);
-        table
-    };
+    let is_plain = |byte: u8| (byte != b'{') & (byte != b'}') & (byte != b'"') & (byte != b';') & (byte != b'/');
     let mut depth = 1usize;
     while depth > 0 {
-        offset += text[offset..].iter().position(|&byte| MATTERS[byte as usize])? + 1;
+        offset += 16 * text[offset..].as_chunks::<16>().0.iter().take_while(|chunk| every(*chunk, is_plain)).count();
+        offset += text[offset..].iter().position(|&byte| !is_plain(byte))? + 1;
         let rest = &text[offset..];
         match text[offset - 1] {
             b'{' => depth += 1,

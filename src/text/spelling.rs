@@ -54,11 +54,17 @@ pub fn text(tokens: &[u8]) -> Cow<'_, str> {
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+    byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'$') | (byte == b'.') | (byte == b'_')
 }
 
-pub fn needs_quotes(name: &str) -> bool {
-    name.bytes().next().is_none_or(|first| first.is_ascii_digit()) || !name.bytes().all(is_name_byte)
+pub fn needs_quotes(name: impl AsRef<[u8]>) -> bool {
+    let name = name.as_ref();
+    name.first().is_none_or(u8::is_ascii_digit) || !every(name, is_name_byte)
+}
+
+/// Unlike `all`, this never stops early, so it is vectorised. Mangled names are long.
+pub fn every(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
+    bytes.iter().fold(true, |so_far, &byte| so_far & test(byte))
 }
 
 /// The one spelling of a name, given any that may follow `%`, `@` or `$`.
@@ -67,8 +73,11 @@ pub fn canonical(name: &[u8]) -> Cow<'_, [u8]> {
         return name.into();
     }
     let inside = unquoted(name);
-    if inside.iter().all(|&byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
-        return if needs_quotes(&text(inside)) { name } else { inside }.into();
+    if !needs_quotes(inside) {
+        return inside.into();
+    }
+    if every(inside, |byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
+        return name.into();
     }
     let inside = escape(&unescape(inside));
     if needs_quotes(&inside) { format!("\"{inside}\"") } else { inside }.into_bytes().into()
