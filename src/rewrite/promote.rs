@@ -17,11 +17,13 @@ pub const PROMOTE: Rewrite = Rewrite {
         if allocas.is_empty() {
             return Ok(None);
         }
+        let phis: Vec<_> = plans.rows("new_phi")?;
         let promotion = Promotion {
             allocas,
             undefined: plans.rows("undefined_as")?,
             loads: plans.rows("load_sees")?,
-            phis: plans.rows("new_phi")?,
+            poison: if phis.is_empty() { Vec::new() } else { plans.rows("phi_takes_poison")? },
+            phis,
             inputs: plans.rows("phi_takes")?,
             equal: plans.rows("phi_equals")?,
             erased: plans.rows("erased_with_slot")?,
@@ -36,6 +38,7 @@ struct Promotion {
     loads: Vec<(Value, Definition)>,
     phis: Vec<(Definition, Type)>,
     inputs: Vec<(Definition, Block, Definition)>,
+    poison: Vec<(Definition, Block)>,
     equal: Vec<(Definition, Definition)>,
     erased: Vec<Value>,
 }
@@ -96,24 +99,22 @@ impl Promotion {
             return Ok(());
         }
         let predecessors = editor.function.predecessors();
-        for inputs in self.inputs.chunk_by(|one, other| one.0 == other.0) {
-            let phi @ Definition::Phi(_, block) = inputs[0].0 else { continue };
-            let value = made.get(phi)?;
-            if self.equal.binary_search_by_key(&phi, |row| row.0).is_ok() {
-                continue;
-            }
+        for &(phi, ty) in &self.phis {
+            let Definition::Phi(_, block) = phi else { continue };
+            let inputs = &self.inputs[self.inputs.partition_point(|row| row.0 < phi)..];
+            let inputs = &inputs[..inputs.partition_point(|row| row.0 == phi)];
             let mut incoming = Vec::with_capacity(predecessors[block].len());
             for &from in &predecessors[block] {
                 let input = match inputs.binary_search_by_key(&from, |row| row.1) {
                     Ok(index) => made.get(inputs[index].2)?,
                     Err(_) => {
-                        let ty = editor.function.ty(value);
+                        self.poison.binary_search(&(phi, from)).ok().or_lacks("a value for an edge of a phi")?;
                         editor.function.const_poison(ty)
                     }
                 };
                 incoming.push((input, from));
             }
-            editor.function.set_incoming(value, &incoming);
+            editor.function.set_incoming(made.get(phi)?, &incoming);
         }
         Ok(())
     }
