@@ -64,9 +64,6 @@ impl Parser<'_> {
     }
 
     pub fn attribute_set(&mut self, list: &[RawAttribute], span: Span) -> AttributeSet {
-        if list.is_empty() {
-            return AttributeSet::EMPTY;
-        }
         if let Some(&set) = self.attribute_sets.get(self.bytes(span)) {
             return set;
         }
