@@ -10,6 +10,7 @@ use super::corpus::{Corpus, Finding, json_line};
 use super::options::RuleOptions;
 use crate::explain::text::{self, Tally};
 use crate::explain::{Page, Question, SourcePlace, explain, no_such_target};
+use crate::ir::Module;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,13 +53,22 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let question =
         Question { passes: rules.passes(), function: corpus.function.clone(), at, proofs, depth, alternatives: true };
     let rules = rules.rule_set()?;
-    let (mut tally, mut sources, mut page) = (Tally::default(), SourceFiles::default(), Page::default());
-    let outcome = corpus.study(|module, report_miss| {
-        let verdicts = if format == Format::Html { Vec::new() } else { explain(module, &rules, &question)? };
-        let has_any = !verdicts.is_empty() || format == Format::Html && page.add(module, &rules, &question)?;
-        if !has_any && question.at.is_some() {
-            return Ok(Finding::Elsewhere(report_miss.then(|| no_such_target(module, &rules, &question))));
+    let unless_missed = |module: &Module, has_any: bool, report_miss: bool, text| {
+        if has_any || question.at.is_none() {
+            return Finding::Text(text);
         }
+        Finding::Elsewhere(report_miss.then(|| no_such_target(module, &rules, &question)))
+    };
+    if format == Format::Html {
+        let mut page = Page::default();
+        let outcome = corpus.study(|module, report_miss| {
+            Ok(unless_missed(module, page.add(module, &rules, &question)?, report_miss, String::new()))
+        })?;
+        return outcome.close(&page.html(&rules));
+    }
+    let (mut tally, mut sources) = (Tally::default(), SourceFiles::default());
+    let outcome = corpus.study(|module, report_miss| {
+        let verdicts = explain(module, &rules, &question)?;
         verdicts.iter().for_each(|verdict| tally.add(verdict));
         let input = Path::new(&module.context.source.name);
         let texts = verdicts.iter().map(|verdict| match format {
@@ -66,13 +76,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             _ if proofs => Ok(text::answer(module, verdict, &mut |place| sources.line(input, place)) + "\n"),
             _ => Ok(text::line(verdict)),
         });
-        texts.collect::<Result<_>>().map(Finding::Text)
+        Ok(unless_missed(module, !verdicts.is_empty(), report_miss, texts.collect::<Result<_>>()?))
     })?;
-    outcome.close(&match format {
-        Format::Html => page.html(&rules),
-        Format::Text if !proofs => tally.text(),
-        _ => String::new(),
-    })
+    outcome.close(&if format == Format::Text && !proofs { tally.text() } else { String::new() })
 }
 
 /// The files that debug info names, each read once.

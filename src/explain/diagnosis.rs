@@ -11,6 +11,7 @@ use crate::datalog::{ConditionKind, Kind, Marks};
 use crate::ir::Value;
 
 pub const NOT_SHOWN: &str = "cannot show that ";
+pub const SINCE: &str = ", since ";
 
 /// How far below an obligation its causes are looked for.
 pub const DEEPEST: usize = 6;
@@ -46,7 +47,7 @@ impl Diagnosis {
         inquiry.failure(failure, DEEPEST);
         let mut blockers = inquiry.blockers.iter();
         let goal = prefix.is_empty().then(|| blockers.next()).flatten().unwrap_or(&goal).clone();
-        let cause = blockers.next().map_or_else(String::new, |cause| format!(", since {}", speaker.sentence(cause)));
+        let cause = blockers.next().map_or_else(String::new, |cause| format!("{SINCE}{}", speaker.sentence(cause)));
         lead.inspect(|lead| inquiry.follow(lead, &lead.obstacles, DEEPEST));
 
         inquiry.culprits.sort_by_key(|(rank, _)| *rank);

@@ -7,6 +7,7 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 
+use super::diagnosis::{NOT_SHOWN, SINCE};
 use super::model::{ByteMap, SourcePlace, Step, StepKind, Verdict};
 use super::wording::{counted, shortened};
 use crate::ir::{Fault, Module};
@@ -44,8 +45,9 @@ impl Verdict {
         format!("{}:{}", self.file, self.line)
     }
 
-    pub(crate) fn alternatives(&self) -> impl Iterator<Item = String> {
-        self.would_fire.iter().map(|rules| format!("`--enable-rule {rules}` would have promoted it"))
+    pub(crate) fn alternatives(&self) -> Option<String> {
+        let flags: Vec<_> = self.would_fire.iter().map(|rules| format!("`--enable-rule {rules}`")).collect();
+        (!flags.is_empty()).then(|| format!("{} would have promoted it", flags.join(" or ")))
     }
 }
 
@@ -53,7 +55,10 @@ impl Verdict {
 pub fn line(verdict: &Verdict) -> String {
     let (place, pass) = (verdict.place(), &verdict.pass);
     let mut text = format!("{FAINT}{place}{FAINT:#} {} {pass}: {}", mark(verdict.promoted), verdict.headline());
-    text.extend(verdict.grounds().map(|grounds| format!(": {grounds}")));
+    // The reason's name stands for the obligation, which leaves room for its cause.
+    let grounds = verdict.grounds().unwrap_or_default();
+    let cause = grounds.split_once(SINCE).filter(|_| grounds.starts_with(NOT_SHOWN)).map_or(&*grounds, |split| split.1);
+    text.extend((!cause.is_empty()).then(|| format!(": {cause}")));
     text.extend(verdict.alternatives().map(|alternative| format!("; {alternative}")));
     text + "\n"
 }
@@ -123,7 +128,7 @@ pub fn answer(
         let lines: Vec<_> = verdict.culprits[culprits.len()..].iter().map(|culprit| culprit.line.to_string()).collect();
         let _ = writeln!(text, "  see also line{} {}", if lines.len() == 1 { "" } else { "s" }, lines.join(", "));
     }
-    for hint in verdict.alternatives().chain(verdict.hints.iter().cloned()) {
+    for hint in verdict.alternatives().into_iter().chain(verdict.hints.iter().cloned()) {
         let _ = writeln!(text, "  {NAME}help:{NAME:#} {hint}");
     }
     text.extend(verdict.bytes.as_ref().map(|map| byte_map(&verdict.subject, map)));

@@ -12,6 +12,9 @@ use crate::datalog::{Bindings, Condition, ConditionKind, Kind, Rule, RuleId};
 const PROOF_DEPTH: usize = 2;
 const REFUSAL_DEPTH: usize = 7;
 
+/// The verdict and its obligations are unfolded even if they lead to no culprit.
+const OPEN_LEVELS: usize = 2;
+
 /// Whatever is asked for, a tree stays within these.
 const DEEPEST: usize = 60;
 const MOST_STEPS: usize = 20_000;
@@ -38,7 +41,11 @@ impl Tree<'_> {
             let hands_over = speaker.search.derivation(verdict).is_some_and(|(_, rule, _)| rule.body.len() <= 2);
             return tree.proof(verdict, StepKind::Holds, depth.unwrap_or(PROOF_DEPTH + usize::from(hands_over)));
         }
-        tree.refutation(verdict, depth.unwrap_or(REFUSAL_DEPTH), true)
+        let mut refusal = tree.refutation(verdict, depth.unwrap_or(REFUSAL_DEPTH), true);
+        if tree.brief {
+            fold_dead_ends(&mut refusal, OPEN_LEVELS);
+        }
+        refusal
     }
 
     /// The proof or refutation of a goal that is no verdict, down to `depth`.
@@ -223,4 +230,19 @@ impl Tree<'_> {
             }
         }
     }
+}
+
+/// Folds what ends in neither a blocking fact nor a failed comparison. Returns whether `step` does end in one.
+fn fold_dead_ends(step: &mut Step, open_levels: usize) -> bool {
+    let is_route = step.kind == StepKind::Route;
+    if step.kind == StepKind::Blocks || step.relation.is_none() && !is_route {
+        return true;
+    }
+    let below = open_levels.saturating_sub(usize::from(!is_route));
+    let tells = step.steps.iter_mut().fold(false, |tells, step| fold_dead_ends(step, below) | tells);
+    if !tells && !is_route && open_levels == 0 && !step.steps.is_empty() {
+        step.steps.clear();
+        step.folded = true;
+    }
+    tells
 }
