@@ -15,7 +15,7 @@ import shapes
 
 ROOT = Path(__file__).resolve().parent.parent
 OPT = ["opt-22", "-S", "-disable-verify", "-passes=sroa,loop-mssa(licm)"]
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 20
 
 Command = list[str | Path]
 
@@ -63,8 +63,8 @@ def growth(options: argparse.Namespace, scratch: Path) -> None:
     print("| Shape | Sizes | hornopt: CPU, memory | opt-22: CPU, memory |\n|---|--:|--:|--:|")
     for shape, size in shapes.SHAPES.items():
         small, large = scratch / "small.ll", scratch / "large.ll"
-        small.write_text(shapes.text(shape, size))
-        large.write_text(shapes.text(shape, 10 * size))
+        shapes.write(shape, size, small)
+        shapes.write(shape, 10 * size, large)
         cells = []
         for tool in [options.hornopt], OPT:
             before, after = (run([*tool, path, "-o", scratch / "out.ll"]) for path in (small, large))
@@ -75,7 +75,7 @@ def growth(options: argparse.Namespace, scratch: Path) -> None:
 
 def startup(options: argparse.Namespace, scratch: Path) -> None:
     tiny = scratch / "tiny.ll"
-    tiny.write_text(shapes.text(shapes.small_functions, 1))
+    shapes.write(shapes.small_functions, 1, tiny)
     peer, ours = alternate([[*OPT, tiny], [options.hornopt, tiny]], 10 * options.runs)
     print(f"A ten-line file takes {1000 * ours.wall:.1f} ms, and {1000 * peer.wall:.1f} ms in opt-22.")
 

@@ -1,6 +1,8 @@
 """Inputs of any size, in shapes that make promotion passes slow."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
 
 Lines = Iterator[str]
 
@@ -61,6 +63,18 @@ def loop_nest(size: int) -> Lines:
     yield FOOTER
 
 
+def counted_nest(size: int) -> Lines:
+    """Each loop of a deep nest has a counter of its own, and tests it at the top, as clang emits them."""
+    yield HEADER
+    yield from (f"%i{i} = alloca i32" for i in range(size))
+    for i in range(size):
+        yield f"store i32 0, ptr %i{i}\nbr label %loop{i}\nloop{i}:\n%at{i} = load i32, ptr %i{i}"
+        yield f"%more{i} = icmp slt i32 %at{i}, %x\nbr i1 %more{i}, label %body{i}, label %after{i}\nbody{i}:"
+    yield bump("", "@total")
+    yield from (f"{bump(str(i), f'%i{i}')}\nbr label %loop{i}\nafter{i}:" for i in reversed(range(size)))
+    yield FOOTER
+
+
 def many_accesses(size: int) -> Lines:
     """One function has this many accesses: half to the fields of a local, half to those of an argument in a loop."""
     yield f"{HEADER}\n%local = alloca [100 x i32]"
@@ -103,12 +117,15 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     live_variables: 1000,
     copied_temporaries: 1000,
     loop_sequence: 1000,
-    loop_nest: 30,
+    loop_nest: 1000,
+    counted_nest: 1000,
     many_accesses: 10_000,
     debug_fragments: 2000,
     small_functions: 10_000,
 }
 
 
-def text(shape: Callable[[int], Lines], size: int) -> str:
-    return "\n".join([PRELUDE, *shape(size), ""])
+def write(shape: Callable[[int], Lines], size: int, path: Path) -> None:
+    """Writes line by line, since the peak memory of this process is the floor of that of its children."""
+    with path.open("w") as out:
+        out.writelines(f"{line}\n" for line in chain([PRELUDE], shape(size)))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Aggregator, Cell, Operator};
+use super::{Aggregator, Cell, MANY, Operator};
 
 /// The arguments of an aggregator, row after row.
 pub type Gathered = SmallVec<[Cell; 16]>;
@@ -30,6 +30,7 @@ pub fn apply(aggregator: Aggregator, width: usize, cells: &[Cell]) -> Results {
         Aggregator::RunningMax => running_max(cells.as_chunks().0),
         Aggregator::Preorder => preorder(cells.as_chunks().0),
         Aggregator::Innermost => innermost(cells.as_chunks().0),
+        Aggregator::Extremes => extremes(cells.as_chunks().0),
     }
 }
 
@@ -112,6 +113,26 @@ fn innermost(ranges: &[[Cell; 3]]) -> Results {
     results
 }
 
+/// For each of some nested ranges, the least and greatest number of those within it. `MANY` is no number.
+fn extremes(ranges: &[[Cell; 3]]) -> Results {
+    let mut ranges = ranges.to_vec();
+    ranges.sort_unstable_by_key(|&[first, last, _]| (Reverse(first), last));
+    // Going backwards, a range takes in the finished ones that start within it.
+    let mut finished: Vec<[Cell; 3]> = Vec::new();
+    let mut results = Results::new();
+    for same in ranges.chunk_by(|one, other| one[..2] == other[..2]) {
+        let [first, last, _] = same[0];
+        let own = same.iter().filter(|range| range[2] != MANY).map(|range| [first, range[2], range[2]]);
+        let inner = std::iter::from_fn(|| finished.pop_if(|inner| inner[0] <= last));
+        let whole = own.chain(inner).fold(None, |whole: Option<[Cell; 3]>, [_, least, greatest]| {
+            Some(whole.map_or([first, least, greatest], |whole| [first, whole[1].min(least), whole[2].max(greatest)]))
+        });
+        finished.extend(whole);
+        results.extend(whole);
+    }
+    results
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -127,6 +148,13 @@ mod tests {
         let segments = apply(Aggregator::Innermost, 3, &[1, 0, 99, 2, 10, 19, 3, 15, 19, 4, 20, 29, 5, 50, 99]);
         let segments: Vec<_> = segments.iter().map(|row| (row[0], row[1])).collect();
         assert_eq!(segments, [(0, 1), (10, 2), (15, 3), (20, 4), (30, 1), (50, 5)]);
+    }
+
+    #[test]
+    fn a_range_has_the_extremes_of_those_within_it() {
+        let ranges = [1, 4, MANY, 2, 3, 50, 2, 3, 70, 3, 3, 20, 4, 4, MANY, 5, 5, 90];
+        let found = apply(Aggregator::Extremes, 3, &ranges);
+        assert_eq!(found[..], [[5, 90, 90], [3, 20, 20], [2, 20, 70], [1, 20, 70]]);
     }
 
     #[test]

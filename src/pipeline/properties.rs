@@ -41,6 +41,18 @@ fn reached(function: &Function, start: Block, removed: Option<Block>) -> BTreeSe
     seen
 }
 
+/// The transitive closure of a relation.
+fn closure(blocks: &BTreeSet<Block>, related: impl Fn(Block, Block) -> bool) -> BTreeSet<(Block, Block)> {
+    let pairs = || blocks.iter().flat_map(|&from| blocks.iter().map(move |&to| (from, to)));
+    let mut closed: BTreeSet<_> = pairs().filter(|&(from, to)| related(from, to)).collect();
+    for &via in blocks {
+        let leads = |&(from, to): &_| closed.contains(&(from, via)) && closed.contains(&(via, to));
+        let found: Vec<_> = pairs().filter(leads).collect();
+        closed.extend(found);
+    }
+    closed
+}
+
 fn holds(database: &Database, relation: &str, blocks: [Block; 2]) -> bool {
     let row: [Cell; 2] = blocks.map(Encode::encode);
     let relation = database.program().relation_ids[relation];
@@ -64,12 +76,13 @@ fn dominators_frontiers_and_loops_agree_with_their_definitions() {
         let predecessors = |b| live.iter().copied().filter(move |&p| function.successors(p).contains(&b));
         for (&d, &b) in live.iter().flat_map(|d| live.iter().map(move |b| (d, b))) {
             assert_eq!(holds(&database, "dominates", [d, b]), dominates(d, b), "{d} over {b} in\n{text}");
-            let ends = predecessors(b).any(|p| dominates(d, p)) && (d == b || !dominates(d, b));
-            assert_eq!(holds(&database, "frontier", [d, b]), ends, "frontier of {d} at {b} in\n{text}");
             let mut latches = predecessors(d).filter(|&p| dominates(d, p));
             let in_loop = latches.any(|latch| b == d || reached(function, b, Some(d)).contains(&latch));
             assert_eq!(holds(&database, "in_loop", [d, b]), in_loop, "{b} in loop {d} in\n{text}");
         }
+        let ends = |d, b| predecessors(b).any(|p| dominates(d, p)) && (d == b || !dominates(d, b));
+        let derived = closure(&live, |d, b| holds(&database, "frontier", [d, b]));
+        assert_eq!(derived, closure(&live, ends), "the iterated frontiers in\n{text}");
         let cycles_back = |from, to| reached(function, to, None).contains(&from);
         let headless = |&b: &Block| {
             predecessors(b).any(|p| cycles_back(p, b)) && !live.iter().any(|&h| holds(&database, "in_loop", [h, b]))

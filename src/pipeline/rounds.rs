@@ -8,7 +8,7 @@ use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RelationId, RuleId, Tables};
 use crate::facts::{Callees, Facts, Names};
 use crate::ir::{Context, Function, MemoryForm};
-use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Rewrite};
+use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Promises, Rewrite};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
@@ -31,13 +31,14 @@ pub struct Runner<'a> {
 }
 
 /// A plan, with what is needed to blame it.
-struct Chosen {
+struct Chosen<'a> {
     rewrite: &'static str,
     edit: Edit,
+    promises: Promises<'a>,
     relations: Vec<RelationId>,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
     /// Runs the passes, knowing callees only by their attributes.
     pub fn run(&self, function: &mut Function, observe: &mut dyn FnMut(&Round)) -> Result<Report, Error> {
         self.run_passes(&self.options.passes, None, function, observe)
@@ -127,7 +128,7 @@ impl Runner<'_> {
         database: Database,
         function: &Function,
         report: &mut Report,
-    ) -> Result<Option<Chosen>, Error> {
+    ) -> Result<Option<Chosen<'a>>, Error> {
         if self.options.verify {
             self.check_invariants(database, function)?;
         }
@@ -144,7 +145,9 @@ impl Runner<'_> {
             }
             let relations = plans.read.into_inner();
             if let Some(edit) = edit.map_err(|fault| self.malformed(function, name, fault, &relations))? {
-                return Ok(Some(Chosen { rewrite: name, edit, relations }));
+                let promises = Promises::read(self.rules.program(), database)
+                    .map_err(|fault| self.malformed(function, name, fault, &[]))?;
+                return Ok(Some(Chosen { rewrite: name, edit, promises, relations }));
             }
         }
         Ok(None)
@@ -153,7 +156,7 @@ impl Runner<'_> {
     fn apply(&self, pass: Pass, chosen: Chosen, function: &mut Function, report: &mut Report) -> Result<(), Error> {
         let started = self.options.time.then(Instant::now);
         let mut counts = Vec::new();
-        let mut editor = Editor::new(self.context, function, &mut counts);
+        let mut editor = Editor::new(self.context, function, chosen.promises, &mut counts);
         let mut outcome = (chosen.edit)(&mut editor).and_then(|()| editor.finish());
         if let Some(started) = started {
             report.timings.stages.entry((pass.name(), chosen.rewrite)).or_default()[1] += started.elapsed();

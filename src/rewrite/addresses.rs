@@ -1,12 +1,8 @@
-//! What several rewrites need when they move an access: its new address, alignment and metadata.
+//! What several rewrites need when they move an access: its new address and alignment.
 
 use super::plans::Planned;
 use super::{Editor, Malformed};
 use crate::ir::{Builder, Flags, Opcode, Position, Type, Value};
-
-/// The metadata that is as true of any part of an access as of the whole.
-const TRUE_OF_PARTS: [&str; 7] =
-    ["dbg", "tbaa", "alias.scope", "noalias", "nontemporal", "llvm.access.group", "llvm.mem.parallel_loop_access"];
 
 /// The alignment that is left at an offset from an aligned address.
 pub fn alignment_at(alignment: u64, offset: u64) -> u64 {
@@ -40,13 +36,6 @@ impl Editor<'_> {
 
     pub(super) fn size_of(&self, ty: Type) -> Result<u64, Malformed> {
         self.context.store_size(ty).or_lacks("a type with a size")
-    }
-
-    /// Gives `part` the metadata of the access `whole` that still holds for it.
-    pub(super) fn inherit(&mut self, part: Value, whole: Value) {
-        let mut attachments = self.function.attachments(whole).to_vec();
-        attachments.retain(|attachment| TRUE_OF_PARTS.contains(&self.context.symbol_text(attachment.kind)));
-        self.function.set_attachments(part, &attachments);
     }
 
     /// Loads a `ty` from some bytes into what `load` reads, just ahead of it.

@@ -3,21 +3,27 @@
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::Malformed;
 use super::plans::Planned;
+use super::{Malformed, Promises};
 use crate::ir::{Block, Builder, Context, Function, Name, Opcode, Position, Value, ValueKind};
 
 pub struct Editor<'a> {
     pub context: &'a Context,
     pub function: &'a mut Function,
+    pub(super) promises: Promises<'a>,
     replacements: SecondaryMap<Value, PackedOption<Value>>,
     counts: &'a mut Vec<(&'static str, usize)>,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(context: &'a Context, function: &'a mut Function, counts: &'a mut Vec<(&'static str, usize)>) -> Self {
+    pub fn new(
+        context: &'a Context,
+        function: &'a mut Function,
+        promises: Promises<'a>,
+        counts: &'a mut Vec<(&'static str, usize)>,
+    ) -> Self {
         let replacements = SecondaryMap::with_capacity(function.value_count());
-        Editor { context, function, replacements, counts }
+        Editor { context, function, promises, replacements, counts }
     }
 
     /// Adds to a line of `--stats`.

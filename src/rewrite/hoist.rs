@@ -4,14 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::edges::insert_block;
 use super::plans::Planned;
-use super::{Editor, Rewrite, edit};
-use crate::ir::{Block, Details, Opcode, Position, Symbol, Value};
-
-/// Breaking these gives poison and no more, so they may stay on an instruction that runs early.
-const HARMLESS_METADATA: [&str; 5] = ["dbg", "range", "nonnull", "align", "fpmath"];
-
-/// Breaking these is undefined at once.
-const BINDING_ATTRIBUTES: [&str; 3] = ["noundef", "dereferenceable", "dereferenceable_or_null"];
+use super::{Rewrite, edit};
+use crate::ir::{Block, Opcode, Position, Symbol, Value};
 
 pub const HOIST: Rewrite = Rewrite {
     name: "hoist",
@@ -38,24 +32,10 @@ pub const HOIST: Rewrite = Rewrite {
                 }
                 loads += usize::from(editor.function.opcode(instruction) == Opcode::Load);
             }
-            speculated.iter().for_each(|&instruction| drop_promises(editor, instruction));
+            speculated.iter().for_each(|&instruction| editor.drop_promises(instruction));
             editor.count("loads hoisted", loads);
             editor.count("computations hoisted", hoisted.len() - loads);
             Ok(())
         })
     },
 };
-
-pub fn drop_promises(editor: &mut Editor, instruction: Value) {
-    let context = editor.context;
-    editor.function.retain_attachments(instruction, |kind| HARMLESS_METADATA.contains(&context.symbol_text(kind)));
-    if editor.function.call(instruction).is_some()
-        && let Details::Call(call) = editor.function.details_mut(instruction)
-    {
-        for set in call.signature.parameters.iter_mut().chain([&mut call.signature.result]) {
-            let mut attributes = context.attributes(*set).written().to_vec();
-            attributes.retain(|attribute| !BINDING_ATTRIBUTES.contains(&attribute.name.as_str()));
-            *set = context.attribute_set(&attributes);
-        }
-    }
-}

@@ -5,7 +5,6 @@
 use rustc_hash::FxHashMap;
 
 use super::addresses::offset_address;
-use super::hoist::drop_promises;
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Block, Flags, Instruction, Opcode, Position, Symbol, Type, Value};
@@ -130,7 +129,7 @@ impl Slot {
         if let Some(flag) = self.flag.filter(|_| self.lazy) {
             // What is in memory may be stale, and so may break the load's promises.
             let (stale, is_set) = (editor.before(load).clone_instruction(load), flag.get(editor, load));
-            drop_promises(editor, stale);
+            editor.drop_promises(stale);
             value = editor.before(load).select(is_set, value, stale);
         }
         editor.replace(load, value);

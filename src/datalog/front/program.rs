@@ -273,6 +273,7 @@ pub enum Aggregator {
     RunningMax,
     Preorder,
     Innermost,
+    Extremes,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

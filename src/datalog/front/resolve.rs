@@ -10,7 +10,7 @@ use super::syntax::{self, ExpressionKind, Word};
 type Checked<T> = Result<T, Problem>;
 
 /// What an aggregator takes and gives: `i` is an item, `n` a number, and `*` any more numbers to sort by.
-const AGGREGATORS: [(&str, Aggregator, &str, &str, &str); 13] = [
+const AGGREGATORS: [(&str, Aggregator, &str, &str, &str); 14] = [
     ("count", Aggregator::Count, "", "n", "total = count()"),
     ("sum", Aggregator::Sum, "n", "n", "total = sum(number)"),
     ("min", Aggregator::Min, "n", "n", "least = min(number)"),
@@ -24,6 +24,7 @@ const AGGREGATORS: [(&str, Aggregator, &str, &str, &str); 13] = [
     ("running_max", Aggregator::RunningMax, "nn", "nn", "(key, greatest) = running_max(key, number)"),
     ("preorder", Aggregator::Preorder, "ii", "inn", "(node, first, last) = preorder(from, to)"),
     ("innermost", Aggregator::Innermost, "inn", "ni", "(from, item) = innermost(item, first, last)"),
+    ("extremes", Aggregator::Extremes, "nnn", "nnn", "(first, least, greatest) = extremes(first, last, number)"),
 ];
 
 pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {

@@ -18,7 +18,8 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
             Kind::Stored | Kind::Lattice(_) => {
                 let is_fixpoint = stratum.recursive || relation.kind != Kind::Stored;
                 let work = if is_fixpoint { fixpoint(program, sources, id) } else { one_pass(program, sources, id) };
-                let start = format!("#[inline(never)] fn derive_{}(database: &Database, facts: &Facts)", relation.name());
+                let start =
+                    format!("#[inline(never)] fn derive_{}(database: &Database, facts: &Facts)", relation.name());
                 code += &format!("{start} {{\nif {} {{ return; }}\n{work}}}\n", guard(program, id));
                 arms += &format!("{} => derive_{}(database, facts),\n", id.index(), relation.name());
             }
