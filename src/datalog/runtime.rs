@@ -2,7 +2,6 @@
 
 use ascent::Dual;
 use ascent::lattice::constant_propagation::ConstPropagation;
-use smallvec::SmallVec;
 
 pub use super::table::hash;
 use super::{Cell, Database, MANY, RuleId, Table};
@@ -12,15 +11,46 @@ pub fn enabled(database: &Database, rule: u32) -> bool {
     database.engine.enabled[RuleId::from_u32(rule)]
 }
 
-/// The answers of a relation that is derived on demand.
-pub type Rows<const WIDTH: usize> = SmallVec<[[Cell; WIDTH]; 2]>;
+/// The answers of a relation that is derived on demand. There is seldom more than one, and that stays in registers.
+#[derive(Default)]
+pub struct Rows<const WIDTH: usize> {
+    first: Option<[Cell; WIDTH]>,
+    others: Vec<[Cell; WIDTH]>,
+}
 
-#[inline(always)]
-pub fn distinct<const WIDTH: usize>(mut rows: Rows<WIDTH>) -> Rows<WIDTH> {
-    if rows.len() > 1 {
-        rows.sort_unstable();
-        rows.dedup();
+impl<const WIDTH: usize> Rows<WIDTH> {
+    #[inline(always)]
+    pub fn push(&mut self, row: [Cell; WIDTH]) {
+        match self.first {
+            None => self.first = Some(row),
+            Some(first) if first == row => {}
+            Some(_) => self.others.push(row),
+        }
     }
+
+    #[inline(always)]
+    pub fn distinct(mut self) -> Self {
+        if self.others.len() > 1 {
+            self.others = without_repeats(self.others);
+        }
+        self
+    }
+}
+
+impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
+    type Item = [Cell; WIDTH];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<[Cell; WIDTH]> {
+        self.first.take().or_else(|| self.others.pop())
+    }
+}
+
+#[inline(never)]
+fn without_repeats<const WIDTH: usize>(mut rows: Vec<[Cell; WIDTH]>) -> Vec<[Cell; WIDTH]> {
+    // Rows mostly come in a few sorted runs, which this sort merges.
+    rows.sort();
+    rows.dedup();
     rows
 }
 
@@ -31,11 +61,8 @@ pub fn gather<const WIDTH: usize>() -> Vec<[Cell; WIDTH]> {
 }
 
 #[inline(never)]
-pub fn distinct_table<const WIDTH: usize>(mut rows: Vec<[Cell; WIDTH]>) -> Table {
-    // Rows mostly come in a few sorted runs, which this sort merges.
-    rows.sort();
-    rows.dedup();
-    Table::from_rows(rows)
+pub fn distinct_table<const WIDTH: usize>(rows: Vec<[Cell; WIDTH]>) -> Table {
+    Table::from_rows(without_repeats(rows))
 }
 
 /// A cell in the type that makes ascent join it as a lattice. A plain cell joins to the maximum.

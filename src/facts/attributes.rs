@@ -8,6 +8,7 @@ use crate::ir::{Access, AttributeSet, AttributeValue, Attributes, Captures, Glob
 use crate::ir::{Signature, Type, Value, ValueKind};
 
 impl Facts<'_> {
+    #[inline]
     pub(super) fn intrinsic(&self, call: Value) -> Option<Name> {
         self.names.intrinsic(self.context, self.function.called_global(call)?)
     }

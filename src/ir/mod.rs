@@ -45,5 +45,6 @@ pub use source::{Source, Span};
 pub(crate) use types::Shape;
 pub use types::{FloatKind, Type, TypeKind};
 pub use typing::result_type;
+pub(crate) use values::Entry;
 pub use values::{Atomic, Bundle, Call, Details, Instruction, Name, Value, ValueKind, Values};
 pub use verify::{verify_function, verify_structure};

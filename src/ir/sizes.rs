@@ -75,8 +75,13 @@ impl Context {
         self.layout(ty).map(|layout| layout.bits)
     }
 
+    #[inline]
     pub fn store_size(&self, ty: Type) -> Option<u64> {
-        self.layout(ty).map(|layout| layout.store_size)
+        match ty.int_bits() {
+            // Most accesses are of these, and need no look at alignments.
+            Some(bits @ ..=64) => self.data_layout.as_ref().map(|_| bits.div_ceil(8).into()),
+            _ => self.layout(ty).map(|layout| layout.store_size),
+        }
     }
 
     pub fn alloc_size(&self, ty: Type) -> Option<u64> {

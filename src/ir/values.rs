@@ -263,6 +263,7 @@ impl Values {
     }
 
     /// The operands, in the order that [`Opcode`] gives.
+    #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
         self.entries[value].operands.as_slice(&self.operand_pool)
     }
@@ -323,20 +324,24 @@ impl Values {
     }
 
     /// The details of a `call`, `invoke` or `callbr`.
+    #[inline]
     pub fn call(&self, value: Value) -> Option<&Call> {
         if let Details::Call(call) = self.details(value) { Some(call) } else { None }
     }
 
+    #[inline]
     pub fn callee(&self, call: Value) -> Option<Value> {
-        self.call(call).and(self.operands(call).last().copied())
+        self.call(call).and_then(|_| self.operands(call).last().copied())
     }
 
     /// The global that a call names as its callee. Its type may differ from the call's.
+    #[inline]
     pub fn called_global(&self, call: Value) -> Option<Global> {
         self.as_global(self.callee(call)?)
     }
 
     /// A call's operands without those of its bundles and the callee.
+    #[inline]
     pub fn call_arguments(&self, call: Value) -> &[Value] {
         let Some(details) = self.call(call) else { return &[] };
         let bundled: usize = details.bundles.iter().map(|bundle| bundle.length as usize).sum();

@@ -8,7 +8,7 @@ use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RelationId, RuleId, Tables};
 use crate::facts::{Callees, Facts, Names};
 use crate::ir::{Context, Function, MemoryForm};
-use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Promises, Rewrite};
+use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, PROMOTE, Plans, Promises, Rewrite};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
@@ -145,7 +145,10 @@ impl<'a> Runner<'a> {
             }
             let relations = plans.read.into_inner();
             if let Some(edit) = edit.map_err(|fault| self.malformed(function, name, fault, &relations))? {
-                let promises = Promises::read(self.rules.program(), database)
+                // Most rounds only promote, which neither cuts nor moves an instruction.
+                let promises = (name != PROMOTE.name).then(|| Promises::read(self.rules.program(), database));
+                let promises = promises
+                    .unwrap_or(Ok(Promises::default()))
                     .map_err(|fault| self.malformed(function, name, fault, &[]))?;
                 return Ok(Some(Chosen { rewrite: name, edit, promises, relations }));
             }

@@ -8,7 +8,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Kind, Scanner, Token};
-use super::spelling::{canonical, decimal, every, text};
+use super::spelling::{canonical, decimal, text};
 use crate::ir::{
     AttributeSet, Context, Fault, Global, GlobalData, Item, ItemKind, Metadata, NumberedNode, Shape, Span, Type,
 };
@@ -225,17 +225,22 @@ fn holds_data(text: &[u8], brace: Token) -> bool {
 
 /// The offset after the `}` that closes a brace which is open at `offset`.
 fn matching_brace(text: &[u8], mut offset: usize) -> Option<usize> {
-    let is_plain = |byte: u8| (byte != b'{') & (byte != b'}') & (byte != b'"') & (byte != b';') & (byte != b'/');
-    let mut depth = 1usize;
+    // The next brace or quote is kept, since many comments with a slash may come before it.
+    let (mut depth, mut marker) = (1usize, 0);
     while depth > 0 {
-        offset += 16 * text[offset..].as_chunks::<16>().0.iter().take_while(|chunk| every(*chunk, is_plain)).count();
-        offset += text[offset..].iter().position(|&byte| !is_plain(byte))? + 1;
+        let rest = &text[offset..];
+        if marker < offset {
+            marker = offset + memchr::memchr3(b'{', b'}', b'"', rest)?;
+        }
+        let found = memchr::memchr(b'/', &text[offset..marker]).unwrap_or(marker - offset);
+        let is_in_comment = memchr::memrchr2(b';', b'\n', &rest[..found]).is_some_and(|before| rest[before] == b';');
+        offset += found + 1;
         let rest = &text[offset..];
         match text[offset - 1] {
+            _ if is_in_comment => offset += memchr::memchr(b'\n', rest)?,
             b'{' => depth += 1,
             b'}' => depth -= 1,
             b'"' => offset += memchr::memchr(b'"', rest)? + 1,
-            b';' => offset += memchr::memchr(b'\n', rest)?,
             _ if rest.starts_with(b"*") => offset += memchr::memmem::find(&rest[1..], b"*/")? + 3,
             _ => {}
         }

@@ -63,7 +63,7 @@ pub fn needs_quotes(name: impl AsRef<[u8]>) -> bool {
 }
 
 /// Unlike `all`, this never stops early, so it is vectorised. Mangled names are long.
-pub fn every(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
+fn every(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
     bytes.iter().fold(true, |so_far, &byte| so_far & test(byte))
 }
 

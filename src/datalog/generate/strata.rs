@@ -8,6 +8,9 @@ use super::join;
 use crate::front::problem::Sources;
 use crate::front::program::*;
 
+/// A call of a relation with so few conditions would cost as much as they do.
+const FEW_CONDITIONS: usize = 3;
+
 pub fn strata(program: &Program, sources: &Sources) -> String {
     let (mut code, mut arms) = (String::new(), String::new());
     for (id, stratum) in &program.strata {
@@ -141,13 +144,15 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         rules += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
     let parameters = join(0..relation.given, |column| format!("key{column}: Cell"));
-    let start = format!("fn ask_{}(database: &Database, facts: &Facts,", relation.name());
+    let is_small = relation.rules.iter().map(|&id| program.rules[id].body.len()).sum::<usize>() <= FEW_CONDITIONS;
+    let inline = if is_small { "#[inline] " } else { "" };
+    let start = format!("{inline}fn ask_{}(database: &Database, facts: &Facts,", relation.name());
     if rest == 0 {
         format!("{start} {parameters}) -> bool {{\n{rules}false }}\n")
     } else {
         // With `any`, the caller asks only whether there is a row.
         format!(
-            "{start} any: bool, {parameters}) -> Rows<{rest}> {{\nlet mut rows = Rows::new();\n{rules}distinct(rows) }}\n"
+            "{start} any: bool, {parameters}) -> Rows<{rest}> {{\nlet mut rows = Rows::default();\n{rules}rows.distinct() }}\n"
         )
     }
 }

@@ -38,8 +38,11 @@ pub struct Locals<'a> {
     was_upgraded: bool,
 }
 
-/// About how many bytes of a body go to one value.
-const BYTES_PER_VALUE: usize = 40;
+/// Rewrites add about one value for this many, and room for them now spares a copy into twice the memory.
+const VALUES_PER_NEW_ONE: usize = 6;
+
+/// About how many bytes of a body go to one name.
+const BYTES_PER_NAME: usize = 60;
 
 impl<'a> Parser<'a> {
     fn locals(&mut self) -> &mut Locals<'a> {
@@ -47,12 +50,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn start_body(&mut self, global: Global, parameters: &[Parameter], body: Span) {
-        let expected = (body.range().len() / BYTES_PER_VALUE).min(1 << 16);
         self.function = Function::default();
         (self.function.global, self.function.body) = (global, body);
-        self.function.entries.reserve(expected);
+        self.function.entries = std::mem::take(&mut self.spare_entries).into();
         self.locals = Some(Locals::default());
-        self.locals().table.reserve(expected);
+        self.locals().table.reserve((body.range().len() / BYTES_PER_NAME).min(1 << 16));
         for parameter in parameters {
             let argument = self.function.push(ValueKind::Argument, Instruction::new(Opcode::None, parameter.ty, &[]));
             let name = parameter.name.map(|name| Span::new(name.start + 1, name.end));
@@ -76,7 +78,11 @@ impl<'a> Parser<'a> {
             self.undefined(first.0);
         }
         self.function.changed = self.locals().was_upgraded;
-        self.function.entries.shrink_to_fit();
+        self.spare_entries = std::mem::take(&mut self.function.entries).into();
+        let mut entries =
+            Vec::with_capacity(self.spare_entries.len() + self.spare_entries.len() / VALUES_PER_NEW_ONE + 2);
+        entries.append(&mut self.spare_entries);
+        self.function.entries = entries.into();
     }
 
     /// `name` is without its sigil or colon.

@@ -28,7 +28,7 @@ pub use types::Written;
 use super::grammar::StartParser;
 use super::lexer::{Kind, Tokens};
 use super::{spelling, syntax_error};
-use crate::ir::{AttributeSet, Context, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
+use crate::ir::{AttributeSet, Context, Entry, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
 use crate::ir::{Metadata, Node, Opcode, Span, Type};
 
 /// What parsing one part of a module shows about the whole.
@@ -80,6 +80,8 @@ pub struct Parser<'a> {
 
     /// The body at hand. Outside bodies it only holds constants.
     pub function: Function,
+    /// Each body's values are gathered here, and then moved to a table of the right size.
+    spare_entries: Vec<Entry>,
     locals: Option<locals::Locals<'a>>,
     pub operation: Instruction,
     call: calls::PendingCall,
@@ -108,6 +110,7 @@ impl<'a> Parser<'a> {
             data_layout: None,
             triple: None,
             function: Function::default(),
+            spare_entries: Vec::new(),
             locals: None,
             operation: Instruction::new(Opcode::None, Type::VOID, &[]),
             call: calls::PendingCall::default(),

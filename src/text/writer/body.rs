@@ -99,6 +99,9 @@ impl<'a> BodyWriter<'a> {
     fn comments_before(&mut self, next: Span) {
         let Some(gap) = self.source.text.get(self.cursor..next.start as usize) else { return };
         self.cursor = next.end as usize;
+        if gap == b"\n  " {
+            return;
+        }
         let mut newlines = memchr::memchr_iter(b'\n', gap);
         let Some(mut start) = newlines.next() else { return };
         for end in newlines {
@@ -194,8 +197,8 @@ impl<'a> BodyWriter<'a> {
 
     /// Copies an instruction in which every `%N` outside strings is a value or a block of this function.
     fn copy_renumbered(&mut self, mut rest: &[u8]) {
-        while let Some(at) =
-            memchr::memchr3(b'%', b'"', b';', rest).filter(|_| !self.printer.names.renumbered.is_empty())
+        while !self.printer.names.renumbered.is_empty()
+            && let Some(at) = memchr::memchr3(b'%', b'"', b';', rest)
         {
             let (before, after) = rest.split_at(at + 1);
             self.copy(before);
