@@ -76,7 +76,9 @@ impl<'a> Machine<'a> {
         encounter.writes_all = allowed(memory.other).contains(Access::WRITE);
         for ((data, &ty), guarantees) in call.arguments.iter().zip(&call.types).zip(&call.contract.parameters) {
             if let Some(size) = guarantees.by_value {
-                encounter.values.push(shapes.reorder(self.copy_for_callee(data, size)?.into()));
+                // The copy is always made, and is argument memory to the callee.
+                let copy = shapes.reorder(self.copy_for_callee(data, size)?.into());
+                encounter.values.extend(memory.argument.contains(Access::READ).then_some(copy));
                 continue;
             }
             let pointer = Word::read(data);
