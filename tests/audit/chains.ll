@@ -114,3 +114,19 @@ loop:
   store i32 0, ptr @g
   br label %loop
 }
+
+define i32 @invariant_only_in_the_inner_loop() {
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br label %inner
+inner:
+  %next = add i32 %i, 1
+  br i1 false, label %inner, label %latch
+latch:
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %outer, label %exit
+exit:
+  ret i32 %next
+}
