@@ -9,6 +9,7 @@ import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from catalog import BACK_END_ONLY, HERE, IR_FORMS, NAMES, Failed, Program, run
 
@@ -44,30 +45,44 @@ def through_cc(program: Program, hornopt: str, flags: str, folder: Path) -> Path
     return target / "release/native"
 
 
-def executed(executable: Path, folder: Path) -> str:
-    """The instructions, loads and stores that a run executes."""
-    profile = folder / "cachegrind"
-    run("valgrind", "--tool=cachegrind", "--cache-sim=yes", f"--cachegrind-out-file={profile}", executable)
+class Executed(NamedTuple):
+    instructions: int
+    loads: int
+    stores: int
+
+
+def executed(executable: Path) -> Executed:
+    """What a run executes. The profile is kept beside the executable."""
+    profile = executable.with_name(f"{executable.name}.cachegrind")
+    if not profile.exists() or profile.stat().st_mtime < executable.stat().st_mtime:
+        partial = profile.with_suffix(".partial")
+        run("valgrind", "--tool=cachegrind", "--cache-sim=yes", f"--cachegrind-out-file={partial}", executable)
+        partial.replace(profile)
     rows = {line.split(":")[0]: line.split()[1:] for line in profile.read_text().splitlines() if ":" in line}
     counts = dict(zip(rows["events"], map(int, rows["summary"]), strict=True))
-    return f"{counts['Ir']:>15,} instructions {counts['Dr']:>15,} loads {counts['Dw']:>15,} stores"
+    return Executed(counts["Ir"], counts["Dr"], counts["Dw"])
+
+
+def compare_output(program: Program, executable: Path) -> None:
+    output, expected = run(executable), program.expected()
+    if output != expected:
+        raise Failed(f"it printed\n{output}but an ordinary build prints\n{expected}")
 
 
 def check(program: Program, form: str, options: argparse.Namespace) -> str:
     found = shutil.which(options.hornopt)
     if not found:
         raise Failed(f"no program at {options.hornopt}: build it, or pass --hornopt")
-    hornopt, expected = os.path.abspath(found), program.expected()
+    hornopt = os.path.abspath(found)
     with TemporaryDirectory() as name:
         folder = Path(name)
         if form == "cc":
             executable = through_cc(program, hornopt, options.flags, folder)
         else:
             executable = through_ir(program, form, hornopt, options.flags, folder)
-        output = run(executable)
-        if output != expected:
-            raise Failed(f"it printed\n{output}but an ordinary build prints\n{expected}")
-        return f"ok {executed(executable, folder)}" if options.count else "ok"
+        compare_output(program, executable)
+        counts = executed(executable)._asdict() if options.count else {}
+        return "ok" + "".join(f" {count:>15,} {name}" for name, count in counts.items())
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -85,7 +85,8 @@ fn spread(
 ) -> SecondaryMap<RelationId, Polarity> {
     let mut found = SecondaryMap::<_, Polarity>::new();
     let roots = program.relations.iter().filter(|(_, relation)| root(relation));
-    let mut pending: Vec<_> = roots.map(|(id, _)| (id, start)).collect();
+    let forbids = |relation: &Relation| start == Polarity::Permits && relation.header.marks.has("forbids");
+    let mut pending: Vec<_> = roots.map(|(id, it)| (id, if forbids(it) { Polarity::Forbids } else { start })).collect();
     while let Some((relation, polarity)) = pending.pop() {
         // Like an aggregate, a lattice answers with another value when it has fewer rows.
         let is_lattice = matches!(program.relations[relation].kind, Kind::Lattice(_));

@@ -4,18 +4,21 @@ use rustc_hash::FxHashSet;
 
 use super::Setting;
 use super::diagnosis::Diagnosis;
-use super::model::{Culprit, Step, Verdict};
+use super::model::{Culprit, Step, StepKind};
 use super::search::{Goal, Search};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, function_name};
-use crate::datalog::Tables;
+use crate::datalog::{Cell, Tables};
 use crate::facts::{Claim, Encode};
+use crate::ir::Value;
 use crate::pipeline::{Claims, questions};
 use crate::rewrite::Plans;
 
 /// How many claims are followed from one function, and through how many calls.
 const MOST_CLAIMS: usize = 4;
 const DEEPEST_CALL: usize = 12;
+/// How many claims are looked at to find those that fail.
+const MOST_SETTLED: usize = 32;
 /// How many rows of a claim get a proof.
 const MOST_ROWS: usize = 6;
 
@@ -23,24 +26,54 @@ const MOST_ROWS: usize = 6;
 const ROWS: [(&str, &[&str]); 2] =
     [("effects", &["body_global", "body_argument", "body_effect"]), ("exits", &["body_promise"])];
 
-/// Adds to `proof` the claims about callees that `goal` has been given. For a refusal it adds those that the calls
-/// among the culprits have failed, and returns what refutes the first.
-pub fn extend(speaker: Speaker, goal: &Goal, refusal: Option<&Verdict>, proof: &mut Step) -> Option<Culprit> {
-    let function = speaker.facts.function;
+/// Adds to `proof` the claims about callees that `goal` has been given, and those about the calls among `culprits`.
+/// Returns what refutes the first that fails.
+pub fn extend(speaker: Speaker, goal: &Goal, culprits: &[Culprit], proof: &mut Step) -> Option<Culprit> {
+    let (function, setting) = (speaker.facts.function, speaker.setting);
     let (sort, cell) = (speaker.search.relation(goal).columns.first()?.sort, *goal.cells.first()?);
     let scope = speaker.block(sort, cell).map_or(speaker.value(sort, cell), |header| function.terminator(header))?;
-    let is_culprit = |call| refusal.is_some_and(|it| it.culprits.iter().any(|it| it.span == function.origin(call)));
-    // Claims are settled afresh, since the order of their refutations picks the reasons that are shown.
-    let mut walk =
-        Walk { setting: speaker.setting, claims: Claims::default(), seen: FxHashSet::default(), culprit: None };
+    proof.steps.extend(ignored_bodies(speaker, culprits));
+    let is_given = |claim| speaker.facts.summary(claim).is_some();
     let mut asked = questions(&Plans::new(speaker.search.0)).ok()?;
-    asked.retain(|&(own, call, claim)| own == scope && (is_culprit(call) || speaker.facts.summary(claim).is_some()));
-    let steps = asked.into_iter().filter_map(|(_, _, claim)| {
-        let holds = walk.settle(claim)?;
-        (!holds || speaker.facts.summary(claim).is_some()).then(|| walk.step(claim, holds, DEEPEST_CALL))?
+    asked.retain(|&(own, call, claim)| own == scope && (is_given(claim) || is_among(speaker, call, culprits)));
+    // Claims are settled afresh, since the order of their refutations picks the reasons that are shown.
+    let mut walk = Walk { setting, claims: Claims::default(), seen: FxHashSet::default(), culprit: None };
+    let settled = asked.into_iter().take(MOST_SETTLED).filter_map(|(_, _, claim)| Some((walk.settle(claim)?, claim)));
+    let mut settled: Vec<_> = settled.collect();
+    settled.sort_by_key(|&(holds, _)| holds);
+    let steps = settled.into_iter().filter_map(|(holds, claim)| {
+        if !holds || is_given(claim) {
+            return walk.step(claim, holds, DEEPEST_CALL);
+        }
+        let step = walk.step(claim, holds, 0)?;
+        Some(Step { sentence: step.sentence.clone() + ", but that went unused, since other obstacles remain", ..step })
     });
     proof.steps.extend(steps.take(MOST_CLAIMS));
     walk.culprit
+}
+
+fn is_among(speaker: Speaker, instruction: Value, culprits: &[Culprit]) -> bool {
+    culprits.iter().any(|culprit| culprit.span == speaker.facts.function.origin(instruction))
+}
+
+/// Why the calls among `culprits` are not judged by their callees' bodies.
+fn ignored_bodies(speaker: Speaker, culprits: &[Culprit]) -> Vec<Step> {
+    let instructions = speaker.facts.function.all_instructions().filter(|_| !culprits.is_empty());
+    let calls = instructions.filter(|&call| is_among(speaker, call, culprits));
+    let facts = calls.filter_map(|call| rows(speaker, "body_ignored", &[call.encode()]).into_iter().next());
+    facts.take(MOST_CLAIMS).map(|fact| Step { kind: StepKind::Blocks, ..Tree::below(speaker, &fact, 0) }).collect()
+}
+
+/// Some rows of the relation called `name` that start with `key`. Edited rules may have no such relation.
+fn rows(speaker: Speaker, name: &str, key: &[Cell]) -> Vec<Goal> {
+    let Some(&relation) = speaker.program().relation_ids.get(name) else { return Vec::new() };
+    let declared = &speaker.program().relations[relation];
+    if declared.given != key.len() {
+        return Vec::new();
+    }
+    let mut cells = key.to_vec();
+    cells.resize(declared.columns.len(), 0);
+    speaker.search.examples(&Goal { relation, known: (1 << key.len()) - 1, cells })
 }
 
 struct Walk<'a> {
@@ -88,16 +121,14 @@ fn upheld(speaker: Speaker, goal: &Goal, claim: Claim) -> (Step, Option<Culprit>
     let mut step = Tree::below(speaker, goal, 1);
     let name = speaker.facts.names.text(claim.name);
     let relations = ROWS.iter().filter(|rows| rows.0 == name).flat_map(|rows| rows.1);
-    let relations = relations.filter_map(|&relation| speaker.program().relation_ids.get(relation));
-    let rows = relations.flat_map(|&relation| {
-        let any = Goal { relation, known: 0, cells: vec![0; speaker.program().relations[relation].columns.len()] };
-        speaker.search.examples(&any)
-    });
+    let rows = relations.flat_map(|relation| rows(speaker, relation, &[]));
     step.steps.extend(rows.take(MOST_ROWS).map(|row| Tree::below(speaker, &row, 0)));
     (step, None)
 }
 
 fn refuted(speaker: Speaker, goal: &Goal) -> (Step, Option<Culprit>) {
-    let culprit = Diagnosis::of(speaker, goal).culprits.into_iter().next();
-    (Tree::below(speaker, goal, 1), culprit)
+    let (mut step, mut culprits) = (Tree::below(speaker, goal, 1), Diagnosis::of(speaker, goal).culprits);
+    culprits.truncate(1);
+    step.steps.extend(ignored_bodies(speaker, &culprits));
+    (step, culprits.pop())
 }

@@ -19,7 +19,7 @@ use crate::datalog::{Program, Relation, RelationId};
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Span, Value};
 use crate::pipeline::{Pass, Round};
-use crate::rewrite::{PROMOTE, SPLIT};
+use crate::rewrite::{PROMOTE, PROMOTE_IN_LOOPS, SPLIT};
 use crate::text::{block_text, value_text};
 
 /// How many pieces of one alloca get a tree of their own.
@@ -39,6 +39,8 @@ struct Candidate {
     held: bool,
     /// Whether its pass has ended, and left it with a verdict.
     judged: bool,
+    /// Whether its stores have been promoted. Any that is found there later is one that the rewrite has left.
+    is_done: bool,
     /// What has had its proof: the subject, or some pieces of it.
     proved: Vec<(Option<Value>, Step)>,
 }
@@ -193,14 +195,15 @@ impl<'a> Follower<'a> {
         {
             let goal = Goal::fact(relation, row);
             let key = other_key(speaker, &goal);
-            if self.candidates.get(&key).is_none_or(|known| known.judged) {
+            if self.candidates.get(&key).is_none_or(|known| known.judged && !known.is_done) {
                 self.enter(speaker, key.clone(), &goal, &mut variables);
             }
-            let Some(candidate) = self.candidates.get_mut(&key) else { continue };
+            let Some(candidate) = self.candidates.get_mut(&key).filter(|known| !known.is_done) else { continue };
             candidate.held = speaker.search.holds(&goal);
+            candidate.is_done = candidate.held && is_carried_out(speaker, round, &goal);
             if candidate.held && self.effort == Effort::Proof {
                 let mut proof = Tree::of(speaker, &goal, self.setting.depth);
-                callees::extend(speaker, &goal, None, &mut proof);
+                callees::extend(speaker, &goal, &[], &mut proof);
                 candidate.proved = vec![(None, proof)];
             }
             if let Some([name, words, ..]) = fallback.map(|arguments| &arguments[..])
@@ -254,7 +257,8 @@ impl<'a> Follower<'a> {
             };
             verdict.summary = summary(speaker, &verdict, relation.sentence(), goal);
         }
-        self.candidates.insert(key, Candidate { verdict, held: false, judged: false, proved: Vec::new() });
+        self.candidates
+            .insert(key, Candidate { verdict, held: false, judged: false, is_done: false, proved: Vec::new() });
     }
 
     /// The verdicts, in the order of the input.
@@ -295,6 +299,19 @@ impl<'a> Follower<'a> {
             .map(verdict)
             .collect()
     }
+}
+
+/// Whether this round promotes the location of `verdict`, with its stores.
+fn is_carried_out(speaker: Speaker, round: &Round, verdict: &Goal) -> bool {
+    let chosen = speaker
+        .program()
+        .relation_ids
+        .get("chosen")
+        .map(|&chosen| Goal::fact(chosen, &[&verdict.cells[..], &[1]].concat()));
+    round.rewrite == Some(PROMOTE_IN_LOOPS.name)
+        && speaker.search.relation(verdict).name() == "promoted"
+        && chosen
+            .is_some_and(|it| speaker.search.relation(&it).columns.len() == it.cells.len() && speaker.search.holds(&it))
 }
 
 fn other_key(speaker: Speaker, goal: &Goal) -> Key {
@@ -400,7 +417,7 @@ impl Candidate {
         let promoted = verdict.promoted;
         let refuted = left.iter().take(MOST_TREES).map(|goal| {
             let mut refutation = Tree::of(speaker, goal, speaker.setting.depth);
-            let in_callee = callees::extend(speaker, goal, Some(verdict), &mut refutation);
+            let in_callee = callees::extend(speaker, goal, &verdict.culprits, &mut refutation);
             verdict.culprits.extend(in_callee);
             refutation
         });

@@ -2,7 +2,7 @@
 
 use super::names::Word;
 use super::{Facts, Name};
-use crate::ir::{Global, GlobalKind, Type, TypeKind, Value};
+use crate::ir::{Global, Type, Value};
 
 /// Something that a caller wants to know about a function, which `rules/calls/claims.dl` tests on its body.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,24 +48,12 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn definition(&self, callee: Global) -> Option<(Type, Name)> {
-        let global = self.context.global(callee);
-        let is_defined = global.kind == GlobalKind::Function && global.body.is_some();
-        is_defined.then(|| (global.value_type, self.names.name(global.linkage.keyword())))
+        let linkage = self.names.header(self.context, callee)?.linkage;
+        Some((self.context.global(callee).value_type, linkage))
     }
 
-    pub(super) fn definition_has(&self, callee: Global, name: Name) -> bool {
-        let global = self.context.global(callee);
-        match &*self.names.text(name) {
-            "variadic" => {
-                matches!(self.context.type_kind(global.value_type), TypeKind::Function { variadic: true, .. })
-            }
-            "dso_local" => global.dso_local,
-            "prologue" => global.function_data.iter().any(|data| self.context.symbol_text(data.0) == "prologue"),
-            name => {
-                let mut attributes = self.context.attributes(global.signature.function).iter();
-                attributes.any(|it| it.name == name || it.name.starts_with('"') && it.name.trim_matches('"') == name)
-            }
-        }
+    pub(super) fn definition_has(&self, callee: Global) -> impl Iterator<Item = Name> {
+        self.names.header(self.context, callee).map_or(&[][..], |header| &header.marks).iter().copied()
     }
 
     pub(super) fn module_flag(&self, name: Name) -> Option<i64> {

@@ -6,7 +6,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use indexmap::IndexSet;
 
 use crate::datalog::Program;
-use crate::ir::{Context, Global, ItemKind, Opcode};
+use crate::ir::{Context, Global, ItemKind, Opcode, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(u32);
@@ -33,6 +33,12 @@ words! {
     Effects = "effects", Exits = "exits",
 }
 
+/// The words in the header of a function's definition.
+pub(super) struct Header {
+    pub linkage: Name,
+    pub marks: Vec<Name>,
+}
+
 /// The names of one rule set and one module. Threads share it.
 pub struct Names<'a> {
     program: &'a Program,
@@ -41,6 +47,7 @@ pub struct Names<'a> {
     words: Vec<Name>,
     opcodes: Vec<OnceLock<Name>>,
     intrinsics: Vec<OnceLock<Option<Name>>>,
+    headers: Vec<OnceLock<Box<Header>>>,
     module_flags: OnceLock<Vec<(Name, i64)>>,
 }
 
@@ -48,12 +55,14 @@ impl<'a> Names<'a> {
     pub fn new(program: &'a Program, context: &Context) -> Self {
         let opcodes = vec![OnceLock::new(); Opcode::DebugRecord as usize + 1];
         let intrinsics = vec![OnceLock::new(); context.globals().len()];
+        let headers = std::iter::repeat_with(OnceLock::new).take(intrinsics.len()).collect();
         let mut names = Names {
             program,
             others: Mutex::default(),
             words: Vec::new(),
             opcodes,
             intrinsics,
+            headers,
             module_flags: OnceLock::new(),
         };
         names.words = WORDS.iter().map(|word| names.name(word)).collect();
@@ -85,6 +94,24 @@ impl<'a> Names<'a> {
     #[inline]
     pub(super) fn opcode(&self, opcode: Opcode) -> Name {
         *self.opcodes[opcode as usize].get_or_init(|| self.name(opcode.keyword()))
+    }
+
+    #[inline]
+    pub(super) fn header(&self, context: &Context, function: Global) -> Option<&Header> {
+        let global = Some(context.global(function)).filter(|global| global.body.is_some())?;
+        let read = || {
+            let variadic = matches!(context.type_kind(global.value_type), TypeKind::Function { variadic: true, .. });
+            let flags = [(variadic, "variadic"), (global.dso_local, "dso_local")];
+            let words = (flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1))
+                .chain(global.function_data.iter().map(|data| context.symbol_text(data.0)))
+                .chain(context.attributes(global.signature.function).iter().map(|it| it.name.trim_matches('"')));
+            let mut marks: Vec<_> =
+                words.filter_map(|word| self.program.names.get_index_of(word)).map(Name::new).collect();
+            marks.sort_unstable();
+            marks.dedup();
+            Box::new(Header { linkage: self.name(global.linkage.keyword()), marks })
+        };
+        Some(self.headers.get(function.index())?.get_or_init(read))
     }
 
     /// The module's flags that are numbers.

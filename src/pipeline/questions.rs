@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::claims::{Bodies, Claims};
-use super::{Error, Report, Round, Runner};
+use super::{Error, Pass, Report, Round, Runner};
 use crate::facts::{Callees, Claim, Name, Summary, Upheld};
 use crate::ir::{Function, Global, Value};
 use crate::rewrite::{Malformed, Plans};
@@ -43,8 +43,14 @@ impl Questions {
         self.hopes.is_empty()
     }
 
-    fn read(&mut self, pass: usize, plans: &Plans) -> Result<(), Malformed> {
-        let rows = plans.rows::<(Name, Value, Value, Global, usize)>("hope")?;
+    /// Reads the last round of the pass with the index `pass`.
+    fn read(&mut self, pass: usize, round: &Round) -> Result<(), Malformed> {
+        let plans = &Plans::new(round.database);
+        let rows: Vec<(Name, Value, Value, Global, usize)> = match round.pass {
+            Pass::Mem2reg => return Ok(()),
+            Pass::Sroa => plans.rows("slot_hope")?,
+            Pass::Licm => plans.rows("loop_hope")?,
+        };
         for hope in rows.chunk_by(|one, other| (one.0, one.1, one.2) == (other.0, other.1, other.2)) {
             self.hopes
                 .push((pass, hope.iter().map(|&(name, _, _, callee, index)| Claim { callee, name, index }).collect()));
@@ -115,7 +121,7 @@ impl Runner<'_> {
         let (mut questions, mut passes, mut outcome) = (Questions::default(), 0, Ok(()));
         let report = self.run(function, &mut |round| {
             if round.rewrite.is_none() && outcome.is_ok() {
-                outcome = questions.read(passes, &Plans::new(round.database));
+                outcome = questions.read(passes, round);
                 passes += 1;
             }
             observe(round);
@@ -130,6 +136,9 @@ impl Runner<'_> {
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Report, Error> {
         let callees = Callees { tested: None, upheld: answers };
-        self.run_passes(&self.options.passes[answers.first_pass..], Some(callees), function, observe)
+        let mut report =
+            self.run_passes(&self.options.passes[answers.first_pass..], Some(callees), function, observe)?;
+        report.statistics.0.insert("functions run again, knowing their callees", 1);
+        Ok(report)
     }
 }

@@ -79,3 +79,18 @@ join:
 ; ABSENT: store
 ; IN: @lent_and_taken_back %join
 ; ABSENT: load
+
+; The head of an empty list, and the test for one.
+define i32 @list_head(i32 %x) {
+; ABSENT: = load
+  %head = alloca { ptr, i32 }
+  store ptr %head, ptr %head
+  %field = getelementptr i8, ptr %head, i64 8
+  store i32 %x, ptr %field
+  %next = load ptr, ptr %head
+  %is_empty = icmp eq ptr %next, %head
+  %far = getelementptr i8, ptr %next, i64 8
+  %value = load i32, ptr %far
+  %result = select i1 %is_empty, i32 %value, i32 0
+  ret i32 %result
+}

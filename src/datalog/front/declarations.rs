@@ -11,7 +11,7 @@ use super::syntax::{self, Item, Word};
 const MOST_COLUMNS: usize = 12;
 
 const RELATION_MARKS: &[&str] =
-    &["input", "given", "lasting", "plan", "verdict", "refusal", "fallback", "invariant", "hint"];
+    &["input", "given", "lasting", "plan", "forbids", "verdict", "refusal", "fallback", "invariant", "hint"];
 const RULE_MARKS: &[&str] = &["rule", "optional", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 

@@ -1,0 +1,89 @@
+; Stores through phis of phis, as nested conditions give them.
+target datalayout = "e-i64:64"
+
+define i32 @four_way(i1 %p, i1 %q, i1 %r, i32 %x) {
+; ABSENT: alloca
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  %c = alloca i32
+  %d = alloca i32
+  store i32 1, ptr %a
+  store i32 20, ptr %b
+  store i32 300, ptr %c
+  store i32 4000, ptr %d
+  br i1 %p, label %outer, label %second
+second:
+  br i1 %q, label %middle, label %third
+third:
+  br i1 %r, label %inner, label %last
+last:
+  br label %inner
+inner:
+  %cd = phi ptr [ %c, %third ], [ %d, %last ]
+  br label %middle
+middle:
+  %bcd = phi ptr [ %b, %second ], [ %cd, %inner ]
+  br label %outer
+outer:
+  %any = phi ptr [ %a, %entry ], [ %bcd, %middle ]
+  store i32 %x, ptr %any
+  %va = load i32, ptr %a
+  %vb = load i32, ptr %b
+  %vc = load i32, ptr %c
+  %vd = load i32, ptr %d
+  %ab = sub i32 %va, %vb
+  %abc = xor i32 %ab, %vc
+  %all = add i32 %abc, %vd
+  ret i32 %all
+}
+
+define i32 @select_in_each_arm(i1 %p, i1 %q, i1 %r, i32 %x) {
+; ABSENT: alloca
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  %c = alloca i32
+  store i32 1, ptr %a
+  store i32 20, ptr %b
+  store i32 300, ptr %c
+  br i1 %p, label %left, label %right
+left:
+  %ab = select i1 %q, ptr %a, ptr %b
+  br label %join
+right:
+  %ca = select i1 %r, ptr %c, ptr %a
+  br label %join
+join:
+  %any = phi ptr [ %ab, %left ], [ %ca, %right ]
+  store i32 %x, ptr %any
+  %va = load i32, ptr %a
+  %vb = load i32, ptr %b
+  %vc = load i32, ptr %c
+  %some = sub i32 %va, %vb
+  %all = xor i32 %some, %vc
+  ret i32 %all
+}
+
+; Peeling this phi would give the same phi again.
+define i32 @round_a_loop(i1 %p, i32 %n) {
+; UNCHANGED
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  br label %loop
+loop:
+  %at = phi ptr [ %a, %entry ], [ %other, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %at
+  %odd = trunc i32 %i to i1
+  %other = select i1 %odd, ptr %b, ptr %at
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  %value = load i32, ptr %a
+  ret i32 %value
+}
