@@ -112,6 +112,27 @@ def small_functions(size: int) -> Lines:
     yield from (f"define i32 @f{i}(i32 %x) {{\n{body}\n}}" for i in range(size))
 
 
+def linked_calls(size: int, last: str) -> Lines:
+    """A loop calls the first of many functions, each of which calls the next. The last runs `last`."""
+    yield f"@calls = global i32 0\n{HEADER}\nbr label %loop\nloop:\ncall void @link0(i1 %c)\n{bump('', '@total')}"
+    yield f"{repeat_while('', 'loop')}\n{FOOTER}"
+    for i in range(size):
+        deeper = f"call void @link{i + 1}(i1 %c)" if i + 1 < size else last
+        own = bump("", "@calls") if i == size // 2 else ""
+        yield f"define internal void @link{i}(i1 %c) {{\n{own}\nbr i1 %c, label %deeper, label %done"
+        yield f"deeper:\n{deeper}\nbr label %done\ndone:\n{FOOTER}"
+
+
+def call_chain(size: int) -> Lines:
+    """What a call does is known only at the end of a chain of this many functions."""
+    return linked_calls(size, "")
+
+
+def call_cycle(size: int) -> Lines:
+    """The same, but the last calls the first."""
+    return linked_calls(size, "call void @link0(i1 false)")
+
+
 # The smaller of the two sizes at which each shape is measured.
 SHAPES: dict[Callable[[int], Lines], int] = {
     live_variables: 1000,
@@ -122,6 +143,8 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     many_accesses: 10_000,
     debug_fragments: 2000,
     small_functions: 10_000,
+    call_chain: 10_000,
+    call_cycle: 10_000,
 }
 
 
