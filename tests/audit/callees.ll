@@ -3,11 +3,14 @@
 target datalayout = "e-i64:64"
 
 @g = global i32 0
+@constant = constant i32 5
 @seen = global i32 0
 @pointer = global ptr @g
 @alias = alias i32, ptr @g
 
-declare i32 @reads_all() nounwind willreturn memory(read)
+declare i32 @reads_all() nounwind willreturn memory(read, errnomem: none)
+declare void @writes_all() nounwind willreturn memory(write, errnomem: none)
+declare i32 @logs() nounwind willreturn memory(inaccessiblemem: readwrite)
 declare void @may_throw() willreturn memory(none)
 declare void @may_hang() nounwind memory(none)
 
@@ -447,6 +450,105 @@ loop:
   call void @hang_deeper()
   %never = load i32, ptr null
   %more = icmp eq i32 %never, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @write_by_callee() {
+  call void @writes_all()
+  ret void
+}
+
+define void @written_by_declared_callee() {
+; IN: @written_by_declared_callee %loop
+; PRESENT: store i32 %new
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @write_by_callee()
+  %old = load i32, ptr @g
+  %new = add i32 %old, 3
+  store i32 %new, ptr @g
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @write_argument(ptr %at) {
+  %byte = getelementptr i8, ptr %at, i64 1
+  store i8 1, ptr %byte
+  ret void
+}
+
+define void @pass_argument(ptr %at) {
+  call void @write_argument(ptr %at)
+  ret void
+}
+
+define void @written_through_argument() {
+; IN: @written_through_argument %loop
+; PRESENT: store i32 %new
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @pass_argument(ptr @g)
+  %old = load i32, ptr @g
+  %new = add i32 %old, 3
+  store i32 %new, ptr @g
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; These leave the location alone, but each call is an event, so it stays in its loop.
+define i32 @log_deeper() {
+  %result = call i32 @logs()
+  ret i32 %result
+}
+
+define i32 @poll() {
+  %result = load volatile i32, ptr @constant
+  ret i32 %result
+}
+
+define void @logs_each_time() {
+; IN: @logs_each_time %loop
+; PRESENT: = call
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %result = call i32 @log_deeper()
+  %old = load i32, ptr @g
+  %new = add i32 %old, 3
+  store i32 %new, ptr @g
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @polls_each_time() {
+; IN: @polls_each_time %loop
+; PRESENT: = call
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %result = call i32 @poll()
+  %old = load i32, ptr @g
+  %new = add i32 %old, 3
+  store i32 %new, ptr @g
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
   br i1 %more, label %loop, label %exit
 exit:
   ret void

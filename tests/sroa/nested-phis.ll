@@ -87,3 +87,30 @@ exit:
   %value = load i32, ptr %a
   ret i32 %value
 }
+
+define i32 @three_inputs_merged_again(i1 %p, i2 %way, i32 %x) {
+; ABSENT: alloca
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a
+  store i32 20, ptr %b
+  br i1 %p, label %outer, label %fork
+fork:
+  switch i2 %way, label %inner [ i2 0, label %left
+                                 i2 1, label %right ]
+left:
+  br label %inner
+right:
+  br label %inner
+inner:
+  %some = phi ptr [ %b, %fork ], [ %a, %left ], [ %b, %right ]
+  br label %outer
+outer:
+  %any = phi ptr [ %a, %entry ], [ %some, %inner ]
+  store i32 %x, ptr %any
+  %va = load i32, ptr %a
+  %vb = load i32, ptr %b
+  %all = sub i32 %va, %vb
+  ret i32 %all
+}
