@@ -11,7 +11,7 @@ target datalayout = "e-i64:64"
 declare i32 @reads_all() nounwind willreturn memory(read, errnomem: none)
 declare void @writes_all() nounwind willreturn memory(write, errnomem: none)
 declare i32 @logs() nounwind willreturn memory(inaccessiblemem: readwrite)
-declare void @may_throw() willreturn memory(none)
+declare void @may_throw(i32) willreturn memory(none)
 declare void @may_hang() nounwind memory(none)
 
 define void @write_loaded() {
@@ -237,8 +237,8 @@ exit:
   ret void
 }
 
-define void @throw_deeper() {
-  call void @may_throw()
+define void @throw_deeper(i32 %number) {
+  call void @may_throw(i32 %number)
   ret void
 }
 
@@ -249,7 +249,7 @@ entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  call void @throw_deeper()
+  call void @throw_deeper(i32 %i)
   %old = load i32, ptr @g
   %new = add i32 %old, 3
   store i32 %new, ptr @g
