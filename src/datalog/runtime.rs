@@ -1,7 +1,10 @@
 //! What the generated ascent programs call.
 
+use std::hash::{Hash, Hasher};
+
 use ascent::Dual;
 use ascent::lattice::constant_propagation::ConstPropagation;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use super::table::hash;
 use super::{Cell, Database, MANY, RuleId, Table};
@@ -48,10 +51,22 @@ impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
 
 #[inline(never)]
 fn without_repeats<const WIDTH: usize>(mut rows: Vec<[Cell; WIDTH]>) -> Vec<[Cell; WIDTH]> {
-    // Rows mostly come in a few sorted runs, which this sort merges.
-    rows.sort();
-    rows.dedup();
+    // Many relations come out in order, and then nothing need be hashed.
+    if !rows.is_sorted_by(|one, other| one < other) {
+        let mut seen = FxHashSet::with_capacity_and_hasher(rows.len(), FxBuildHasher);
+        rows.retain(|&row| seen.insert(Hashed(row)));
+    }
     rows
+}
+
+/// A row that is hashed a cell at a time, and not as bytes.
+#[derive(PartialEq, Eq)]
+struct Hashed<const WIDTH: usize>([Cell; WIDTH]);
+
+impl<const WIDTH: usize> Hash for Hashed<WIDTH> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&cell| state.write_i64(cell));
+    }
 }
 
 /// Room for the rows that a small function has.
