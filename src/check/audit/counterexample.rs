@@ -9,7 +9,7 @@ use super::{Fault, Trial};
 use crate::check::Verdict;
 use crate::check::refinement::check_function;
 use crate::check::shrink::shrink;
-use crate::datalog::{ConditionKind, Database, Flow, Row, RuleId};
+use crate::datalog::{ConditionKind, Database, Flow, Row, RuleId, SortId};
 use crate::ir::{Function, Module};
 use crate::pipeline::{Round, RuleSet};
 
@@ -62,6 +62,8 @@ fn blame(trial: Trial, module: &Module, function: &Function, inputs: u32) -> Opt
 fn proof_of_plans(database: Database) -> Vec<RuleId> {
     let program = database.program();
     let plans = program.relations.iter().filter(|&(id, plan)| plan.plan_key.is_some() && database.tables.has(id));
+    // A list of words is the same in every function, and allows no rewrite.
+    let plans = plans.filter(|(_, plan)| plan.columns.iter().any(|column| column.sort != SortId::NAME));
     let mut pending: VecDeque<_> =
         plans.flat_map(|(id, _)| database.table(id).rows().map(move |row| (id, Row::from(row)))).collect();
     let (mut seen, mut rules) = (FxHashSet::default(), IndexSet::new());
