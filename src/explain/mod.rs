@@ -2,6 +2,7 @@
 //!
 //! Reasons, culprits and proofs are computed from the rules, so a new rule or condition needs nothing here.
 
+mod alternatives;
 mod bytes;
 mod callees;
 mod diagnosis;
@@ -18,14 +19,14 @@ mod symbols;
 mod target;
 pub mod text;
 mod tree;
+mod verdicts;
 mod wording;
-
-use std::sync::OnceLock;
 
 use cranelift_entity::SecondaryMap;
 use miette::{Result, miette};
 use rayon::prelude::*;
 
+use alternatives::Alternatives;
 use follow::{Effort, Follower};
 pub use model::{Culprit, SourcePlace, Verdict};
 pub use page::Page;
@@ -196,49 +197,5 @@ impl Setting<'_> {
             }
         })?;
         Ok((if rounds == 0 { follower.untouched(function) } else { follower.finish() }, Some(copy)))
-    }
-}
-
-/// The rule set with its switched-off rules on: all of them, and each alone.
-struct Alternatives<'a> {
-    rules: &'a RuleSet,
-    functions: &'a [Function],
-    all: OnceLock<(RuleSet, CallGraph<'a>)>,
-    each: Vec<(RuleId, OnceLock<(RuleSet, CallGraph<'a>)>)>,
-}
-
-impl<'a> Alternatives<'a> {
-    fn new(rules: &'a RuleSet, functions: &'a [Function]) -> Self {
-        let off = rules.program().rules.keys().filter(|&rule| !rules.engine().enabled[rule]);
-        Alternatives { rules, functions, all: OnceLock::new(), each: off.map(|rule| (rule, OnceLock::new())).collect() }
-    }
-
-    /// Only a run can tell, since a rule may act through a rewrite that opens the way for another.
-    fn try_on(&self, setting: &Setting, function: &Function, verdicts: &mut [Verdict]) {
-        if self.each.is_empty() || verdicts.iter().all(|verdict| verdict.promoted) {
-            return;
-        }
-        let promoted_with = |cache: &OnceLock<(RuleSet, CallGraph<'a>)>, on: &[RuleId]| -> rustc_hash::FxHashSet<_> {
-            let (rules, graph) = cache.get_or_init(|| {
-                let mut rules = self.rules.clone();
-                on.iter().for_each(|&rule| rules.switch(rule, true));
-                (rules, CallGraph::new(self.functions))
-            });
-            let verdicts = setting.judge(rules, graph, Effort::Outcome, function).unwrap_or_default().0;
-            verdicts.into_iter().filter(|verdict| verdict.promoted).map(|verdict| verdict.key).collect()
-        };
-        let all: Vec<_> = self.each.iter().map(|(rule, _)| *rule).collect();
-        let gained = promoted_with(&self.all, &all);
-        let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| !it.promoted && gained.contains(&it.key)).collect();
-        let name = |rule: RuleId| self.rules.program().rules[rule].name().to_owned();
-        for (rule, cache) in
-            self.each.iter().filter(|_| all.len() > 1).take(if missed.is_empty() { 0 } else { usize::MAX })
-        {
-            let gained = promoted_with(cache, &[*rule]);
-            missed.iter_mut().filter(|it| gained.contains(&it.key)).for_each(|it| it.would_fire.push(name(*rule)));
-        }
-        for verdict in missed.into_iter().filter(|verdict| verdict.would_fire.is_empty()) {
-            verdict.would_fire = vec![all.iter().map(|&rule| name(rule)).collect::<Vec<_>>().join(",")];
-        }
     }
 }

@@ -9,10 +9,7 @@ use crate::ir::{Context, Opcode, Type, TypeKind, Value, ValueKind};
 pub const SPLIT_AGGREGATES: Rewrite = Rewrite {
     name: "split aggregate accesses",
     plan: |plans| {
-        let accesses: Vec<Value> = plans.rows("split_aggregate")?;
-        if accesses.is_empty() {
-            return Ok(None);
-        }
+        let Some(accesses) = plans.any::<Value>("split_aggregate")? else { return Ok(None) };
         edit(move |editor| {
             for &access in &accesses {
                 let split = if editor.function.opcode(access) == Opcode::Load { split_load } else { split_store };

@@ -7,10 +7,7 @@ use crate::ir::{Block, Name, Opcode, Position, Value};
 pub const SPLIT_EDGES: Rewrite = Rewrite {
     name: "add preheaders and dedicated exits",
     plan: |plans| {
-        let edges: Vec<(Block, Block, Block)> = plans.rows("split_edge")?;
-        if edges.is_empty() {
-            return Ok(None);
-        }
+        let Some(edges) = plans.any::<(Block, Block, Block)>("split_edge")? else { return Ok(None) };
         edit(move |editor| {
             for edges in edges.chunk_by(|one, other| one.0 == other.0) {
                 let (to, suffix) = (edges[0].0, if edges[0].0 == edges[0].1 { "preheader" } else { "loopexit" });

@@ -11,10 +11,7 @@ type Choice = (Value, i64, Value, Value, u64);
 pub const SELECT_ELEMENTS: Rewrite = Rewrite {
     name: "select among the elements of small arrays",
     plan: |plans| {
-        let erased: Vec<Value> = plans.rows("erased_with_element")?;
-        if erased.is_empty() {
-            return Ok(None);
-        }
+        let Some(erased) = plans.any::<Value>("erased_with_element")? else { return Ok(None) };
         let choices: Vec<Choice> = plans.rows("element_choice")?;
         edit(move |editor| {
             choices.chunk_by(|one, other| one.0 == other.0).try_for_each(|choices| select(editor, choices))?;
@@ -58,10 +55,7 @@ fn select(editor: &mut Editor, choices: &[Choice]) -> Result<(), Malformed> {
 pub const SWITCH_ON_LENGTH: Rewrite = Rewrite {
     name: "switch on the length of short copies",
     plan: |plans| {
-        let calls: Vec<(Value, u32)> = plans.rows("by_length")?;
-        if calls.is_empty() {
-            return Ok(None);
-        }
+        let Some(calls) = plans.any::<(Value, u32)>("by_length")? else { return Ok(None) };
         edit(move |editor| calls.iter().rev().try_for_each(|&(call, longest)| switch(editor, call, longest)))
     },
 };

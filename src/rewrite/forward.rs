@@ -9,10 +9,7 @@ use crate::ir::{Opcode, Type, Value};
 pub const FORWARD: Rewrite = Rewrite {
     name: "forward past read-only escapes",
     plan: |plans| {
-        let fields: Vec<(Value, Value, i64, Type)> = plans.rows("shadow")?;
-        if fields.is_empty() {
-            return Ok(None);
-        }
+        let Some(fields) = plans.any::<(Value, Value, i64, Type)>("shadow")? else { return Ok(None) };
         let accesses: Vec<(Value, Value)> = plans.rows("shadowed")?;
         edit(move |editor| {
             let mut shadows = FxHashMap::default();

@@ -10,10 +10,7 @@ use crate::ir::{Block, Opcode, Position, Symbol, Value};
 pub const HOIST: Rewrite = Rewrite {
     name: "hoist",
     plan: |plans| {
-        let hoisted: Vec<(i64, Value, Block)> = plans.rows("hoisted")?;
-        if hoisted.is_empty() {
-            return Ok(None);
-        }
+        let Some(hoisted) = plans.any::<(i64, Value, Block)>("hoisted")? else { return Ok(None) };
         let mut preheaders: FxHashMap<Block, Block> = plans.rows("hoist_into")?.into_iter().collect();
         let entries: Vec<(Block, Block)> = plans.rows("hoist_needs_preheader")?;
         let speculated: Vec<Value> = plans.rows("loses_promises")?;

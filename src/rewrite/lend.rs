@@ -9,10 +9,7 @@ use crate::ir::{Position, Type, Value};
 pub const LEND: Rewrite = Rewrite {
     name: "lend allocas to rare calls",
     plan: |plans| {
-        let allocas: Vec<(Value, i64)> = plans.rows("lent")?;
-        if allocas.is_empty() {
-            return Ok(None);
-        }
+        let Some(allocas) = plans.any::<(Value, i64)>("lent")? else { return Ok(None) };
         let arguments: Vec<(Value, Value, usize, i64)> = plans.rows("lent_argument")?;
         let markers: Vec<Value> = plans.rows("erased_with_loan")?;
         edit(move |editor| {

@@ -15,10 +15,7 @@ type Location = (Block, Value);
 pub const PROMOTE_IN_LOOPS: Rewrite = Rewrite {
     name: "promote locations in loops",
     plan: |plans| {
-        let slots = plans.rows("loop_slot")?;
-        if slots.is_empty() {
-            return Ok(None);
-        }
+        let Some(slots) = plans.any("loop_slot")? else { return Ok(None) };
         let promotions = Promotions {
             slots,
             loaded: plans.rows("starts_with_load")?,

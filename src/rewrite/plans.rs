@@ -41,6 +41,11 @@ impl<'a> Plans<'a> {
         Plans { database, read: RefCell::default() }
     }
 
+    /// The rows of a relation without which a plan has nothing to do, if there are any.
+    pub fn any<T: PlanRow>(&self, name: &str) -> Result<Option<Vec<T>>, Malformed> {
+        Ok(Some(self.rows(name)?).filter(|rows| !rows.is_empty()))
+    }
+
     /// The rows of the plan relation `name`, sorted by its key.
     pub fn rows<T: PlanRow>(&self, name: &str) -> Result<Vec<T>, Malformed> {
         let program = self.database.program();

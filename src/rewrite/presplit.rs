@@ -9,10 +9,7 @@ use crate::ir::{Type, Value};
 pub const PRESPLIT: Rewrite = Rewrite {
     name: "pre-split integer copies",
     plan: |plans| {
-        let cuts: Vec<(Value, u64)> = plans.rows("copy_cut")?;
-        if cuts.is_empty() {
-            return Ok(None);
-        }
+        let Some(cuts) = plans.any::<(Value, u64)>("copy_cut")? else { return Ok(None) };
         let replaced: Vec<Value> = plans.rows("replaced_copy")?;
         edit(move |editor| {
             let mut loaded = FxHashMap::default();

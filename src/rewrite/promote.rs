@@ -13,10 +13,7 @@ use crate::ir::{Block, Opcode, Position, Type, Value};
 pub const PROMOTE: Rewrite = Rewrite {
     name: "promote",
     plan: |plans| {
-        let allocas = plans.rows("promotable")?;
-        if allocas.is_empty() {
-            return Ok(None);
-        }
+        let Some(allocas) = plans.any("promotable")? else { return Ok(None) };
         let phis: Vec<_> = plans.rows("new_phi")?;
         let promotion = Promotion {
             allocas,

@@ -32,10 +32,7 @@ pub const PUSH_INTO_ARMS: Rewrite = Rewrite {
 pub const PEEL_PHIS: Rewrite = Rewrite {
     name: "turn phis of addresses into selects",
     plan: |plans| {
-        let phis: Vec<(Value, Value, Value, i64)> = plans.rows("peeled_phi")?;
-        if phis.is_empty() {
-            return Ok(None);
-        }
+        let Some(phis) = plans.any::<(Value, Value, Value, i64)>("peeled_phi")? else { return Ok(None) };
         let selects: Vec<(Value, Value)> = plans.rows("peeled_select")?;
         edit(move |editor| {
             phis.iter()

@@ -46,8 +46,8 @@ fn normalize(text: &mut Vec<u8>) {
     if text.starts_with("\u{feff}".as_bytes()) {
         text.drain(..3);
     }
-    if text.contains_str("\r\n") {
-        *text = text.replace("\r\n", "\n");
+    if text.contains(&b'\r') {
+        *text = text.replace("\r\n", "\n").replace("\r", "\n");
     }
     if text.last().is_some_and(|&last| last != b'\n') {
         text.reserve_exact(1);
