@@ -118,9 +118,11 @@ pub struct OptimizeOptions {
 
 impl OptimizeOptions {
     /// Reads a module, optimises it and writes it. Its notes are printed unless `quiet`.
-    pub fn optimize(&self, read: impl FnOnce() -> Result<Module>, output: &Path, quiet: bool) -> Result<()> {
+    pub fn optimize(&self, read: impl FnOnce() -> Result<Module> + Send, output: &Path, quiet: bool) -> Result<()> {
         let started = Instant::now();
-        let (rules, mut module) = (self.rules.rule_set()?, read()?);
+        // Reading starts on one thread, so the rules load beside it.
+        let (module, rules) = rayon::join(read, || self.rules.rule_set());
+        let (rules, mut module) = (rules?, module?);
         if let Some(path) = &self.remarks {
             let verdicts = explain(&module, &rules, &Question { passes: self.rules.passes(), ..Question::default() })?;
             files::write(path, |out| remarks::write(&verdicts, out))?;

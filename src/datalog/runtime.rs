@@ -7,7 +7,7 @@ use ascent::lattice::constant_propagation::ConstPropagation;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use super::table::hash;
-use super::{Cell, Database, MANY, RuleId, Table};
+use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
 #[inline(always)]
 pub fn enabled(database: &Database, rule: u32) -> bool {
@@ -49,10 +49,15 @@ impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
     }
 }
 
+/// What most relations of most functions stay within. Sorting so few is quicker than hashing them.
+const FEW_ROWS: usize = 20;
+
 #[inline(never)]
 fn without_repeats<const WIDTH: usize>(mut rows: Vec<[Cell; WIDTH]>) -> Vec<[Cell; WIDTH]> {
-    // Many relations come out in order, and then nothing need be hashed.
-    if !rows.is_sorted_by(|one, other| one < other) {
+    if rows.len() <= FEW_ROWS {
+        rows.sort_unstable();
+        rows.dedup();
+    } else if !rows.is_sorted_by(|one, other| one < other) {
         let mut seen = FxHashSet::with_capacity_and_hasher(rows.len(), FxBuildHasher);
         rows.retain(|&row| seen.insert(Hashed(row)));
     }
@@ -69,15 +74,27 @@ impl<const WIDTH: usize> Hash for Hashed<WIDTH> {
     }
 }
 
-/// Room for the rows that a small function has.
-#[inline(never)]
-pub fn gather<const WIDTH: usize>() -> Vec<[Cell; WIDTH]> {
-    Vec::with_capacity(32)
+/// Adds a row. A relation that gets none, as most do, allocates nothing.
+#[inline(always)]
+pub fn gather<const WIDTH: usize>(rows: &mut Vec<[Cell; WIDTH]>, row: [Cell; WIDTH]) {
+    if rows.len() == rows.capacity() {
+        make_room(rows);
+    }
+    rows.push(row);
 }
 
+#[cold]
 #[inline(never)]
-pub fn distinct_table<const WIDTH: usize>(rows: Vec<[Cell; WIDTH]>) -> Table {
-    Table::from_rows(without_repeats(rows))
+fn make_room<const WIDTH: usize>(rows: &mut Vec<[Cell; WIDTH]>) {
+    rows.reserve((3 * rows.len()).clamp(8, rows.len().max(4096)));
+}
+
+/// Stores the rows that were gathered for `relation`.
+#[inline(never)]
+pub fn store_gathered<const WIDTH: usize>(database: &Database, relation: RelationId, rows: Vec<[Cell; WIDTH]>) {
+    if !rows.is_empty() {
+        database.store(relation, Table::from_rows(without_repeats(rows)));
+    }
 }
 
 /// A cell in the type that makes ascent join it as a lattice. A plain cell joins to the maximum.

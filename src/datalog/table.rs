@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use super::{Aggregator, Cell, Mask};
 
 /// Scanning this many rows is quicker than building an index.
-const FEW_ROWS: usize = 4;
-static NEXT_IN_ORDER: [u32; FEW_ROWS] = [1, 2, 3, 4];
+const FEW_ROWS: usize = 8;
+static NEXT_IN_ORDER: [u32; FEW_ROWS] = [1, 2, 3, 4, 5, 6, 7, 8];
 const NO_ROW: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -168,7 +168,14 @@ impl Table {
     ) -> impl Iterator<Item = Cell> + use<'_> {
         let width = key.len() + 1;
         let sort = || {
-            let cells: Vec<_> = self.rows().flat_map(|row| project(row, columns).chain([row[column]])).collect();
+            let mut cells = Vec::with_capacity(self.len * width);
+            for row in self.rows() {
+                cells.extend(project(row, columns));
+                cells.push(row[column]);
+            }
+            if cells.chunks_exact(width).is_sorted_by(|one, other| one < other) {
+                return cells;
+            }
             let mut rows: Vec<_> = cells.chunks_exact(width).collect();
             rows.sort();
             rows.dedup();

@@ -16,7 +16,8 @@ const BROKEN: &str = "define i32 @f() {\n  ret i32 %missing\n}\n";
 
 pub fn trials() -> Vec<Trial> {
     let mut all = trials!(Trial::test, "cli":
-        reads_stdin, takes_opt_spellings, replaces_its_input, failure_leaves_the_output_alone, keeps_links_and_modes,
+        reads_stdin, line_ends_change_nothing,
+        takes_opt_spellings, replaces_its_input, failure_leaves_the_output_alone, keeps_links_and_modes,
         writes_to_devices, closed_pipe_is_quiet, wrong_usage_exits_2, names_missing_files, colour_follows_the_terminal,
         bitcode_without_llvm_says_what_to_run, completes);
     all.extend(trials!(llvm_trial, "cli": reads_bitcode));
@@ -30,6 +31,13 @@ fn folder() -> Folder {
 fn reads_stdin() {
     assert_eq!(folder().shell("hornopt --passes none - <in.ll | hornopt --passes none -o -").success(), SLOT);
     folder().shell("hornopt <broken.ll").failure(1, "<stdin>:2:");
+}
+
+fn line_ends_change_nothing() {
+    let clean = format!("; a comment\n{SLOT}");
+    let saved = [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{}", clean.trim_end())];
+    let optimized = |text: &str| Folder::with(&[("in.ll", text)]).shell("hornopt in.ll").success();
+    assert_eq!(saved.map(|text| optimized(&text)), [(); 3].map(|()| optimized(&clean)));
 }
 
 fn takes_opt_spellings() {

@@ -67,15 +67,15 @@ fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String 
 /// A relation that does not read itself needs none of the indexes and rounds that ascent would set up.
 fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String {
     let relation = program.strata[stratum].relations[0];
-    let mut code = format!("let mut rows = gather::<{}>();\n", program.relations[relation].columns.len());
+    let mut code = format!("let mut rows = Vec::<[Cell; {}]>::new();\n", program.relations[relation].columns.len());
     for id in program.rules_of(stratum) {
         let rule = &program.rules[id];
         let mut body = Body::new(program, id);
         rule.body.iter().for_each(|condition| body.condition(condition));
-        let action = format!("rows.push([{}]);", join(&rule.head.terms, |&term| body.term(term)));
+        let action = format!("gather(&mut rows, [{}]);", join(&rule.head.terms, |&term| body.term(term)));
         code += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
-    code + &format!("database.store({}, distinct_table(rows));\n", relation_id(relation))
+    code + &format!("store_gathered(database, {}, rows);\n", relation_id(relation))
 }
 
 /// A test that no rule of the stratum has a row to start from, which is cheaper than running its program.
