@@ -21,7 +21,7 @@ KINDS = {
     "Writes through a phi or select": (["branch_on_condition", "phi_becomes_select"], True),
     "Fields beside an array": (["bounded_index_spares_fields"], True),
     "Small arrays": (["small_array_by_selects"], True),
-    "Small temporaries": (["small_temporary_as_bytes"], True),
+    "Small temporaries": (["small_temporary_as_bytes"], False),
     "Short copies": (["short_copy_by_length"], True),
     "A pointer into its own object": (["address_stays_inside"], True),
     "Callees' bodies": (["small_functions_ask"], True),

@@ -1,5 +1,5 @@
 ; Each variable index or length is at the edge of what selects and slices allow.
-; RUN: --passes sroa --verify
+; RUN: --passes sroa --enable-rule small_temporary_as_bytes --verify
 target datalayout = "e-p:32:32-i64:64-n8:16:32:64"
 
 declare void @keep(ptr)

@@ -1,5 +1,5 @@
 ; A variable index gives a few places to select among, or a bounded slice that spares the fields beside it.
-; RUN: --passes sroa --verify
+; RUN: --passes sroa --enable-rule small_temporary_as_bytes --verify
 target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
 define i32 @small_array(i64 %n, i64 %m, i32 %x) {
