@@ -203,8 +203,10 @@ impl<'a> Machine<'a> {
     }
 
     pub fn fence(&mut self, ordering: Ordering) -> Result<()> {
-        if self.idle_fence != Some(ordering) {
-            self.synchronize(Moment::Atomic(Opcode::Fence, ordering), ordering, Vec::new())?;
+        let moment = Moment::Atomic(Opcode::Fence, ordering);
+        // A load that runs early may come between two fences that BEFORE took as one.
+        if self.idle_fence != Some(ordering) && !self.would_repeat(&moment) {
+            self.synchronize(moment, ordering, Vec::new())?;
         }
         self.idle_fence = Some(ordering);
         Ok(())

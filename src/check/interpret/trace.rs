@@ -183,6 +183,14 @@ impl<'a> Machine<'a> {
         self.encounter(encounter).map(drop)
     }
 
+    /// Whether BEFORE has just met `moment`, and goes on to something else.
+    pub fn would_repeat(&self, moment: &Moment) -> bool {
+        let is_at = |index: usize| {
+            self.role.followed.and_then(|trace| trace.events.get(index)).is_some_and(|event| event.moment == *moment)
+        };
+        is_at(self.role.next.wrapping_sub(1)) && !is_at(self.role.next)
+    }
+
     pub fn encounter(&mut self, encounter: Encounter) -> Result<Reach> {
         self.idle_fence = None;
         let Some(trace) = self.role.followed else {
