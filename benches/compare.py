@@ -3,10 +3,12 @@
 
 import argparse
 import os
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,9 +33,12 @@ def run(command: Command) -> Cost | None:
     """What one run costs, unless it fails or takes too long."""
     started = time.perf_counter()
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen(["timeout", str(PATIENCE_SECONDS), *command], stdout=quiet, stderr=quiet)
+    process = subprocess.Popen(command, stdout=quiet, stderr=quiet)
+    patience = threading.Timer(PATIENCE_SECONDS, os.kill, (process.pid, signal.SIGKILL))
+    patience.start()
     _, status, usage = os.wait4(process.pid, 0)
     cost = Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    patience.cancel()
     return None if status else cost
 
 

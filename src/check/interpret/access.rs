@@ -204,8 +204,7 @@ impl<'a> Machine<'a> {
 
     pub fn fence(&mut self, ordering: Ordering) -> Result<()> {
         let moment = Moment::Atomic(Opcode::Fence, ordering);
-        // A load that runs early may come between two fences that BEFORE took as one.
-        if self.idle_fence != Some(ordering) && !self.would_repeat(&moment) {
+        if !self.merges_fence(&moment, self.idle_fence == Some(ordering)) {
             self.synchronize(moment, ordering, Vec::new())?;
         }
         self.idle_fence = Some(ordering);

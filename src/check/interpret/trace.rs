@@ -93,6 +93,8 @@ struct Event {
     shares: bool,
     escaped: Vec<(ObjectId, bool)>,
     reach: Reach,
+    /// How many idle fences were merged into it.
+    repeats: usize,
 }
 
 /// The record of a run that came to a defined end.
@@ -110,13 +112,15 @@ pub struct Role<'a> {
     followed: Option<&'a Trace>,
     /// The next event of the followed run.
     next: usize,
+    /// How many fences have come since the event before that.
+    repeats: usize,
     /// This run's object for each local object of the followed run.
     partners: FxHashMap<ObjectId, ObjectId>,
 }
 
 impl<'a> Role<'a> {
     pub fn recorder() -> Self {
-        Self { recorded: Vec::new(), followed: None, next: 0, partners: FxHashMap::default() }
+        Self { recorded: Vec::new(), followed: None, next: 0, repeats: 0, partners: FxHashMap::default() }
     }
 
     pub fn follower(trace: &'a Trace) -> Self {
@@ -183,12 +187,17 @@ impl<'a> Machine<'a> {
         self.encounter(encounter).map(drop)
     }
 
-    /// Whether BEFORE has just met `moment`, and goes on to something else.
-    pub fn would_repeat(&self, moment: &Moment) -> bool {
-        let is_at = |index: usize| {
-            self.role.followed.and_then(|trace| trace.events.get(index)).is_some_and(|event| event.moment == *moment)
+    /// Whether a fence counts as one with the event before it. In BEFORE it does if it `is_idle`. AFTER goes by BEFORE's
+    /// count, since a load that moves can make a fence idle, or stop it from being so.
+    pub fn merges_fence(&mut self, fence: &Moment, is_idle: bool) -> bool {
+        let Some(trace) = self.role.followed else {
+            self.role.recorded.last_mut().into_iter().for_each(|event| event.repeats += usize::from(is_idle));
+            return is_idle;
         };
-        is_at(self.role.next.wrapping_sub(1)) && !is_at(self.role.next)
+        let fence_at = |index: usize| trace.events.get(index).filter(|event| event.moment == *fence);
+        let Some(latest) = fence_at(self.role.next.wrapping_sub(1)) else { return false };
+        self.role.repeats += 1;
+        self.role.repeats <= latest.repeats || fence_at(self.role.next).is_none()
     }
 
     pub fn encounter(&mut self, encounter: Encounter) -> Result<Reach> {
@@ -206,7 +215,7 @@ impl<'a> Machine<'a> {
             )));
         };
         self.compare(trace, event, &encounter)?;
-        self.role.next += 1;
+        (self.role.next, self.role.repeats) = (self.role.next + 1, 0);
         Ok(self.take_effect(event))
     }
 
@@ -316,6 +325,7 @@ impl<'a> Machine<'a> {
             })?;
         }
         Ok(Event {
+            repeats: 0,
             moment: encounter.moment,
             site: self.site,
             values: encounter.values,
