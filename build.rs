@@ -1,4 +1,4 @@
-//! Generates the parser of LLVM IR from `grammar/`, and the ascent programs from `rules/`.
+//! Generates the parser of LLVM IR from `grammar/`, and the compiled engine from `rules/`.
 
 #[path = "src/datalog/front/mod.rs"]
 pub mod front;

@@ -18,7 +18,7 @@ pub trait Host {
 
     fn builtin(&self, builtin: BuiltinId, arguments: &[Cell]) -> Option<Cell>;
 
-    /// Runs the ascent program of a stratum of the host's own rules.
+    /// Runs the compiled code of a stratum of the host's own rules.
     #[cfg(feature = "compiled")]
     fn run_compiled(&self, database: &Database, stratum: StratumId);
 
@@ -34,7 +34,7 @@ pub struct Engine {
     /// The host's ids for the program's inputs and builtins.
     pub inputs: SecondaryMap<RelationId, Option<RelationId>>,
     pub builtins: SecondaryMap<BuiltinId, Option<BuiltinId>>,
-    /// Whether the ascent programs run it. Otherwise it is traced.
+    /// Whether the compiled code runs it. Otherwise it is traced.
     pub compiled: bool,
     /// Whether to note the keys that relations derived on demand are asked about.
     pub watched: bool,

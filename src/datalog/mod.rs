@@ -1,6 +1,6 @@
 //! The rule language and its two engines. Nothing here knows of LLVM.
 //!
-//! A [`Database`] derives a stratum when one of its relations is first read, with the stratum's ascent
+//! A [`Database`] derives a stratum when one of its relations is first read, with the stratum's compiled
 //! program or with the tracing evaluator. Both leave the same [`Table`]s.
 
 pub mod aggregate;

@@ -1,4 +1,4 @@
-//! What the generated ascent programs call.
+//! What the generated code calls.
 
 use std::hash::{Hash, Hasher};
 

@@ -202,7 +202,7 @@ impl Table {
     }
 }
 
-/// What the ascent programs use, since they know each relation's arity.
+/// What the compiled code uses, since it knows each relation's arity.
 #[cfg(feature = "compiled")]
 impl Table {
     pub fn from_rows<const ARITY: usize>(rows: Vec<[Cell; ARITY]>) -> Table {
