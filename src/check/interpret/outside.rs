@@ -41,9 +41,7 @@ impl<'a> Machine<'a> {
         let memory = call.contract.memory;
         let mut encounter = self.exposure(frame, call)?;
         let reads = (memory.other | memory.inaccessible | memory.argument).contains(Access::READ);
-        let is_local =
-            |provenance: Provenance| provenance.object().is_some_and(|id| self.objects[&id].kind != Kind::Public);
-        let keeps = encounter.lent.iter().any(|lent| lent.kept_for.is_some() && is_local(lent.provenance));
+        let keeps = encounter.lent.iter().any(|lent| lent.kept_for.is_some() && self.is_local(lent.provenance));
         if !(memory.other | memory.inaccessible).contains(Access::WRITE) || !(reads || keeps) {
             return self.call_quietly(call, encounter);
         }
@@ -63,6 +61,10 @@ impl<'a> Machine<'a> {
             Some(_) => Ok(None),
             None => self.result(call, &mut random, &reach.known).map(Some),
         }
+    }
+
+    fn is_local(&self, provenance: Provenance) -> bool {
+        provenance.object().and_then(|id| self.objects.get(&id)).is_some_and(|object| object.kind != Kind::Public)
     }
 
     /// What a call is given, and what it may read, write and keep.
@@ -154,8 +156,12 @@ impl<'a> Machine<'a> {
         for id in read {
             let object = self.object(id)?;
             let part = some_part(&mut Rng::with_seed(reading), object.bytes.len());
-            digest.add(if object.live { &object.bytes[part.clone()] } else { &[Byte::POISON] });
-            if !object.read_only {
+            let (bytes, read_only) =
+                (if object.live { object.bytes[part.clone()].to_vec() } else { vec![Byte::POISON] }, object.read_only);
+            // The address of a local differs from run to run, so no byte of one counts.
+            let blind = |byte: Byte| if self.is_local(byte.provenance) { Byte { value: 0, ..byte } } else { byte };
+            digest.add(&bytes.into_iter().map(blind).collect::<Data>());
+            if !read_only {
                 self.promises.check_attributes(&Touch {
                     provenance: encounter.provenance(id),
                     range: part,
