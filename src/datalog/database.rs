@@ -42,6 +42,15 @@ pub struct Engine {
     pub steps_left: Option<Arc<AtomicU64>>,
 }
 
+impl Engine {
+    /// Traces `program`, without its optional rules. No input or builtin is bound yet.
+    pub fn new(program: Program) -> Engine {
+        let enabled = program.rules.iter().map(|(id, rule)| (id, !rule.header.marks.has("optional"))).collect();
+        let (inputs, builtins) = Default::default();
+        Engine { program, enabled, inputs, builtins, compiled: false, watched: false, steps_left: None }
+    }
+}
+
 pub(super) struct Derived {
     pub table: Table,
     pub trace: Option<Box<Trace>>,
@@ -52,7 +61,8 @@ pub struct Tables {
     /// Most relations are empty for most subjects, and those share one table.
     derived: Vec<OnceCell<Option<Box<Derived>>>>,
     empty: Derived,
-    filled: RefCell<Vec<RelationId>>,
+    /// The relations that have been derived: those that any change outdates, and the lasting ones.
+    filled: RefCell<[Vec<RelationId>; 2]>,
     runaway: OnceCell<RuleId>,
     clock: Option<RefCell<Clock>>,
     pub(super) asked: RefCell<Vec<(RelationId, Row)>>,
@@ -79,14 +89,17 @@ impl Tables {
     }
 
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
-    pub fn forget(&mut self, program: &Program, keep_lasting: bool) {
-        self.filled.get_mut().retain(|&relation| {
-            let keep = keep_lasting && program.relations[relation].lasting;
-            if !keep {
-                self.derived[relation.index()].take();
-            }
-            keep
-        });
+    pub fn forget(&mut self, keep_lasting: bool) {
+        for relations in self.filled.get_mut().iter_mut().take(if keep_lasting { 1 } else { 2 }) {
+            relations.drain(..).for_each(|relation| drop(self.derived[relation.index()].take()));
+        }
+    }
+
+    /// Makes them as new, for another subject.
+    pub fn clear(&mut self) {
+        self.forget(false);
+        self.runaway.take();
+        self.clock.iter().for_each(|clock| drop(clock.take()));
     }
 
     /// Whether a relation has been read, and so derived.
@@ -154,11 +167,13 @@ impl<'a> Database<'a> {
         self.fill(relation, (!table.is_empty()).then(|| Box::new(Derived { table, trace })));
     }
 
+    #[inline(always)]
     fn fill(&self, relation: RelationId, derived: Option<Box<Derived>>) -> &'a Option<Box<Derived>> {
-        self.tables.derived[relation.index()].get_or_init(|| {
-            self.tables.filled.borrow_mut().push(relation);
-            derived
-        })
+        let cell = &self.tables.derived[relation.index()];
+        if cell.set(derived).is_ok() {
+            self.tables.filled.borrow_mut()[usize::from(self.program().relations[relation].lasting)].push(relation);
+        }
+        cell.get().unwrap_or(&None)
     }
 
     #[cold]

@@ -13,6 +13,21 @@ use rustc_hash::FxBuildHasher;
 const FEW_ENTRIES: usize = 8;
 const NO_ENTRY: u32 = u32::MAX;
 
+/// Adds a row. A list that gets none, as most do, allocates nothing, and a short one is seldom moved.
+#[inline(always)]
+pub fn gather<T>(rows: &mut Vec<T>, row: T) {
+    if rows.len() == rows.capacity() {
+        make_room(rows);
+    }
+    rows.push(row);
+}
+
+#[cold]
+#[inline(never)]
+fn make_room<T>(rows: &mut Vec<T>) {
+    rows.reserve((3 * rows.len()).clamp(FEW_ENTRIES, rows.len().max(4096)));
+}
+
 pub struct Index<K, V> {
     /// Each with the entry before it in its chain.
     entries: Vec<(K, V, u32)>,
@@ -43,10 +58,7 @@ impl<K: Hash + Eq + Copy, V> Index<K, V> {
 
     fn push(&mut self, key: K, value: V) {
         let index = self.entries.len();
-        if index == self.entries.capacity() {
-            self.entries.reserve((3 * index).clamp(FEW_ENTRIES, index.max(4096)));
-        }
-        self.entries.push((key, value, (index as u32).wrapping_sub(1)));
+        gather(&mut self.entries, (key, value, (index as u32).wrapping_sub(1)));
         if index >= self.last.len().max(FEW_ENTRIES) {
             self.last = vec![NO_ENTRY; (4 * index).next_power_of_two().max(64)];
             (0..index).for_each(|earlier| self.link(earlier));

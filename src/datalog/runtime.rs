@@ -6,6 +6,7 @@ use ascent::Dual;
 use ascent::lattice::constant_propagation::ConstPropagation;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+pub use super::indexes::gather;
 pub use super::table::hash;
 use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
@@ -27,7 +28,7 @@ impl<const WIDTH: usize> Rows<WIDTH> {
         match self.first {
             None => self.first = Some(row),
             Some(first) if first == row => {}
-            Some(_) => self.others.push(row),
+            Some(_) => gather(&mut self.others, row),
         }
     }
 
@@ -72,21 +73,6 @@ impl<const WIDTH: usize> Hash for Hashed<WIDTH> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.iter().for_each(|&cell| state.write_i64(cell));
     }
-}
-
-/// Adds a row. A relation that gets none, as most do, allocates nothing.
-#[inline(always)]
-pub fn gather<const WIDTH: usize>(rows: &mut Vec<[Cell; WIDTH]>, row: [Cell; WIDTH]) {
-    if rows.len() == rows.capacity() {
-        make_room(rows);
-    }
-    rows.push(row);
-}
-
-#[cold]
-#[inline(never)]
-fn make_room<const WIDTH: usize>(rows: &mut Vec<[Cell; WIDTH]>) {
-    rows.reserve((3 * rows.len()).clamp(8, rows.len().max(4096)));
 }
 
 /// Stores the rows that were gathered for `relation`.

@@ -8,8 +8,14 @@ use crate::ir::{Access, AttributeSet, AttributeValue, Attributes, Captures, Glob
 use crate::ir::{Signature, Type, Value, ValueKind};
 
 impl Facts<'_> {
-    #[inline]
+    /// Most instructions that are asked about are no calls, and are turned away inline.
+    #[inline(always)]
     pub(super) fn intrinsic(&self, call: Value) -> Option<Name> {
+        self.function.call(call).and_then(|_| self.called_intrinsic(call))
+    }
+
+    #[inline(never)]
+    fn called_intrinsic(&self, call: Value) -> Option<Name> {
         self.names.intrinsic(self.context, self.function.called_global(call)?)
     }
 
@@ -17,10 +23,10 @@ impl Facts<'_> {
         self.function.call(call).map(|_| self.function.call_arguments(call).len())
     }
 
-    pub(super) fn bundle(&self, call: Value) -> SmallVec<[Name; 2]> {
+    pub(super) fn bundle(&self, call: Value) -> Vec<Name> {
         let bundles = self.function.call(call).map_or(&[][..], |call| &call.bundles);
-        let mut tags: SmallVec<_> = bundles.iter().map(|b| self.names.name(self.context.symbol_text(b.tag))).collect();
-        tags.sort_unstable_by_key(|tag: &Name| tag.as_u32());
+        let mut tags: Vec<_> = bundles.iter().map(|it| self.names.name(self.context.symbol_text(it.tag))).collect();
+        tags.sort_unstable();
         tags.dedup();
         tags
     }
@@ -60,7 +66,9 @@ impl Facts<'_> {
         ];
         for (allowed, memory) in kinds {
             for (access, word) in [(Access::READ, Word::Read), (Access::WRITE, Word::Write)] {
-                rows.extend(allowed.contains(access).then(|| (self.names.word(word), self.names.word(memory))));
+                if allowed.contains(access) {
+                    rows.push((self.names.word(word), self.names.word(memory)));
+                }
             }
         }
         rows
@@ -77,7 +85,9 @@ impl Facts<'_> {
         ];
         for (allowed, route) in [(other, Word::Other), (result, Word::Result)] {
             for (component, word) in components {
-                rows.extend(allowed.contains(component).then(|| (self.names.word(word), self.names.word(route))));
+                if allowed.contains(component) {
+                    rows.push((self.names.word(word), self.names.word(route)));
+                }
             }
         }
         rows

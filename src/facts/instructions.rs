@@ -122,11 +122,18 @@ impl Facts<'_> {
         self.function.effective_alignment(self.context, inst)
     }
 
+    #[inline]
     pub(super) fn constant_indices(&self, gep: Value) -> Option<i64> {
+        self.operands_if(Opcode::GetElementPtr, gep)?;
         self.advance(0, self.indices(gep)?.constant, self.function.ty(gep))
     }
 
     pub(super) fn variable_index(&self, gep: Value) -> SmallVec<[(usize, u64); 2]> {
+        // Most have none, which shows without a look at their types.
+        let indices = self.operands_if(Opcode::GetElementPtr, gep).map_or(&[][..], |operands| &operands[1..]);
+        if indices.iter().all(|&index| self.function.as_int(index).is_some()) {
+            return SmallVec::new();
+        }
         self.indices(gep).map(|indices| indices.variable).unwrap_or_default()
     }
 
@@ -137,18 +144,18 @@ impl Facts<'_> {
         let mut ty = self.function.element_type(gep);
         for (place, &index) in operands.iter().enumerate().skip(1) {
             let number = self.function.as_int(index);
-            match self.context.type_kind(ty) {
-                _ if place == 1 => {}
-                TypeKind::Struct { fields, .. } => {
+            match (place > 1).then(|| self.context.type_kind(ty)) {
+                None => {}
+                Some(TypeKind::Struct { fields, .. }) => {
                     let field = usize::try_from(number?).ok()?;
                     let offset = *self.context.field_offsets(ty)?.get(field)?;
                     indices.constant = indices.constant.wrapping_add_unsigned(offset);
                     ty = fields[field];
                     continue;
                 }
-                TypeKind::Array { element, .. } => ty = element,
+                Some(TypeKind::Array { element, .. }) => ty = element,
                 // Lanes are packed, so stepping by the size of one is right only without padding.
-                TypeKind::Vector { element, .. } => {
+                Some(TypeKind::Vector { element, .. }) => {
                     ty = self
                         .context
                         .layout(element)

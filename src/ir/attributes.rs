@@ -126,27 +126,27 @@ impl MemoryEffects {
 #[derive(Clone, Copy)]
 pub struct Attributes<'a> {
     context: &'a Context,
-    list: &'a [Attribute],
-    memory: &'a OnceLock<MemoryEffects>,
+    own: &'a AttributeList,
 }
 
+#[derive(Default)]
 pub(super) struct AttributeList {
     list: Vec<Attribute>,
-    /// Decoded once, since every call in a loop is asked for it.
+    /// These are decoded once, since every call in a loop is asked for them.
     memory: OnceLock<MemoryEffects>,
+    captures: OnceLock<(Captures, Captures)>,
 }
 
 impl Context {
     pub fn attribute_set(&self, attributes: &[Attribute]) -> AttributeSet {
         AttributeSet(
             self.attribute_sets
-                .intern(attributes, || AttributeList { list: attributes.to_vec(), memory: OnceLock::new() }),
+                .intern(attributes, || AttributeList { list: attributes.to_vec(), ..Default::default() }),
         )
     }
 
     pub fn attributes(&self, set: AttributeSet) -> Attributes<'_> {
-        let AttributeList { list, memory } = self.attribute_sets.get(set.0);
-        Attributes { context: self, list, memory }
+        Attributes { context: self, own: self.attribute_sets.get(set.0) }
     }
 
     /// `set`, with `align` replaced by the given one.
@@ -161,22 +161,23 @@ impl Context {
 impl<'a> Attributes<'a> {
     /// The attributes as they were written, with references to groups.
     pub fn written(self) -> &'a [Attribute] {
-        self.list
+        &self.own.list
     }
 
     /// The attributes, with those of each group in place of the reference to it.
     pub fn iter(self) -> impl Iterator<Item = &'a Attribute> {
-        self.list.iter().flat_map(move |attribute| match attribute.value {
-            AttributeValue::Group(number) => {
-                let group = self.context.attribute_groups.get(&number).copied().unwrap_or_default();
-                self.context.attributes(group).list
-            }
-            _ => std::slice::from_ref(attribute),
-        })
+        self.written().iter().flat_map(move |attribute| self.expand(attribute))
+    }
+
+    #[inline]
+    fn expand(self, attribute: &'a Attribute) -> &'a [Attribute] {
+        let AttributeValue::Group(number) = attribute.value else { return std::slice::from_ref(attribute) };
+        self.context.attributes(self.context.attribute_groups.get(&number).copied().unwrap_or_default()).written()
     }
 
     pub fn get(self, name: &str) -> Option<&'a AttributeValue> {
-        self.iter().find(|attribute| attribute.name == name).map(|attribute| &attribute.value)
+        let find = |written| self.expand(written).iter().find(|attribute| attribute.name == name);
+        self.written().iter().find_map(find).map(|attribute| &attribute.value)
     }
 
     pub fn has(self, name: &str) -> bool {
@@ -211,7 +212,7 @@ impl<'a> Attributes<'a> {
 
     /// The effects that function attributes allow, in today's spelling or the old one.
     pub fn memory(self) -> MemoryEffects {
-        *self.memory.get_or_init(|| self.decode_memory())
+        *self.own.memory.get_or_init(|| self.decode_memory())
     }
 
     fn decode_memory(self) -> MemoryEffects {
@@ -228,6 +229,10 @@ impl<'a> Attributes<'a> {
 
     /// What may be captured of a parameter: other than through the result, and through the result.
     pub fn captures(self) -> (Captures, Captures) {
+        *self.own.captures.get_or_init(|| self.decode_captures())
+    }
+
+    fn decode_captures(self) -> (Captures, Captures) {
         if self.has("nocapture") {
             return (Captures::empty(), Captures::empty());
         }

@@ -18,7 +18,9 @@ pub struct Dominance {
 impl Dominance {
     pub fn new(function: &Function, predecessors: &SecondaryMap<Block, SmallVec<[Block; 4]>>) -> Self {
         let mut numbers = SecondaryMap::with_default(NONE);
-        let (mut blocks, mut parents) = (Vec::new(), Vec::new());
+        numbers.resize(function.block_count());
+        let (mut blocks, mut parents) =
+            (Vec::with_capacity(function.block_count()), Vec::with_capacity(function.block_count()));
         let mut stack = vec![(function.entry_block(), 0)];
         while let Some((block, parent)) = stack.pop() {
             if numbers[block] == NONE {

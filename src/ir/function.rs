@@ -145,7 +145,8 @@ impl Function {
 
     /// Computes the predecessors of every block, one per edge, in the order of the text.
     pub fn predecessors(&self) -> SecondaryMap<Block, SmallVec<[Block; 4]>> {
-        let mut predecessors = SecondaryMap::<_, SmallVec<_>>::with_capacity(self.block_count());
+        let mut predecessors = SecondaryMap::<_, SmallVec<_>>::new();
+        predecessors.resize(self.block_count());
         for block in self.block_order() {
             for &successor in self.successors(block) {
                 predecessors[successor].push(block);

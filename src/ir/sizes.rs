@@ -84,8 +84,10 @@ impl Context {
         }
     }
 
+    #[inline]
     pub fn alloc_size(&self, ty: Type) -> Option<u64> {
-        self.layout(ty).map(|layout| layout.alloc_size)
+        // Most steps are by bytes, which no layout pads.
+        if ty == Type::I8 { self.store_size(ty) } else { self.layout(ty).map(|layout| layout.alloc_size) }
     }
 
     /// Scalable types have an alignment too.

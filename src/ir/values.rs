@@ -186,6 +186,14 @@ pub struct Values {
 }
 
 impl Values {
+    /// Makes room in an empty table for what usually comes with so many named values.
+    pub(crate) fn reserve(&mut self, names: usize) {
+        self.operand_pool = ListPool::with_capacity(4 * names);
+        self.block_pool = ListPool::with_capacity(names / 2);
+        self.constants.reserve((names / 2).min(28));
+        self.names.reserve(2 * names);
+    }
+
     pub(crate) fn make_entry(&mut self, kind: ValueKind, instruction: Instruction) -> Entry {
         Entry {
             kind,

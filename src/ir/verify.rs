@@ -29,7 +29,8 @@ pub fn verify_function(context: &Context, function: &Function) -> Result<(), Fau
 /// All of [`verify_function`] but the types of operations, which the reader checks as it goes.
 pub fn verify_structure(context: &Context, function: &Function) -> Result<(), Fault> {
     let predecessors = function.predecessors();
-    let mut positions = SecondaryMap::with_capacity(function.value_count());
+    let mut positions = SecondaryMap::new();
+    positions.resize(function.value_count());
     for (position, instruction) in function.all_instructions().enumerate() {
         positions[instruction] = position as u32;
     }

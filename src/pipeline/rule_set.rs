@@ -45,15 +45,7 @@ impl RuleSet {
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
-        let engine = Engine {
-            enabled: enabled_by_default(&program),
-            inputs,
-            builtins,
-            compiled: true,
-            watched: false,
-            steps_left: None,
-            program,
-        };
+        let engine = Engine { inputs, builtins, compiled: true, ..Engine::new(program) };
         RuleSet { engine, sources, edited: false }
     }
 
@@ -136,10 +128,6 @@ impl RuleSet {
     }
 }
 
-fn enabled_by_default(program: &Program) -> SecondaryMap<RuleId, bool> {
-    program.rules.iter().map(|(id, rule)| (id, !rule.header.marks.has("optional"))).collect()
-}
-
 /// Matches the inputs, builtins and plans of `program` with those that hornopt supplies and reads.
 fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
     static BUILTIN: LazyLock<Program> = LazyLock::new(|| RuleSet::builtin().engine.program);
@@ -185,14 +173,5 @@ fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
             refuse(&function.header, "builtin");
         }
     }
-    let engine = Engine {
-        enabled: enabled_by_default(&program),
-        inputs,
-        builtins,
-        compiled: false,
-        watched: false,
-        steps_left: None,
-        program,
-    };
-    if problems.is_empty() { Ok(engine) } else { Err(problems) }
+    if problems.is_empty() { Ok(Engine { inputs, builtins, ..Engine::new(program) }) } else { Err(problems) }
 }

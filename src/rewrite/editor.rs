@@ -22,7 +22,8 @@ impl<'a> Editor<'a> {
         promises: Promises<'a>,
         counts: &'a mut Vec<(&'static str, usize)>,
     ) -> Self {
-        let replacements = SecondaryMap::with_capacity(function.value_count());
+        let mut replacements = SecondaryMap::new();
+        replacements.resize(function.value_count());
         Editor { context, function, promises, replacements, counts }
     }
 

@@ -5,7 +5,6 @@ use super::{Editor, Malformed};
 use crate::datalog::{Database, Program};
 use crate::ir::{Details, Value};
 
-#[derive(Default)]
 pub struct Promises<'a> {
     true_of_parts: Vec<&'a str>,
     harmless_if_broken: Vec<&'a str>,

@@ -2,7 +2,6 @@
 
 use logos::{FilterResult, Lexer, Logos};
 
-use super::MAX_NESTING;
 use crate::ir::Span;
 
 /// Keywords that the grammar treats alike share a kind. Those that it need not know are words.
@@ -267,18 +266,41 @@ pub struct Token {
     pub span: Span,
 }
 
-/// The tokens in a span of the text, one by one, with a view of the next.
+/// The tokens in a span of the text.
+pub struct Lexemes<'a>(Lexer<'a, Kind>);
+
+impl<'a> Lexemes<'a> {
+    pub fn new(text: &'a [u8], span: Span) -> Self {
+        let mut lexer = Kind::lexer(&text[..span.end as usize]);
+        lexer.bump(span.start as usize);
+        Self(lexer)
+    }
+}
+
+impl Iterator for Lexemes<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        // One space parts most tokens, and skipping it here spares the lexer a second start.
+        if self.0.remainder().starts_with(b" ") {
+            self.0.bump(1);
+        }
+        let (kind, range) = (self.0.next()?.unwrap_or(Kind::Invalid), self.0.span());
+        Some(Token { kind, span: Span::new(range.start as u32, range.end as u32) })
+    }
+}
+
+/// The same, with a view of the next.
 pub struct Scanner<'a> {
-    lexer: Lexer<'a, Kind>,
+    lexemes: Lexemes<'a>,
     pub upcoming: Option<Token>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8], span: Span) -> Self {
-        let mut scanner = Self { lexer: Kind::lexer(&text[..span.end as usize]), upcoming: None };
-        scanner.lexer.bump(span.start as usize);
-        scanner.next();
-        scanner
+        let mut lexemes = Lexemes::new(text, span);
+        Self { upcoming: lexemes.next(), lexemes }
     }
 
     pub fn is_at(&self, kind: Kind) -> bool {
@@ -291,70 +313,6 @@ impl Iterator for Scanner<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Token> {
-        let following = self.lexer.next().map(|kind| {
-            let range = self.lexer.span();
-            Token { kind: kind.unwrap_or(Kind::Invalid), span: Span::new(range.start as u32, range.end as u32) }
-        });
-        std::mem::replace(&mut self.upcoming, following)
-    }
-}
-
-/// The space between two tokens. Knowing both its ends keeps spans tight around rules that may match nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Gap {
-    pub previous_end: u32,
-    pub next_start: u32,
-}
-
-impl Gap {
-    /// The span of the tokens between two gaps.
-    pub fn to(self, end: Gap) -> Span {
-        Span::new(self.next_start, end.previous_end.max(self.next_start))
-    }
-}
-
-/// The tokens that the grammar sees.
-pub struct Tokens<'a> {
-    scanner: Scanner<'a>,
-    start: Option<Token>,
-    previous_end: u32,
-    depth: usize,
-}
-
-impl<'a> Tokens<'a> {
-    pub fn new(text: &'a [u8], span: Span, start: Kind) -> Self {
-        let start = Some(Token { kind: start, span: Span::new(span.start, span.start) });
-        Self { scanner: Scanner::new(text, span), start, previous_end: span.start, depth: 0 }
-    }
-}
-
-impl Iterator for Tokens<'_> {
-    type Item = Result<(Gap, Token, Gap), Token>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut token = self.start.take().or_else(|| self.scanner.next())?;
-        let before = Gap { previous_end: self.previous_end, next_start: token.span.start };
-        match token.kind {
-            Kind::Local if self.scanner.is_at(Kind::Equals) => {
-                token.kind = Kind::Result;
-                self.scanner.next();
-            }
-            Kind::Comma if self.scanner.is_at(Kind::NodeName) => {
-                token = Token { kind: Kind::Attachment, span: self.scanner.next()?.span };
-            }
-            Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle | Kind::NodeOpen => {
-                self.depth += 1;
-                if self.depth > MAX_NESTING {
-                    return Some(Err(Token { kind: Kind::TooDeep, ..token }));
-                }
-            }
-            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseAngle => {
-                self.depth = self.depth.saturating_sub(1);
-            }
-            _ => {}
-        }
-        self.previous_end = token.span.end;
-        Some(Ok((before, token, Gap { previous_end: token.span.end, next_start: token.span.end })))
+        std::mem::replace(&mut self.upcoming, self.lexemes.next())
     }
 }

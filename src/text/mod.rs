@@ -8,6 +8,7 @@ mod parser;
 mod reader;
 mod spelling;
 mod syntax_error;
+mod tokens;
 mod writer;
 
 lalrpop_util::lalrpop_mod!(

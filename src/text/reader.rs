@@ -46,7 +46,7 @@ fn normalize(text: &mut Vec<u8>) {
     if text.starts_with("\u{feff}".as_bytes()) {
         text.drain(..3);
     }
-    if text.contains(&b'\r') {
+    if text.find_byte(b'\r').is_some() {
         *text = text.replace("\r\n", "\n").replace("\r", "\n");
     }
     if text.last().is_some_and(|&last| last != b'\n') {

@@ -3,8 +3,9 @@
 use lalrpop_util::ParseError;
 
 use super::MAX_NESTING;
-use super::lexer::{Gap, Kind, Scanner, Token};
+use super::lexer::{Kind, Scanner, Token};
 use super::spelling::text;
+use super::tokens::Gap;
 use crate::ir::{Fault, Source, Span};
 
 /// A terminal that, where it is allowed, stands for many others.

@@ -2,8 +2,9 @@
 
 use super::Parser;
 use crate::ir::{Attribute, AttributeSet, AttributeValue, ItemKind, Span, Type};
-use crate::text::lexer::{Gap, Kind, Scanner, Token};
+use crate::text::lexer::{Kind, Scanner, Token};
 use crate::text::spelling::decimal;
+use crate::text::tokens::Gap;
 
 #[derive(Clone, Copy)]
 pub enum RawValue {

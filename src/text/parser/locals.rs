@@ -54,7 +54,9 @@ impl<'a> Parser<'a> {
         (self.function.global, self.function.body) = (global, body);
         self.function.entries = std::mem::take(&mut self.spare_entries).into();
         self.locals = Some(Locals::default());
-        self.locals().table.reserve((body.range().len() / BYTES_PER_NAME).min(1 << 16));
+        let names = (body.range().len() / BYTES_PER_NAME).min(1 << 16);
+        self.locals().table.reserve(names);
+        self.function.reserve(names);
         for parameter in parameters {
             let argument = self.function.push(ValueKind::Argument, Instruction::new(Opcode::None, parameter.ty, &[]));
             let name = parameter.name.map(|name| Span::new(name.start + 1, name.end));

@@ -26,7 +26,8 @@ pub use metadata::Operand;
 pub use types::Written;
 
 use super::grammar::StartParser;
-use super::lexer::{Kind, Tokens};
+use super::lexer::{Kind, Token};
+use super::tokens::Tokens;
 use super::{spelling, syntax_error};
 use crate::ir::{AttributeSet, Context, Entry, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
 use crate::ir::{Metadata, Node, Opcode, Span, Type};
@@ -64,6 +65,7 @@ pub struct Parser<'a> {
     pub findings: Findings,
     pub drops_debug_info: bool,
     fault: Option<Fault>,
+    batch: Vec<Token>,
     /// The item or instruction at hand is in old syntax.
     upgraded: bool,
     /// Renumbering the text of the item or instruction at hand is not just a matter of changing each `%N`.
@@ -100,6 +102,7 @@ impl<'a> Parser<'a> {
             findings: Findings::default(),
             drops_debug_info: false,
             fault: None,
+            batch: Vec::new(),
             upgraded: false,
             fragile: false,
             attribute_sets: FxHashMap::default(),
@@ -124,7 +127,9 @@ impl<'a> Parser<'a> {
     fn run(&mut self, start: Kind, span: Span) -> Result<(), Fault> {
         (self.upgraded, self.fragile) = (false, false);
         let source = &self.context.source;
-        let outcome = StartParser::new().parse(self, Tokens::new(&source.text, span, start));
+        let mut batch = std::mem::take(&mut self.batch);
+        let outcome = StartParser::new().parse(self, Tokens::new(&source.text, span, start, &mut batch));
+        self.batch = batch;
         self.fault.take().or(outcome.err().map(|error| syntax_error::describe(source, error))).map_or(Ok(()), Err)
     }
 

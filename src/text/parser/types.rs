@@ -2,8 +2,8 @@
 
 use super::{Parser, RawValue};
 use crate::ir::{FloatKind, ItemKind, Shape, Span, Type, TypeKind};
-use crate::text::lexer::Gap;
 use crate::text::spelling::decimal;
+use crate::text::tokens::Gap;
 use crate::text::type_text;
 
 /// A type, and what it pointed to if it was written as a typed pointer or a vector of them; else `void`.

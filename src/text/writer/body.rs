@@ -75,8 +75,10 @@ impl<'a> BodyWriter<'a> {
         self.printer.text.extend_from_slice(text);
     }
 
+    #[inline]
     fn annotation(&mut self, text: Option<String>) {
-        for line in text.iter().flat_map(|text| text.lines()) {
+        let Some(text) = text else { return };
+        for line in text.lines() {
             self.printer.put("\n").put(line);
         }
     }
