@@ -23,8 +23,11 @@ const MOST_SETTLED: usize = 32;
 const MOST_ROWS: usize = 6;
 
 /// The relations whose rows come with each claim.
-const ROWS: [(&str, &[&str]); 2] =
-    [("effects", &["body_global", "body_argument", "body_effect"]), ("exits", &["body_promise"])];
+const ROWS: [(&str, &[&str]); 3] = [
+    ("effects", &["body_global", "body_argument", "body_effect"]),
+    ("exits", &["body_promise"]),
+    ("captures", &["body_returns"]),
+];
 
 /// Adds to `proof` the claims about callees that `goal` has been given, and those about the calls among `culprits`.
 /// Returns what refutes the first that fails.

@@ -19,6 +19,7 @@ pub struct Summary {
     pub arguments: Vec<(Name, usize)>,
     pub globals: Vec<(Name, Global)>,
     pub promises: Vec<Name>,
+    pub returned: Vec<usize>,
 }
 
 /// What the rules of one function can see of others.
@@ -92,6 +93,11 @@ impl<'a> Facts<'a> {
 
     pub(super) fn callee_global(&self, callee: Global) -> impl Iterator<Item = (Name, Global)> {
         self.of_body(callee, Word::Effects).into_iter().flat_map(|summary| &summary.globals).copied()
+    }
+
+    pub(super) fn callee_returns(&self, callee: Global, index: usize) -> bool {
+        let summary = self.summary(Claim { callee, name: self.names.word(Word::Captures), index });
+        summary.is_some_and(|summary| summary.returned.contains(&index))
     }
 
     pub(super) fn callee_promise(&self, callee: Global, promise: Name) -> bool {

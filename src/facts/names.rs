@@ -30,7 +30,7 @@ words! {
     Pointer = "pointer", Vector = "vector", ScalableVector = "scalable vector", Struct = "struct", Array = "array",
     Void = "void", Read = "read", Write = "write", Inaccessible = "inaccessible", Errno = "errno", Result = "result",
     Provenance = "provenance", ReadProvenance = "read_provenance", Address = "address",
-    Effects = "effects", Exits = "exits",
+    Effects = "effects", Exits = "exits", Captures = "captures",
 }
 
 /// The words in the header of a function's definition.

@@ -19,8 +19,13 @@ use crate::rewrite::{Malformed, Plans};
 /// The built-in rules give a few rows for each parameter, and a bounded number besides.
 const MOST_CHANGES: usize = 1000;
 
-static NO_ROWS: Summary =
-    Summary { effects: Vec::new(), arguments: Vec::new(), globals: Vec::new(), promises: Vec::new() };
+static NO_ROWS: Summary = Summary {
+    effects: Vec::new(),
+    arguments: Vec::new(),
+    globals: Vec::new(),
+    promises: Vec::new(),
+    returned: Vec::new(),
+};
 
 /// The bodies that claims are tested on: each as the passes leave it before any callee is asked.
 pub struct Bodies<'a> {
@@ -197,7 +202,7 @@ impl Claims {
         let view = View { claims: self, now, read: RefCell::default() };
         let callees = Callees { tested: Some(claim), upheld: &view };
         let facts = &Facts::new(runner.context, function, runner.names, "claims").with_callees(Some(callees));
-        tables.forget(runner.rules.program(), false);
+        tables.forget(false);
         let database = Database { engine: runner.rules.engine(), host: facts, tables };
         Ok(Some(look(&Round { pass: Pass::Mem2reg, number: 0, rewrite: None, database, facts }, &view.read)))
     }
@@ -232,6 +237,7 @@ fn answer(round: &Round, claim: Claim, changes: usize) -> Result<Option<Summary>
             summary.arguments = plans.rows("body_argument")?;
         }
         "exits" if holds => summary.promises = plans.rows("body_promise")?,
+        "captures" if holds => summary.returned = plans.rows("body_returns")?,
         _ => {}
     }
     if round.database.runaway().is_some() || changes > MOST_CHANGES + 2 * round.facts.function.arguments().len() {

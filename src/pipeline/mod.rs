@@ -75,10 +75,11 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
     let names = Names::new(rules.program(), context);
     let runner = Runner { context, rules, names: &names, options };
     // The first error in the file is reported, whichever thread meets it.
-    let outcomes = module.functions.par_iter_mut().enumerate().map(|(index, function)| {
-        let (report, questions) = runner.run_and_ask(function, &mut |_| {})?;
+    let ask = |tables: &mut _, (index, function)| {
+        let (report, questions) = runner.run_and_ask(function, tables, &mut |_| {})?;
         Ok((report, Vec::from_iter((!questions.is_empty()).then_some((index, questions)))))
-    });
+    };
+    let outcomes = module.functions.par_iter_mut().enumerate().map_init(|| runner.tables(), ask);
     let join = |earlier: Result<(Report, Vec<_>), Error>, later: Result<_, Error>| {
         let ((report, mut asked), (more, later)): (_, (_, Vec<_>)) = (earlier?, later?);
         asked.extend(later);
@@ -99,7 +100,8 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
     let functions = module.functions.iter_mut().enumerate();
     let again: Vec<_> =
         functions.filter_map(|(index, function)| Some((function, answered.next_if(|it| it.0 == index)?.1))).collect();
-    let outcomes = again.into_par_iter().map(|(function, answers)| runner.run_again(function, &answers, &mut |_| {}));
+    let run = |tables: &mut _, (function, answers)| runner.run_again(function, &answers, tables, &mut |_| {});
+    let outcomes = again.into_par_iter().map_init(|| runner.tables(), run);
     let more = outcomes.reduce(|| Ok(Report::default()), |earlier, later| Ok(earlier?.merge(later?)))?;
     Ok(total.merge(more).finish(rules, context, options))
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::claims::{Bodies, Claims};
 use super::{Error, Pass, Report, Round, Runner};
+use crate::datalog::Tables;
 use crate::facts::{Callees, Claim, Name, Summary, Upheld};
 use crate::ir::{Function, Global, Value};
 use crate::rewrite::{Malformed, Plans};
@@ -107,19 +108,21 @@ impl Runner<'_> {
         function: &mut Function,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<(), Error> {
-        let (_, questions) = self.run_and_ask(function, observe)?;
+        let tables = &mut self.tables();
+        let (_, questions) = self.run_and_ask(function, tables, observe)?;
         let claims = || graph.claims.lock().unwrap_or_else(PoisonError::into_inner);
         let answers = questions.answer(self, &graph.bodies, &mut claims(), observe)?;
-        answers.map_or(Ok(()), |answers| self.run_again(function, &answers, observe).map(drop))
+        answers.map_or(Ok(()), |answers| self.run_again(function, &answers, tables, observe).map(drop))
     }
 
     pub(super) fn run_and_ask(
         &self,
         function: &mut Function,
+        tables: &mut Tables,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<(Report, Questions), Error> {
         let (mut questions, mut passes, mut outcome) = (Questions::default(), 0, Ok(()));
-        let report = self.run(function, &mut |round| {
+        let report = self.run_passes(&self.options.passes, None, function, tables, &mut |round| {
             if round.rewrite.is_none() && outcome.is_ok() {
                 outcome = questions.read(passes, round);
                 passes += 1;
@@ -133,11 +136,12 @@ impl Runner<'_> {
         &self,
         function: &mut Function,
         answers: &Answers,
+        tables: &mut Tables,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Report, Error> {
         let callees = Callees { tested: None, upheld: answers };
         let mut report =
-            self.run_passes(&self.options.passes[answers.first_pass..], Some(callees), function, observe)?;
+            self.run_passes(&self.options.passes[answers.first_pass..], Some(callees), function, tables, observe)?;
         report.statistics.0.insert("functions run again, knowing their callees", 1);
         Ok(report)
     }

@@ -52,7 +52,8 @@ impl Report {
     pub(super) fn finish(mut self, rules: &RuleSet, context: &Context, options: &Options) -> Report {
         if self.unoptimizable > 0 && !options.passes.is_empty() {
             self.notes.push(format!(
-                "{}: left {} `optnone` function{} alone; for IR without `optnone`, give clang \
+                "{}: left {} `optnone` function{} alone; to optimise such IR, pass \
+                 `--disable-rule optnone_is_honoured`, or give clang \
                  `-O2 -Xclang -disable-llvm-passes`, or `-O0 -Xclang -disable-O0-optnone`",
                 context.source.name,
                 self.unoptimizable,

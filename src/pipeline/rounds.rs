@@ -8,7 +8,7 @@ use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RelationId, RuleId, Tables};
 use crate::facts::{Callees, Facts, Names};
 use crate::ir::{Context, Function, MemoryForm};
-use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, PROMOTE, Plans, Promises, Rewrite};
+use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Promises, Rewrite};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
@@ -41,7 +41,12 @@ struct Chosen<'a> {
 impl<'a> Runner<'a> {
     /// Runs the passes, knowing callees only by their attributes.
     pub fn run(&self, function: &mut Function, observe: &mut dyn FnMut(&Round)) -> Result<Report, Error> {
-        self.run_passes(&self.options.passes, None, function, observe)
+        self.run_passes(&self.options.passes, None, function, &mut self.tables(), observe)
+    }
+
+    /// Room for the facts of one function after another.
+    pub(super) fn tables(&self) -> Tables {
+        Tables::new(self.rules.program(), self.options.time)
     }
 
     pub(super) fn run_passes(
@@ -49,20 +54,28 @@ impl<'a> Runner<'a> {
         passes: &[Pass],
         callees: Option<Callees>,
         function: &mut Function,
+        tables: &mut Tables,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Report, Error> {
         let mut report = Report::default();
-        if self.context.attributes(self.context.global(function.global).signature.function).has("optnone") {
-            report.unoptimizable = 1;
-            return Ok(report);
-        }
-        let mut tables = Tables::new(self.rules.program(), self.options.time);
+        tables.clear();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            passes.iter().try_for_each(|&pass| self.pass(pass, callees, function, &mut tables, &mut report, observe))
+            if self.is_left_alone(function, tables)? {
+                report.unoptimizable = 1;
+                return Ok(());
+            }
+            passes.iter().try_for_each(|&pass| self.pass(pass, callees, function, tables, &mut report, observe))
         }));
         outcome.unwrap_or_else(|_| Err(self.error(function, "an internal check failed".to_owned(), &[])))?;
         report.timings.strata.extend(tables.times());
         Ok(report)
+    }
+
+    fn is_left_alone(&self, function: &Function, tables: &mut Tables) -> Result<bool, Error> {
+        let facts = Facts::new(self.context, function, self.names, "none");
+        let plan = Plans::new(Database { engine: self.rules.engine(), host: &facts, tables }).any::<()>("left_alone");
+        tables.forget(true);
+        plan.map(|rows| rows.is_some()).map_err(|fault| self.malformed(function, "leave alone", fault, &[]))
     }
 
     fn pass(
@@ -113,7 +126,7 @@ impl<'a> Runner<'a> {
                 }
             }
             // No rewrite changes an edge without adding a block.
-            tables.forget(self.rules.program(), function.block_count() == blocks);
+            tables.forget(function.block_count() == blocks);
             if done {
                 break;
             }
@@ -145,10 +158,7 @@ impl<'a> Runner<'a> {
             }
             let relations = plans.read.into_inner();
             if let Some(edit) = edit.map_err(|fault| self.malformed(function, name, fault, &relations))? {
-                // Most rounds only promote, which neither cuts nor moves an instruction.
-                let promises = (name != PROMOTE.name).then(|| Promises::read(self.rules.program(), database));
-                let promises = promises
-                    .unwrap_or(Ok(Promises::default()))
+                let promises = Promises::read(self.rules.program(), database)
                     .map_err(|fault| self.malformed(function, name, fault, &[]))?;
                 return Ok(Some(Chosen { rewrite: name, edit, promises, relations }));
             }

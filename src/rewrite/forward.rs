@@ -1,4 +1,5 @@
 //! Gives a field of an alloca a private shadow: stores write both, and loads read the shadow.
+//! If nothing else reads the alloca, its own stores then go.
 
 use rustc_hash::FxHashMap;
 
@@ -33,6 +34,18 @@ pub const FORWARD: Rewrite = Rewrite {
                 };
                 editor.before(access).store(written, shadow, 1);
             }
+            Ok(())
+        })
+    },
+};
+
+pub const DELETE_UNREAD: Rewrite = Rewrite {
+    name: "delete writes that nothing reads",
+    plan: |plans| {
+        let Some(writes) = plans.any::<Value>("unread_write")? else { return Ok(None) };
+        edit(move |editor| {
+            writes.iter().for_each(|&write| editor.function.remove(write));
+            editor.count("unread writes deleted", writes.len());
             Ok(())
         })
     },

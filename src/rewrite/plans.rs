@@ -76,6 +76,12 @@ pub trait PlanRow: Sized {
     fn from_row(row: &[Cell]) -> Option<Self>;
 }
 
+impl PlanRow for () {
+    fn from_row(_: &[Cell]) -> Option<Self> {
+        Some(())
+    }
+}
+
 impl<A: Decode> PlanRow for A {
     fn from_row(row: &[Cell]) -> Option<Self> {
         A::decode(*row.first()?)

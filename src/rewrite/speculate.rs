@@ -29,48 +29,6 @@ pub const PUSH_INTO_ARMS: Rewrite = Rewrite {
     },
 };
 
-pub const PEEL_PHIS: Rewrite = Rewrite {
-    name: "turn phis of addresses into selects",
-    plan: |plans| {
-        let Some(phis) = plans.any::<(Value, Value, Value, i64)>("peeled_phi")? else { return Ok(None) };
-        let selects: Vec<(Value, Value)> = plans.rows("peeled_select")?;
-        edit(move |editor| {
-            phis.iter()
-                .try_for_each(|&(phi, input, alloca, offset)| peel(editor, phi, input, (alloca, offset), &selects))
-        })
-    },
-};
-
-/// Replaces `phi` by a select between one of its inputs, which is at `place`, and a phi of the others.
-/// `selects` pairs phis with those of their inputs whose first arm counts as that input.
-fn peel(
-    editor: &mut Editor,
-    phi: Value,
-    input: Value,
-    place: (Value, i64),
-    selects: &[(Value, Value)],
-) -> Result<(), Malformed> {
-    let (ty, incoming): (_, Vec<_>) = (editor.function.ty(phi), editor.function.incoming(phi).collect());
-    let nothing = editor.function.const_poison(ty);
-    let (mut taken, mut others) = (Vec::new(), Vec::new());
-    for (value, from) in incoming {
-        let [is_input, _, other] = match selects.binary_search(&(phi, value)) {
-            Ok(_) => arms(editor, value)?,
-            Err(_) if value == input => [editor.function.const_int(Type::I1, 1), input, nothing],
-            Err(_) => [editor.function.const_int(Type::I1, 0), input, value],
-        };
-        taken.push((is_input, from));
-        others.push((other, from));
-    }
-    let (taken, others) = (editor.before(phi).phi(Type::I1, &taken), editor.before(phi).phi(ty, &others));
-    let first = editor.function.block_of(phi).and_then(|block| editor.function.first_insertion_point(block));
-    let address = editor.address_in(place.0, place.1, ty);
-    let select =
-        editor.at(Position::Before(first.or_lacks("a place after the phis")?), phi).select(taken, address, others);
-    editor.replace(phi, select);
-    Ok(())
-}
-
 /// The condition and the two arms of a select, or of a condition that is widened to a number.
 fn arms(editor: &mut Editor, choice: Value) -> Result<[Value; 3], Malformed> {
     let ty = editor.function.ty(choice);

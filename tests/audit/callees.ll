@@ -553,3 +553,30 @@ loop:
 exit:
   ret void
 }
+
+define ptr @identity_twice(ptr %address) {
+  %same = call ptr @identity(ptr %address)
+  ret ptr %same
+}
+
+define void @address_comes_back_from_two_calls_down() {
+; IN: @address_comes_back_from_two_calls_down %loop
+; PRESENT: store i32 %new
+entry:
+  %local = alloca i32
+  %same = call ptr @identity_twice(ptr %local)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 100, ptr %same
+  %old = load i32, ptr %local
+  %new = add i32 %old, 3
+  store i32 %new, ptr %local
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  %last = load i32, ptr %same
+  store i32 %last, ptr @seen
+  ret void
+}

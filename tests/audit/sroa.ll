@@ -128,7 +128,7 @@ join:
 }
 
 define i32 @base_comes_after_the_phi(i1 %c) {
-  ; UNCHANGED
+  ; ABSENT: phi ptr
 entry:
   %local = alloca [4 x i32]
   store i128 -1, ptr %local, align 4
@@ -189,7 +189,7 @@ entry:
 }
 
 define void @index_from_a_catchswitch() personality ptr @__CxxFrameHandler3 {
-  ; UNCHANGED
+  ; PRESENT: phi i64
 entry:
   %local = alloca [2 x i32]
   invoke void @set() to label %done unwind label %dispatch
@@ -202,7 +202,7 @@ cleanup:
   %i = phi i64 [ 1, %dispatch ]
   %pad = cleanuppad within none []
   %p = getelementptr i32, ptr %local, i64 %i
-  store i32 1, ptr %p
+  store volatile i32 1, ptr %p
   unreachable
 done:
   ret void

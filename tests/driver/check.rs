@@ -94,7 +94,7 @@ fn agrees_with_lli(seed: u64) {
     let all: Vec<_> = (0..COUNT).collect();
     let report = folder.shell(&format!("hornopt check --inputs 1 before.ll before.ll{}", only(&all))).success();
     // The addresses of globals are not the same under lli, and it does not show the order of accesses.
-    let unseen = regex(r"store ptr [^,]*, ptr (%|@[gh])|volatile|atomic|cmpxchg|fence|@release|, i1 true\)");
+    let unseen = regex(r"store ptr [^,]*, ptr (%|@[gh])|volatile|atomic|cmpxchg|fence|@release|@signal|, i1 true\)");
     let is_beyond_lli = |index: &usize| {
         let body = module.split(&format!("@f{index}(")).nth(1).and_then(|rest| rest.split("\n}").next());
         body.is_some_and(|body| unseen.is_match(body))

@@ -173,3 +173,31 @@ define i32 @forwarded_past_reader(i32 %x) {
   %again = load i32, ptr %slot
   ret i32 %again
 }
+
+declare void @works_elsewhere()
+
+define internal ptr @gives_it_back(ptr %address) {
+  ret ptr %address
+}
+
+define i32 @address_is_only_given_back() {
+; IN: @address_is_only_given_back %loop
+; ABSENT: load|store
+entry:
+  %local = alloca i32
+  %same = call ptr @gives_it_back(ptr %local)
+  store i32 1, ptr %same
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %old = load i32, ptr %local
+  %new = add i32 %old, 3
+  store i32 %new, ptr %local
+  call void @works_elsewhere()
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  %last = load i32, ptr %same
+  ret i32 %last
+}

@@ -1,4 +1,4 @@
-; Stores through phis of phis, as nested conditions give them.
+; Stores through phis of phis, as nested conditions and loops give them.
 target datalayout = "e-i64:64"
 
 define i32 @four_way(i1 %p, i1 %q, i1 %r, i32 %x) {
@@ -65,9 +65,8 @@ join:
   ret i32 %all
 }
 
-; Peeling this phi would give the same phi again.
 define i32 @round_a_loop(i1 %p, i32 %n) {
-; UNCHANGED
+; ABSENT: alloca
 entry:
   %a = alloca i32
   %b = alloca i32
@@ -113,4 +112,64 @@ outer:
   %vb = load i32, ptr %b
   %all = sub i32 %va, %vb
   ret i32 %all
+}
+
+define i32 @two_pointers_change_places(i32 %n) {
+; ABSENT: alloca
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  br label %loop
+loop:
+  %to = phi ptr [ %a, %entry ], [ %from, %loop ]
+  %from = phi ptr [ %b, %entry ], [ %to, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %old = load i32, ptr %from
+  %new = add i32 %old, %n
+  store i32 %new, ptr %to
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  %value = load i32, ptr %a
+  ret i32 %value
+}
+
+; Each round would peel off the next byte.
+define i8 @pointer_moves_round_a_loop() {
+; UNCHANGED
+entry:
+  %bytes = alloca i32
+  br label %loop
+loop:
+  %at = phi ptr [ %bytes, %entry ], [ %onward, %loop ]
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  store i8 %i, ptr %at
+  %onward = getelementptr i8, ptr %at, i64 1
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, 4
+  br i1 %more, label %loop, label %exit
+exit:
+  %value = load i8, ptr %bytes
+  ret i8 %value
+}
+
+define i32 @two_webs_share_an_address(i1 %p) {
+; ABSENT: alloca
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  %c = alloca i32
+  br i1 %p, label %then, label %join
+then:
+  br label %join
+join:
+  %ab = phi ptr [ %a, %entry ], [ %b, %then ]
+  %bc = phi ptr [ %b, %entry ], [ %c, %then ]
+  store i32 1, ptr %ab
+  store i32 2, ptr %bc
+  %value = load i32, ptr %b
+  ret i32 %value
 }

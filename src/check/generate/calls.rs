@@ -134,6 +134,68 @@ define i32 @release() {
   ret i32 0
 }
 
+define i32 @transfer(ptr %to, ptr %from) {
+  %byte = load i8, ptr %from, align 1
+  store i8 %byte, ptr %to, align 1
+  ret i32 0
+}
+
+define i32 @signal(ptr %at) {
+  store volatile i8 1, ptr %at, align 1
+  ret i32 0
+}
+
+define i32 @spin(i32 %number) {
+entry:
+  br label %loop
+loop:
+  %left = phi i32 [ %number, %entry ], [ %half, %loop ]
+  %half = lshr i32 %left, 8
+  %more = icmp ne i32 %half, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %left
+}
+
+define i32 @dormant(ptr %at, i32 %number) {
+entry:
+  %wakes = icmp eq i32 %number, 123456789
+  br i1 %wakes, label %awake, label %exit
+awake:
+  store i8 1, ptr %at, align 1
+  br label %exit
+exit:
+  %result = call i32 @count(i32 1)
+  ret i32 %result
+}
+
+define ptr @same(ptr %address) {
+  ret ptr %address
+}
+
+define ptr @same_again(ptr %address) {
+  %result = call ptr @same(ptr %address)
+  ret ptr %result
+}
+
+define i32 @rethrow(i32 %number) personality ptr @personality {
+entry:
+  %result = invoke i32 @may_throw(i32 %number) to label %exit unwind label %handler
+handler:
+  %exception = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %exception
+exit:
+  ret i32 %result
+}
+
+define i32 @untouched() noinline optnone {
+  ret i32 0
+}
+
+define i32 @not_the_builtin() nobuiltin {
+  ret i32 0
+}
+
 define weak i32 @replaceable(ptr %ignored) {
   ret i32 0
 }
@@ -173,6 +235,13 @@ declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.experimental.noalias.scope.decl(metadata)
 ";
 
+/// A callee that names more globals than a summary lists.
+pub fn census() -> String {
+    let globals: String = (0..65).map(|index| format!("@tally{index} = global i8 0\n")).collect();
+    let loads: String = (0..65).map(|index| format!("  %t{index} = load i8, ptr @tally{index}, align 1\n")).collect();
+    format!("\n{globals}\ndefine i32 @census() {{\n{loads}  ret i32 0\n}}\n")
+}
+
 /// `ADDRESS` and `NUMBER` stand for operands.
 pub const CALLS: &[&str] = &[
     "@peek(ptr ADDRESS)",
@@ -190,6 +259,14 @@ pub const CALLS: &[&str] = &[
     "@spoil_copy(ptr byval(i8) ADDRESS)",
     "@report(i32 NUMBER)",
     "@release()",
+    "@transfer(ptr @h, ptr ADDRESS)",
+    "@signal(ptr ADDRESS)",
+    "@spin(i32 NUMBER)",
+    "@dormant(ptr ADDRESS, i32 NUMBER) memory(readwrite, argmem: none)",
+    "@census()",
+    "@rethrow(i32 NUMBER)",
+    "@untouched()",
+    "@not_the_builtin()",
     "@replaceable(ptr ADDRESS)",
     "@anything()",
     "@anything()",
@@ -237,6 +314,13 @@ impl Builder {
         if self.chance(60) {
             self.observe(result, I32);
         }
+    }
+
+    /// Goes on with an address that a callee has given back.
+    pub(super) fn pass_address_through_call(&mut self) {
+        let (address, callee) = (self.some_address(), self.pick(&["@same", "@same_again"]));
+        let name = self.define(format!("call ptr {callee}(ptr {})", address.name));
+        self.use_address(Address { name, ..address });
     }
 
     pub(super) fn rare_call(&mut self) {

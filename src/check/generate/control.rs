@@ -110,6 +110,18 @@ impl Builder {
         });
     }
 
+    /// Each arm may stop the loop, but only after it has shown that the address is good.
+    pub(super) fn update_on_both_paths(&mut self) {
+        let place = self.place(true);
+        self.loop_around(|this| {
+            this.two_arms(|this| {
+                this.update_at(&place);
+                let number = this.varying();
+                this.define(format!("call i32 @spin(i32 {number})"));
+            });
+        });
+    }
+
     /// Two cases share an edge, and one arm may be unreachable.
     pub(super) fn switch(&mut self) {
         let selector = self.below(4);
@@ -201,6 +213,31 @@ impl Builder {
         } else {
             test(self, &head)
         }
+        self.start_block(&exit);
+    }
+
+    /// Two addresses go round a loop, and may change places.
+    pub(super) fn swap_addresses(&mut self) {
+        let [head, latch, exit, counter, next, one, other, chosen] =
+            ["swap", "latch", "exit", "%i", "%next", "%one", "%other", "%chosen"].map(|stem| self.fresh(stem));
+        let (first, second, before) = (self.some_address(), self.some_address(), self.block.clone());
+        self.jump(&head);
+        self.start_block(&head);
+        self.line(format!("{counter} = phi i32 [ 0, %{before} ], [ {next}, %{latch} ]"));
+        self.line(format!("{one} = phi ptr [ {}, %{before} ], [ {chosen}, %{latch} ]", first.name));
+        self.line(format!("{other} = phi ptr [ {}, %{before} ], [ {one}, %{latch} ]", second.name));
+        self.nested(|this| {
+            this.use_address(first.either(&second, one.clone()));
+            this.access(&first.either(&second, other.clone()));
+            this.some_statements(1);
+        });
+        self.jump(&latch);
+        self.start_block(&latch);
+        let condition = if self.chance(10) { "undef".to_owned() } else { self.condition() };
+        self.line(format!("{chosen} = select i1 {condition}, ptr {other}, ptr {one}"));
+        self.line(format!("{next} = add i32 {counter}, 1"));
+        let more = self.define(format!("icmp ult i32 {next}, 3"));
+        self.line(format!("br i1 {more}, label %{head}, label %{exit}"));
         self.start_block(&exit);
     }
 

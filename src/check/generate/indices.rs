@@ -20,6 +20,7 @@ impl Builder {
         match self.random.u32(..10) {
             0 | 1 => self.tested_element(array),
             2 => self.sweep(array),
+            3 if count >= 4 => self.matrix_element(array),
             _ => {
                 let index = self.index_below(count);
                 self.element(array, &index);
@@ -30,7 +31,7 @@ impl Builder {
     /// An `i32` below `count`.
     fn index_below(&mut self, count: u64) -> String {
         let [first, second] = [(); 2].map(|()| self.random.u64(..count));
-        match (self.random.u32(..10), self.loops.last()) {
+        match (self.random.u32(..14), self.loops.last()) {
             (0 | 1, Some(innermost)) if count >= 4 => innermost.counter.clone(),
             (2, _) if count >= 2 => {
                 let condition = self.condition();
@@ -40,7 +41,7 @@ impl Builder {
                 let condition = self.condition();
                 self.define(format!("select i1 {condition}, i32 {first}, i32 {second}"))
             }
-            (4, _) => {
+            (4 | 12, _) => {
                 let condition = self.condition();
                 let second = if self.chance(75) { second.to_string() } else { self.below(count) };
                 self.phi_after(&condition, "i32", &first.to_string(), &second)
@@ -55,37 +56,87 @@ impl Builder {
                 let below = self.below(count);
                 self.define(format!("sub i32 {}, {below}", count - 1))
             }
+            (8, _) if count >= 2 => {
+                let varying = self.varying();
+                self.define(format!("lshr i32 {varying}, {}", 32 - count.ilog2()))
+            }
+            (9, _) => {
+                let varying = self.varying();
+                self.define(format!("call i32 @llvm.umin.i32(i32 {varying}, i32 {first})"))
+            }
+            (10 | 11, _) if count >= 2 => self.computed_index(count),
             _ => self.below(count),
         }
     }
 
-    /// A number that may be too large, behind a test.
-    fn tested_element(&mut self, array: &Array) {
-        let (number, predicate) = match self.chance(30) {
-            true => (self.varying(), "ult"),
-            false => (self.below(2 * array.count), self.pick(&["ult", "slt"])),
-        };
-        let fits = self.define(format!("icmp {predicate} i32 {number}, {}", array.count));
-        self.only_if(&fits, |this| this.element(array, &number));
+    /// An `i32` below `count` that is made of others.
+    fn computed_index(&mut self, count: u64) -> String {
+        let (half, other) = (self.index_below(count / 2), self.below(count / 2));
+        let (condition, way) = (self.condition(), self.random.u32(..4));
+        self.define(match way {
+            0 => format!("add i32 {half}, {other}"),
+            1 => format!("mul i32 {half}, 2"),
+            2 => format!("shl i32 {half}, 1"),
+            _ => format!("select i1 {condition}, i32 {half}, i32 {other}"),
+        })
     }
 
-    /// A rotated loop over the last elements.
+    /// The elements as rows of two, which may be padded, with both indices in one step or in two.
+    fn matrix_element(&mut self, Array { start, count, stride }: &Array) {
+        let width = 2 * stride + u64::from(self.chance(20));
+        let (row, mut column) = (self.index_below(count * stride / width), self.index_below(2));
+        let flag = self.pick(&["inbounds ", "inbounds ", "inbounds ", ""]);
+        let element = format!("[{stride} x i8]");
+        let name = if width == 2 * stride && self.chance(30) {
+            self.define(format!("getelementptr {flag}[2 x {element}], ptr {}, i32 {row}, i32 {column}", start.name))
+        } else {
+            let mut row = self.define(format!("getelementptr {flag}[{width} x i8], ptr {}, i32 {row}", start.name));
+            if self.chance(30) {
+                row = self.define(format!("getelementptr inbounds i8, ptr {row}, i32 {stride}"));
+                column = self.define(format!("sub i32 0, {column}"));
+            }
+            self.define(format!("getelementptr inbounds {element}, ptr {row}, i32 {column}"))
+        };
+        self.access(&Address { room: *stride, ..start.moved(name, 0, width | stride) });
+    }
+
+    /// A number that may be too large or negative, behind tests.
+    fn tested_element(&mut self, array: &Array) {
+        let (is_natural, sign) = (self.chance(60), self.pick(&['u', 's']));
+        let number = if is_natural { self.below(2 * array.count) } else { self.varying() };
+        let (order, limit) = self.pick(&[("lt", array.count), ("le", array.count - 1)]);
+        let mut fits = self.define(format!("icmp {sign}{order} i32 {number}, {limit}"));
+        if self.chance(25) {
+            let other = self.condition();
+            fits = match self.chance(50) {
+                true => self.define(format!("and i1 {other}, {fits}")),
+                false => self.phi_after(&other, "i1", &fits, "false"),
+            };
+        }
+        let lower = self.pick(&["sge i32 NUMBER, 0", "sgt i32 NUMBER, -1"]).replace("NUMBER", &number);
+        let lower = if is_natural || sign == 'u' { "true".to_owned() } else { self.define(format!("icmp {lower}")) };
+        self.only_if(&lower, |this| this.only_if(&fits, |this| this.element(array, &number)));
+    }
+
+    /// A rotated loop up over the last elements, or down over the first.
     fn sweep(&mut self, array: &Array) {
-        let [head, exit, counter, next] = ["sweep", "exit", "%i", "%next"].map(|stem| self.fresh(stem));
-        let (before, start) = (self.block.clone(), self.random.u64(array.count.saturating_sub(4)..array.count));
-        let latch = self.fresh("latch");
+        let [head, latch, exit, counter, next] = ["sweep", "latch", "exit", "%i", "%next"].map(|stem| self.fresh(stem));
+        let (before, down, trips) = (self.block.clone(), self.chance(25), self.random.u64(1..=array.count.min(4)));
+        let (start, step) = if down { (trips - 1, -1) } else { (array.count - trips, 1) };
         self.jump(&head);
         self.start_block(&head);
         self.line(format!("{counter} = phi i32 [ {start}, %{before} ], [ {next}, %{latch} ]"));
-        self.nested(|this| {
+        let is_natural = if down { self.define(format!("icmp sge i32 {counter}, 0")) } else { "true".to_owned() };
+        self.only_if(&is_natural, |this| {
             this.element(array, &counter);
             this.update();
         });
         self.jump(&latch);
         self.start_block(&latch);
-        let (flag, predicate) = (self.pick(&["", "nsw ", "nuw nsw "]), self.pick(&["ult", "slt"]));
-        self.line(format!("{next} = add {flag}i32 {counter}, 1"));
-        let more = self.define(format!("icmp {predicate} i32 {next}, {}", array.count));
+        let flag = if down { "nsw " } else { self.pick(&["", "nsw ", "nuw nsw "]) };
+        self.line(format!("{next} = add {flag}i32 {counter}, {step}"));
+        let (predicate, limit) = if down { ("sge", 0) } else { (self.pick(&["ult", "slt", "ne"]), array.count) };
+        let more = self.define(format!("icmp {predicate} i32 {next}, {limit}"));
         self.line(format!("br i1 {more}, label %{head}, label %{exit}"));
         self.start_block(&exit);
     }

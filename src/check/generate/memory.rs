@@ -301,9 +301,13 @@ impl Builder {
 
     pub(super) fn update(&mut self) {
         let place = self.place(true);
-        let old = self.load_at(&place);
+        self.update_at(&place);
+    }
+
+    pub(super) fn update_at(&mut self, place: &Place) {
+        let old = self.load_at(place);
         let new = self.changed(&old, place.ty);
-        self.store_at(&place, &new);
+        self.store_at(place, &new);
     }
 
     /// A load that is used only to be stored, perhaps twice and perhaps after a store in between.

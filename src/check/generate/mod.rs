@@ -39,7 +39,7 @@ pub fn generate(seed: u64, count: usize) -> String {
     for index in 0..count {
         text += &Builder::new(format!("f{index}"), seeds.fork(), pointer_size).function();
     }
-    text + calls::CALLEES + memory::METADATA
+    text + &calls::census() + calls::CALLEES + memory::METADATA
 }
 
 type Statement = fn(&mut Builder);
@@ -56,6 +56,8 @@ const STATEMENTS: &[(Statement, usize, u32)] = &[
     (Builder::divide, 1, 10),
     (Builder::index, 3, 30),
     (Builder::choose_address, 2, 25),
+    (Builder::swap_addresses, 1, 6),
+    (Builder::pass_address_through_call, 1, 8),
     (Builder::pass_address_through_memory, 1, 20),
     (Builder::inspect_address, 1, 12),
     (Builder::capture, 1, 20),
@@ -74,6 +76,7 @@ const STATEMENTS: &[(Statement, usize, u32)] = &[
     (Builder::invoke, 1, 15),
     (Builder::branch, 3, 75),
     (Builder::store_on_both_paths, 1, 15),
+    (Builder::update_on_both_paths, 1, 6),
     (Builder::switch, 1, 15),
     (Builder::leave, 2, 35),
     (Builder::counted_loop, 2, 60),
