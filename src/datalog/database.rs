@@ -1,6 +1,7 @@
 //! The facts about one subject, derived a stratum at a time as they are read.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
@@ -34,7 +35,7 @@ pub struct Engine {
     /// The host's ids for the program's inputs and builtins.
     pub inputs: SecondaryMap<RelationId, Option<RelationId>>,
     pub builtins: SecondaryMap<BuiltinId, Option<BuiltinId>>,
-    /// Whether the compiled code runs it. Otherwise it is traced.
+    /// Whether the compiled code runs it, in which only optional rules can be off. Otherwise it is traced.
     pub compiled: bool,
     /// Whether to note the keys that relations derived on demand are asked about.
     pub watched: bool,
@@ -45,7 +46,7 @@ pub struct Engine {
 impl Engine {
     /// Traces `program`, without its optional rules. No input or builtin is bound yet.
     pub fn new(program: Program) -> Engine {
-        let enabled = program.rules.iter().map(|(id, rule)| (id, !rule.header.marks.has("optional"))).collect();
+        let enabled = program.rules.iter().map(|(id, rule)| (id, !rule.is_optional())).collect();
         let (inputs, builtins) = Default::default();
         Engine { program, enabled, inputs, builtins, compiled: false, watched: false, steps_left: None }
     }
@@ -59,8 +60,8 @@ pub(super) struct Derived {
 /// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
 pub struct Tables {
     /// Most relations are empty for most subjects, and those share one table.
-    derived: Vec<OnceCell<Option<Box<Derived>>>>,
-    empty: Derived,
+    derived: Vec<OnceCell<Rc<Derived>>>,
+    empty: Rc<Derived>,
     /// The relations that have been derived: those that any change outdates, and the lasting ones.
     filled: RefCell<[Vec<RelationId>; 2]>,
     runaway: OnceCell<RuleId>,
@@ -77,7 +78,7 @@ struct Clock {
 impl Tables {
     pub fn new(program: &Program, timed: bool) -> Tables {
         let derived = std::iter::repeat_with(OnceCell::new).take(program.relations.len()).collect();
-        let empty = Derived { table: Table::default(), trace: None };
+        let empty = Rc::new(Derived { table: Table::default(), trace: None });
         Tables {
             derived,
             empty,
@@ -153,8 +154,7 @@ impl<'a> Database<'a> {
 
     #[inline]
     pub(super) fn derived(&self, relation: RelationId) -> &'a Derived {
-        let derived = self.tables.derived[relation.index()].get().unwrap_or_else(|| self.derive(relation));
-        derived.as_deref().unwrap_or(&self.tables.empty)
+        self.tables.derived[relation.index()].get().map_or_else(|| self.derive(relation), Rc::as_ref)
     }
 
     /// Stores the rows of a relation whose stratum has settled.
@@ -164,20 +164,21 @@ impl<'a> Database<'a> {
     }
 
     pub(super) fn store_traced(&self, relation: RelationId, table: Table, trace: Option<Box<Trace>>) {
-        self.fill(relation, (!table.is_empty()).then(|| Box::new(Derived { table, trace })));
+        self.fill(
+            relation,
+            if table.is_empty() { self.tables.empty.clone() } else { Rc::new(Derived { table, trace }) },
+        );
     }
 
     #[inline(always)]
-    fn fill(&self, relation: RelationId, derived: Option<Box<Derived>>) -> &'a Option<Box<Derived>> {
-        let cell = &self.tables.derived[relation.index()];
-        if cell.set(derived).is_ok() {
+    fn fill(&self, relation: RelationId, derived: Rc<Derived>) {
+        if self.tables.derived[relation.index()].set(derived).is_ok() {
             self.tables.filled.borrow_mut()[usize::from(self.program().relations[relation].lasting)].push(relation);
         }
-        cell.get().unwrap_or(&None)
     }
 
     #[cold]
-    fn derive(&self, id: RelationId) -> &'a Option<Box<Derived>> {
+    fn derive(&self, id: RelationId) -> &'a Derived {
         let relation = &self.program().relations[id];
         let started = self.tables.clock.as_ref().map(|clock| (clock, clock.borrow().total, Instant::now()));
         match relation.kind {
@@ -193,7 +194,10 @@ impl<'a> Database<'a> {
             clock.total = before + elapsed;
         }
         // A compiled stratum that has nothing to start from stores nothing.
-        self.fill(id, None)
+        self.tables.derived[id.index()].get().unwrap_or_else(|| {
+            self.fill(id, self.tables.empty.clone());
+            &self.tables.empty
+        })
     }
 
     /// Asks about every key of a relation that is not stored.

@@ -30,7 +30,7 @@ fn signature(program: &Program, relation: &Relation) -> String {
 
 fn state(rules: &RuleSet, polarities: &Polarities, id: RuleId) -> String {
     let rule = &rules.program().rules[id];
-    let optional = if rule.header.marks.has("optional") { ", optional" } else { "" };
+    let optional = if rule.is_optional() { ", optional" } else { "" };
     format!("{}{optional}{}", role(polarities.of_rule(rule)), if rules.engine().enabled[id] { "" } else { ", off" })
 }
 

@@ -10,7 +10,7 @@ use super::globals::Globals;
 use super::interner::Interner;
 use super::metadata::MetadataTable;
 use super::types::TypeTable;
-use super::{Attribute, AttributeSet, DataLayout, Function, Item, Source, Values};
+use super::{Attribute, AttributeSet, DataLayout, Function, Item, Node, Source, Span, Values};
 
 /// One file of LLVM IR.
 pub struct Module {
@@ -61,15 +61,18 @@ pub struct Context {
     pub(crate) globals: Globals,
     pub(crate) types: TypeTable,
     pub(crate) metadata: MetadataTable,
+    /// Parses the definition of a numbered node, when it is first read.
+    pub(super) decode_node: fn(&Context, Span) -> Node,
     pub(crate) attribute_groups: FxHashMap<u32, AttributeSet>,
     pub(super) attribute_sets: Interner<Vec<Attribute>, AttributeList>,
     symbols: Interner<String>,
 }
 
 impl Context {
-    pub fn new(source: Source) -> Self {
+    pub fn new(source: Source, decode_node: fn(&Context, Span) -> Node) -> Self {
         let context = Self {
             source,
+            decode_node,
             dialect: Dialect::default(),
             data_layout: Some(DataLayout::default()),
             notes: Vec::new(),

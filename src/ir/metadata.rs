@@ -115,7 +115,7 @@ impl MetadataTable {
 impl Context {
     pub fn node(&self, id: Metadata) -> &Node {
         match self.metadata.numbered.get(id.index()) {
-            Some(node) => node.decoded.get_or_init(|| Box::new(crate::text::decode_node(self, node.span))),
+            Some(node) => node.decoded.get_or_init(|| Box::new((self.decode_node)(self, node.span))),
             None => &self.metadata.inline[id.index() - self.metadata.numbered.len()],
         }
     }

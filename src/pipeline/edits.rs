@@ -140,7 +140,7 @@ impl RuleSet {
     pub(crate) fn risk_without(&self, rule: RuleId) -> Option<String> {
         let rule = &self.program().rules[rule];
         let role = match Polarities::new(self.program()).of_rule(rule) {
-            _ if rule.header.marks.has("optional") => return None,
+            _ if rule.is_optional() => return None,
             Polarity::Neutral | Polarity::Permits => return None,
             Polarity::Forbids => "finds an obstacle",
             Polarity::Mixed => "helps to find obstacles as well as to permit",

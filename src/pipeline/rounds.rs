@@ -175,7 +175,7 @@ impl<'a> Runner<'a> {
             report.timings.stages.entry((pass.name(), chosen.rewrite)).or_default()[1] += started.elapsed();
         }
         if outcome.is_ok() && (self.options.verify || self.rules.is_edited()) {
-            outcome = crate::ir::verify_function(self.context, function)
+            outcome = crate::text::verify_function(self.context, function)
                 .map_err(|fault| Malformed::new(format!("it leaves invalid IR: {fault}")));
         }
         counts.into_iter().for_each(|(what, count)| *report.statistics.0.entry(what).or_default() += count);

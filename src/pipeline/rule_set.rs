@@ -82,7 +82,7 @@ impl RuleSet {
 
     /// The same rules, with every optional one on or off.
     pub(crate) fn with_optional(mut self, on: bool) -> RuleSet {
-        let optional = self.engine.program.rules.iter().filter(|(_, rule)| rule.header.marks.has("optional"));
+        let optional = self.engine.program.rules.iter().filter(|(_, rule)| rule.is_optional());
         optional.for_each(|(id, _)| self.engine.enabled[id] = on);
         self
     }
@@ -100,6 +100,7 @@ impl RuleSet {
 
     pub(crate) fn switch(&mut self, rule: RuleId, on: bool) {
         self.edited |= !on;
+        self.engine.compiled &= on || self.program().rules[rule].is_optional();
         self.engine.enabled[rule] = on;
     }
 

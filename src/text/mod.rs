@@ -1,4 +1,4 @@
-//! Reading and writing the text form of LLVM IR.
+//! Reading, verifying and writing the text form of LLVM IR.
 
 mod floats;
 mod intrinsics;
@@ -9,6 +9,7 @@ mod reader;
 mod spelling;
 mod syntax_error;
 mod tokens;
+mod verify;
 mod writer;
 
 lalrpop_util::lalrpop_mod!(
@@ -17,9 +18,9 @@ lalrpop_util::lalrpop_mod!(
     "/llvm.rs"
 );
 
-pub(crate) use reader::decode_node;
 pub use reader::read;
 pub use spelling::unescape;
+pub use verify::verify_function;
 pub use writer::{Place, annotated_function, block_text, instruction_text, type_text, value_text, write};
 
 /// The largest input, in bytes. Offsets into it are 32 bits wide.

@@ -7,17 +7,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outline::{self, Outline};
 use super::parser::{Findings, Parameter, Parser};
 use super::spelling::{canonical, text};
+use super::verify::verify_structure;
 use super::writer::block_text;
 use super::{MAX_FILE_BYTES, MAX_NESTING, intrinsics};
 use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, Item, ItemKind, Module, Node, Source, Span};
-use crate::ir::{Type, TypeKind, verify_structure};
+use crate::ir::{Type, TypeKind};
 
 /// Reads and verifies the text of a module. `name` is what diagnostics call it.
 pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
     let mut source = Source { name: name.to_owned(), text: bytes };
     refuse_other_formats(&source.text).map_err(|fault| fault.report(&source))?;
     normalize(&mut source.text);
-    let mut context = Context::new(source);
+    let mut context = Context::new(source, decode_node);
     match outline::scan(&mut context).and_then(|outline| Reader::new(&mut context, outline).read()) {
         Ok(functions) => Ok(Module { context, functions }),
         Err(fault) => Err(fault.report(&context.source)),
@@ -25,7 +26,7 @@ pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
 }
 
 /// Decodes a numbered node, which [`read`] has checked.
-pub fn decode_node(context: &Context, definition: Span) -> Node {
+fn decode_node(context: &Context, definition: Span) -> Node {
     Parser::new(context).decode_node(definition)
 }
 

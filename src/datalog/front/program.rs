@@ -154,6 +154,10 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub fn is_optional(&self) -> bool {
+        self.header.marks.has("optional")
+    }
+
     pub fn name(&self) -> &str {
         &self.header.name.text
     }

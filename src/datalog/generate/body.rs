@@ -31,6 +31,11 @@ pub fn table(relation: RelationId) -> String {
     format!("database.table({})", relation_id(relation))
 }
 
+/// The test that an optional rule is on. Compiled code runs only while all the others are.
+pub fn switch(program: &Program, rule: RuleId) -> Option<String> {
+    program.rules[rule].is_optional().then(|| format!("enabled(database, {})", rule.index()))
+}
+
 fn literal(cell: Cell) -> String {
     format!("({cell}i64)")
 }
@@ -63,7 +68,7 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(program: &'a Program, rule: RuleId) -> Self {
-        let steps = vec![Step::Block(format!("if enabled(database, {})", rule.index()))];
+        let steps = switch(program, rule).map(|test| Step::Block(format!("if {test}"))).into_iter().collect();
         Body { program, steps, bound: 0, borrowed: 0, temporaries: 0 }
     }
 

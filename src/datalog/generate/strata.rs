@@ -3,7 +3,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::body::{Body, Step, relation_id, table};
+use super::body::{Body, Step, relation_id, switch, table};
 use super::join;
 use crate::front::problem::Sources;
 use crate::front::program::*;
@@ -73,7 +73,7 @@ fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String 
         let mut body = Body::new(program, id);
         rule.body.iter().for_each(|condition| body.condition(condition));
         let action = format!("gather(&mut rows, [{}]);", join(&rule.head.terms, |&term| body.term(term)));
-        code += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
+        code += &format!("{}{{ {} }}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
     code + &format!("store_gathered(database, {}, rows);\n", relation_id(relation))
 }
@@ -92,7 +92,7 @@ fn guard(program: &Program, stratum: StratumId) -> String {
             }
             _ => "false".to_owned(),
         };
-        tests.push(format!("(!enabled(database, {}) || {empty})", id.index()));
+        tests.push(switch(program, id).map_or(empty.clone(), |is_on| format!("(!{is_on} || {empty})")));
     }
     tests.join(" && ")
 }
@@ -120,7 +120,8 @@ fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
     let steps = join(&body.steps, |step| match step {
         Step::Clause(text) | Step::Block(text) | Step::Let(text) => format!("\n    {text}"),
     });
-    format!("{}{}({}) <--{steps};\n", comment(sources, rule), head.name(), arguments.join(", "))
+    let arrow = if steps.is_empty() { "" } else { " <--" };
+    format!("{}{}({}){arrow}{steps};\n", comment(sources, rule), head.name(), arguments.join(", "))
 }
 
 fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> String {
@@ -141,7 +142,7 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         } else {
             format!("rows.push([{row}]); if any {{ return rows; }}")
         };
-        rules += &format!("{}{}\n", comment(sources, rule), Step::nest(&body.steps, &action));
+        rules += &format!("{}{{ {} }}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
     let parameters = join(0..relation.given, |column| format!("key{column}: Cell"));
     let is_small = relation.rules.iter().map(|&id| program.rules[id].body.len()).sum::<usize>() <= FEW_CONDITIONS;

@@ -3,9 +3,10 @@
 use num_bigint::BigInt;
 
 use super::{Modifiers, Parser};
-use crate::ir::{Details, Global, Instruction, Opcode, Span, Type, TypeKind, Value, ValueKind, result_type};
+use crate::ir::{Details, Global, Instruction, Opcode, Span, Type, TypeKind, Value, ValueKind};
 use crate::text::floats;
 use crate::text::spelling::{decimal, text, unescape, unquoted};
+use crate::text::verify::result_type;
 
 /// A value without its type.
 pub struct Raw {

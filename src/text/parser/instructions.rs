@@ -1,6 +1,6 @@
 //! Actions for instructions other than calls. Each leaves its instruction in [`Parser::operation`].
 //!
-//! They give a result type only where the text does; [`crate::ir::result_type`] finds the others.
+//! They give a result type only where the text does; [`crate::text::verify::result_type`] finds the others.
 
 use super::{Parser, Raw};
 use crate::ir::{Atomic, Block, Details, Flags, Instruction, Opcode, Ordering, Predicate, Span, Type, Value};

@@ -8,9 +8,10 @@ use super::{Parameter, Parser};
 use crate::ir::{
     Attachment, Block, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Position, Span, Symbol,
 };
-use crate::ir::{Type, Value, ValueKind, result_type};
+use crate::ir::{Type, Value, ValueKind};
 use crate::text::lexer::Token;
 use crate::text::spelling::{canonical, decimal, text, unquoted};
+use crate::text::verify::result_type;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key<'a> {

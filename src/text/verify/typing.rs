@@ -1,6 +1,6 @@
 //! The type of an operation's result, and whether its operands suit it.
 
-use super::{
+use crate::ir::{
     Context, Details, Flags, Instruction, Opcode, Ordering, Predicate, Type, TypeKind, Value, ValueKind, Values,
 };
 use crate::text::type_text;

@@ -1,12 +1,17 @@
 //! Checks that a function is well formed: types, the order of instructions, phis, and the dominance of uses.
 
+mod dominance;
+mod typing;
+
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::dominance::Dominance;
-use super::typing::{Operation, result_type};
-use super::{Block, Context, Fault, Flags, Function, Opcode, Type, TypeKind, Value};
-use crate::text::{block_text, type_text, value_text};
+use dominance::Dominance;
+use typing::Operation;
+pub use typing::result_type;
+
+use super::{block_text, type_text, value_text};
+use crate::ir::{Block, Context, Fault, Flags, Function, Opcode, Type, TypeKind, Value};
 
 /// Finds the first fault of a function. Its labels are at the origins of the instructions concerned.
 pub fn verify_function(context: &Context, function: &Function) -> Result<(), Fault> {

@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::{Block, Function};
+use crate::ir::{Block, Function};
 
 /// The number of an unreachable block, and the ancestor of a root.
 const NONE: usize = usize::MAX;
