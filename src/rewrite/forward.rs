@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::debug::Variables;
 use super::plans::Planned;
 use super::{Rewrite, edit};
 use crate::ir::{Opcode, Type, Value};
@@ -42,9 +43,11 @@ pub const FORWARD: Rewrite = Rewrite {
 pub const DELETE_UNREAD: Rewrite = Rewrite {
     name: "delete writes that nothing reads",
     plan: |plans| {
-        let Some(writes) = plans.any::<Value>("unread_write")? else { return Ok(None) };
+        let Some(writes) = plans.any::<(Value, Value)>("unread_write")? else { return Ok(None) };
         edit(move |editor| {
-            writes.iter().for_each(|&write| editor.function.remove(write));
+            // A debugger must not show what is left there as the variable.
+            Variables::take(editor, &writes.iter().map(|&(alloca, _)| alloca).collect::<Vec<_>>());
+            writes.iter().for_each(|&(_, write)| editor.function.remove(write));
             editor.count("unread writes deleted", writes.len());
             Ok(())
         })

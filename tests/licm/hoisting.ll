@@ -158,3 +158,30 @@ exit:
 ; PRESENT: %b =
 ; IN: @promise_of_a_speculated_load %body
 ; PRESENT: %v = load
+
+declare void @llvm.assume(i1)
+
+define i32 @assumed_with_something_else(ptr align 4 dereferenceable_or_null(4) %p, i1 %other, i1 %c) {
+; IN: @assumed_with_something_else %sometimes
+; ABSENT: load
+entry:
+  %exists = icmp ne ptr %p, null
+  %both = and i1 %exists, %other
+  call void @llvm.assume(i1 %both)
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %before ], [ %next, %latch ]
+  br i1 %c, label %sometimes, label %latch
+sometimes:
+  %value = load i32, ptr %p, align 4
+  br label %latch
+latch:
+  %last = phi i32 [ 0, %loop ], [ %value, %sometimes ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %last
+}

@@ -19,6 +19,16 @@ define i32 @split(i32 %x, i32 %y) !dbg !3 {
   ret i32 %v
 }
 
+; Its store goes, so its memory no longer holds the variable.
+define i1 @only_compared(ptr %other) !dbg !10 {
+; ABSENT: store|dbg.declare
+  %local = alloca i32
+    #dbg_declare(ptr %local, !11, !DIExpression(), !12)
+  store i32 1, ptr %local
+  %same = icmp eq ptr %local, %other
+  ret i1 %same
+}
+
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
 !llvm.dbg.cu = !{!1}
@@ -33,3 +43,6 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 !7 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
 !8 = !DILocalVariable(name: "single", scope: !3, file: !2, line: 3, type: !7)
 !9 = !DILocation(line: 2, scope: !3)
+!10 = distinct !DISubprogram(name: "only_compared", file: !2, line: 5, type: !4, spFlags: DISPFlagDefinition, unit: !1)
+!11 = !DILocalVariable(name: "local", scope: !10, file: !2, line: 6, type: !7)
+!12 = !DILocation(line: 6, scope: !10)
