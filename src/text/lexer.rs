@@ -7,7 +7,7 @@ use crate::ir::Span;
 /// Keywords that the grammar treats alike share a kind. Those that it need not know are words.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 // Padding in a token would make each copy of it stall.
-#[repr(u64)]
+#[repr(u32)]
 #[logos(utf8 = false)]
 #[logos(skip r"[ \t\r\n]+")]
 pub enum Kind {

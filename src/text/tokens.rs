@@ -9,7 +9,6 @@ const BATCH: usize = 1024;
 
 /// The space between two tokens. Knowing both its ends keeps spans tight around rules that may match nothing.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(8))]
 pub struct Gap {
     pub previous_end: u32,
     pub next_start: u32,

@@ -185,3 +185,26 @@ latch:
 exit:
   ret i32 %last
 }
+
+; The inner loop may spin for ever on its unmarked latch, and then the division never runs.
+define i32 @only_one_latch_must_progress(i1 %a, i1 %b, i1 %c, i32 %x, i32 %y) {
+; UNCHANGED
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  br i1 %a, label %marked, label %unmarked
+marked:
+  br label %inner, !llvm.loop !900
+unmarked:
+  br i1 %b, label %inner, label %after
+after:
+  %quotient = sdiv i32 %x, %y
+  br i1 %c, label %outer, label %exit
+exit:
+  ret i32 %quotient
+}
+
+!900 = distinct !{!900, !901}
+!901 = !{!"llvm.loop.mustprogress"}
