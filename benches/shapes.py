@@ -106,6 +106,24 @@ def debug_fragments(size: int) -> Lines:
 !6 = !DILocation(line: 1, scope: !3)"""
 
 
+def tested_indices(size: int) -> Lines:
+    """One number indexes a local array many times, each under a test of its own."""
+    yield f"{HEADER}\n%row = alloca [100 x i32]"
+    for i in range(size):
+        yield f"%fits{i} = icmp ult i32 %x, {50 + i % 50}\nbr i1 %fits{i}, label %set{i}, label %on{i}\nset{i}:"
+        yield f"%at{i} = getelementptr inbounds i32, ptr %row, i32 %x\n{bump(str(i), f'%at{i}')}\nbr label %on{i}\non{i}:"
+    yield FOOTER
+
+
+def address_web(size: int) -> Lines:
+    """A store goes through the last of a chain of phis, each of which may take a local's address."""
+    yield f"{HEADER}\n%local = alloca i32\n%at0 = getelementptr i8, ptr %p, i64 4\nbr label %on0\non0:"
+    for i in range(1, size + 1):
+        yield f"br i1 %c, label %set{i}, label %on{i}\nset{i}:\nbr label %on{i}\non{i}:"
+        yield f"%at{i} = phi ptr [ %local, %set{i} ], [ %at{i - 1}, %on{i - 1} ]"
+    yield f"{bump('', f'%at{size}')}\n{FOOTER}"
+
+
 def small_functions(size: int) -> Lines:
     """A module has this many functions of one variable each."""
     body = "%slot = alloca i32\nstore i32 %x, ptr %slot\n%r = load i32, ptr %slot\nret i32 %r"
@@ -142,6 +160,8 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     counted_nest: 1000,
     many_accesses: 10_000,
     debug_fragments: 2000,
+    tested_indices: 1000,
+    address_web: 2000,
     small_functions: 10_000,
     call_chain: 10_000,
     call_cycle: 10_000,

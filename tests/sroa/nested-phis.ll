@@ -173,3 +173,46 @@ join:
   %value = load i32, ptr %b
   ret i32 %value
 }
+
+; Promoting each node brings the next one's address into the phi. Only so many are peeled off.
+define i32 @list_of_allocas() {
+; ABSENT: %node0 = alloca
+; PRESENT: %node11\S* = alloca
+entry:
+  %node0 = alloca [2 x ptr]
+  %node1 = alloca [2 x ptr]
+  %node2 = alloca [2 x ptr]
+  %node3 = alloca [2 x ptr]
+  %node4 = alloca [2 x ptr]
+  %node5 = alloca [2 x ptr]
+  %node6 = alloca [2 x ptr]
+  %node7 = alloca [2 x ptr]
+  %node8 = alloca [2 x ptr]
+  %node9 = alloca [2 x ptr]
+  %node10 = alloca [2 x ptr]
+  %node11 = alloca [2 x ptr]
+  store ptr %node1, ptr %node0
+  store ptr %node2, ptr %node1
+  store ptr %node3, ptr %node2
+  store ptr %node4, ptr %node3
+  store ptr %node5, ptr %node4
+  store ptr %node6, ptr %node5
+  store ptr %node7, ptr %node6
+  store ptr %node8, ptr %node7
+  store ptr %node9, ptr %node8
+  store ptr %node10, ptr %node9
+  store ptr %node11, ptr %node10
+  store ptr null, ptr %node11
+  br label %loop
+loop:
+  %node = phi ptr [ %node0, %entry ], [ %following, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %payload = getelementptr i8, ptr %node, i64 8
+  store i32 %i, ptr %payload
+  %following = load ptr, ptr %node
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 12
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %i
+}
