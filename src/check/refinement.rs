@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::interpret::{Halt, Input, Inputs, Program, Stop, Trace, follow, record};
-use crate::ir::{Function, Module, Span};
+use crate::ir::{Function, Linkage, Module, Span};
 
 /// How many other arrangements of its locals BEFORE must be indifferent to, for a difference to count.
 const ARRANGEMENTS: u32 = 7;
@@ -16,8 +16,8 @@ pub struct Settings {
     /// The inputs tried on each function. One that has few defined runs gets as many again, with more room.
     pub inputs: u32,
     pub seed: u64,
-    /// The names, without `@`, of the functions to run. If it is empty, all are run.
-    pub functions: Vec<String>,
+    /// For each function of BEFORE, whether to run it.
+    pub selected: Vec<bool>,
 }
 
 pub struct Finding {
@@ -31,6 +31,8 @@ pub enum Verdict {
     /// Nothing could be compared, for this reason.
     Skipped(String),
     Diverges(Divergence),
+    /// AFTER does not define it, though other modules may call it.
+    Lost,
 }
 
 pub struct Divergence {
@@ -43,26 +45,24 @@ pub struct Divergence {
     pub after: Span,
 }
 
-/// One finding for each function that `before` defines, in its order.
+/// One finding for each selected function of `before`, in its order.
 pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Finding> {
     let programs = Program::pair(before, after);
     let judge = |(index, function): (usize, &Function)| {
         let name = &before.context.global(function.global).name;
-        if !settings.functions.is_empty() && !settings.functions.contains(name) {
-            return None;
-        }
         let counterpart = after.context.find_global(name).and_then(|global| after.context.global(global).body);
         let verdict = match (&programs, counterpart) {
             (Err(reason), _) => Verdict::Skipped((*reason).to_owned()),
+            (_, None) if before.context.global(function.global).linkage == Linkage::External => Verdict::Lost,
             (_, None) => Verdict::Skipped("AFTER does not define it".to_owned()),
             (Ok([before, after]), Some(counterpart)) => {
                 let seed = FxBuildHasher.hash_one((settings.seed, name));
                 Pair { before: (before, index), after: (after, counterpart) }.judge(settings.inputs, seed)
             }
         };
-        Some(Finding { function: name.clone(), verdict })
+        Finding { function: name.clone(), verdict }
     };
-    before.functions.par_iter().enumerate().filter_map(judge).collect()
+    before.functions.par_iter().enumerate().filter(|&(index, _)| settings.selected[index]).map(judge).collect()
 }
 
 /// Whether `after` refines the function of `module` that it was made from. The inputs are those of [`check`].

@@ -9,6 +9,7 @@ use miette::{Result, bail};
 
 use super::files;
 use crate::check::{Divergence, Finding, Settings, Verdict, check};
+use crate::explain::select_functions;
 use crate::ir::{Module, Span};
 
 const EXAMPLES: &str = "\
@@ -23,7 +24,7 @@ pub struct Arguments {
     before: PathBuf,
     /// The module afterwards
     after: PathBuf,
-    /// Check only this function; may be repeated
+    /// Check only this function, by its mangled or demangled name; may be repeated
     #[arg(long = "function", value_name = "NAME")]
     functions: Vec<String>,
     /// How many inputs to try on each function
@@ -32,20 +33,22 @@ pub struct Arguments {
     /// Another seed gives other inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Check this many functions at once [default: one per core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if files::is_standard_stream(&arguments.before) && files::is_standard_stream(&arguments.after) {
         bail!("only one of BEFORE and AFTER can come from stdin");
     }
-    super::options::start_threads(None)?;
+    super::options::start_threads(arguments.jobs)?;
     let (before, after) = (files::read_module(&arguments.before)?, files::read_module(&arguments.after)?);
-    let functions = arguments.functions.iter().map(|name| name.trim_start_matches('@').to_owned()).collect();
-    let settings = Settings { inputs: arguments.inputs, seed: arguments.seed, functions };
-    let findings = check(&before, &after, &settings);
-    if let Some(name) = settings.functions.iter().find(|name| findings.iter().all(|each| each.function != **name)) {
-        bail!("{} defines no function @{name}", before.context.source.name);
+    let mut selected = vec![arguments.functions.is_empty(); before.functions.len()];
+    for name in &arguments.functions {
+        selected.iter_mut().zip(select_functions(&before, Some(name))?).for_each(|(any, this)| *any |= this);
     }
+    let findings = check(&before, &after, &Settings { inputs: arguments.inputs, seed: arguments.seed, selected });
     let mut text = String::new();
     let (mut passed, mut runs, mut failed, mut skipped) = (0, 0, 0, 0);
     for Finding { function, verdict } in &findings {
@@ -54,6 +57,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             Verdict::Skipped(reason) => {
                 skipped += 1;
                 let _ = writeln!(text, "@{function} skipped: {reason}");
+            }
+            Verdict::Lost => {
+                failed += 1;
+                let _ = writeln!(text, "@{function} FAILED: AFTER does not define it");
             }
             Verdict::Diverges(divergence) => {
                 failed += 1;

@@ -188,7 +188,7 @@ exit:
   ret i32 %result
 }
 
-define i32 @untouched() noinline optnone {
+define i32 @untouched() \"noipa\" {
   ret i32 0
 }
 

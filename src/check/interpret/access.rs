@@ -5,7 +5,7 @@ use super::data::{Byte, Data, Marks, ObjectId, Provenance, Word, filled, is_defi
 use super::input::Wish;
 use super::machine::{Frame, Machine};
 use super::memory::Kind;
-use super::promises::{Claims, Touch};
+use super::promises::{AliasMetadata, Touch};
 use super::trace::{Encounter, Moment};
 use super::{Result, Stop, arithmetic, floats, undefined_if, unsupported};
 use crate::ir::{Access, Flags, Opcode, Ordering, Predicate, Type, Value};
@@ -26,7 +26,7 @@ impl Target {
 }
 
 /// An instruction's claims, with the frame in which they hold.
-pub type Claimant = Option<(Claims, u32)>;
+pub type Claimant = Option<(AliasMetadata, u32)>;
 
 impl Frame<'_> {
     pub fn claimant(&self, instruction: Value) -> Claimant {

@@ -6,7 +6,7 @@ use super::calls::Call;
 use super::data::{Byte, Data, Marks, Word, is_defined};
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::Kind;
-use super::promises::Claims;
+use super::promises::AliasMetadata;
 use super::trace::{Encounter, Moment};
 use super::{Result, Stop, arithmetic, undefined_if, unsupported};
 use crate::ir::{Access, Details, Flags, Opcode};
@@ -165,7 +165,7 @@ impl<'a> Machine<'a> {
                 let mut touch = end.touch(access);
                 let within = |offset: i128| end.offset + offset.clamp(0, size as i128) as usize;
                 touch.range = within(start)..within(start + length);
-                self.keep_promises(&touch, Some((Claims::of_field(tag), frame.number)))?;
+                self.keep_promises(&touch, Some((AliasMetadata::of_field(tag), frame.number)))?;
             }
         }
         if Word::read(volatile).value == 1 {

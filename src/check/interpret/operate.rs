@@ -178,8 +178,8 @@ impl Operation<'_> {
                     let Some(offsets) = shapes.context.field_offsets(ty) else {
                         return unsupported("a scalable struct");
                     };
-                    ty = fields[number as usize];
-                    offsets[number as usize].into()
+                    ty = fields[index.value as usize];
+                    offsets[index.value as usize].into()
                 }
                 TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } if position > 1 => {
                     ty = element;

@@ -130,7 +130,8 @@ impl<'a> Machine<'a> {
             return self.program.shapes.filled(call.result, taint);
         }
         // The rest of the name spells types, and differs between versions of LLVM.
-        let family = call.name.split('.').nth(1);
+        let is_word = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let family: Vec<_> = call.name.split('.').take_while(is_word).collect();
         self.arbitrary(call.result, &mut self.input.random((family, hasher.finish())), &self.input.roots)
     }
 

@@ -10,7 +10,7 @@ use super::contract::{Contract, Guarantees};
 use super::data::{Byte, Data, ObjectId, Provenance, Word, bytes_for, trimmed};
 use super::memory::{Extent, Kind, Object, base_address, checked_size};
 use super::operate::{Operation, Surroundings};
-use super::promises::Claims;
+use super::promises::AliasMetadata;
 use super::shape::Shapes;
 use super::{Result, unsupported};
 use crate::ir::{
@@ -46,7 +46,7 @@ pub struct Prepared {
     pub constants: Vec<Option<Data>>,
     pub calls: FxHashMap<Value, Contract>,
     pub loads: FxHashMap<Value, Guarantees>,
-    pub claims: FxHashMap<Value, Claims>,
+    pub claims: FxHashMap<Value, AliasMetadata>,
     /// Each alloca's name, and whether it is dead until a lifetime marker starts it.
     pub allocas: FxHashMap<Value, (Arc<str>, bool)>,
 }
@@ -237,7 +237,7 @@ impl<'a> Program<'a> {
         let starts = function.all_instructions().filter(is_start);
         let started: FxHashSet<_> = starts.filter_map(|call| function.call_arguments(call).last()).collect();
         for instruction in function.all_instructions() {
-            body.claims.extend(Claims::of(context, function, instruction).map(|claims| (instruction, claims)));
+            body.claims.extend(AliasMetadata::of(context, function, instruction).map(|claims| (instruction, claims)));
             if let Some(contract) = self.contract(function, instruction) {
                 body.calls.insert(instruction, contract);
             } else if function.opcode(instruction) == Opcode::Load {

@@ -14,7 +14,7 @@ const DEEPEST_TYPE: usize = 64;
 
 /// The alias metadata of an instruction.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Claims {
+pub struct AliasMetadata {
     pub type_tag: Option<Metadata>,
     /// The `!tbaa.struct` of a copy.
     pub field_tags: Option<Metadata>,
@@ -23,7 +23,7 @@ pub struct Claims {
     pub invariant: bool,
 }
 
-impl Claims {
+impl AliasMetadata {
     pub fn of(context: &Context, values: &Values, instruction: Value) -> Option<Self> {
         let mut claims = Self::default();
         for attachment in values.attachments(instruction) {
@@ -62,7 +62,7 @@ pub struct Touch {
 
 struct Claimed {
     touch: Touch,
-    claims: Claims,
+    claims: AliasMetadata,
     frame: u32,
     time: u64,
 }
@@ -92,7 +92,7 @@ pub struct Promises {
     declared: FxHashMap<Metadata, u64>,
     time: u64,
     /// The claims of the calls that are under way, with their callers' frames.
-    pub ambient: Vec<(Claims, u32)>,
+    pub ambient: Vec<(AliasMetadata, u32)>,
     loans: Vec<Loan>,
     /// The loan that each loan's pointer was based on. Loans count from 1.
     lenders: Vec<usize>,
@@ -168,7 +168,7 @@ impl Promises {
     }
 
     /// Holds an access to its own metadata, and to that of the calls that are under way.
-    pub fn check_claims(&mut self, context: &Context, touch: &Touch, own: Option<(Claims, u32)>) -> Result<()> {
+    pub fn check_claims(&mut self, context: &Context, touch: &Touch, own: Option<(AliasMetadata, u32)>) -> Result<()> {
         let Some(object) = touch.provenance.object() else { return Ok(()) };
         for &(claims, frame) in self.ambient.iter().chain(&own) {
             let log = self.claimed.entry(object).or_default();
@@ -178,7 +178,8 @@ impl Promises {
                     undefined_if(types_are_apart(context, first, second), "a broken promise of a type tag")?;
                 }
                 let holds = |scope: &Metadata| self.declared.get(scope).is_none_or(|&since| since <= earlier.time);
-                let apart = |inside: Claims, outside: Claims| scopes_are_apart(context, inside, outside, &holds);
+                let apart =
+                    |inside: AliasMetadata, outside: AliasMetadata| scopes_are_apart(context, inside, outside, &holds);
                 let broken = earlier.frame == frame && (apart(earlier.claims, claims) || apart(claims, earlier.claims));
                 undefined_if(broken, "a broken promise of an alias scope")?;
             }
@@ -194,7 +195,12 @@ fn conflict(first: &Touch, second: &Touch) -> bool {
 }
 
 /// Whether, in some domain, `outside` is said to be outside every scope that `inside` is in.
-fn scopes_are_apart(context: &Context, inside: Claims, outside: Claims, holds: &impl Fn(&Metadata) -> bool) -> bool {
+fn scopes_are_apart(
+    context: &Context,
+    inside: AliasMetadata,
+    outside: AliasMetadata,
+    holds: &impl Fn(&Metadata) -> bool,
+) -> bool {
     let Some((scopes, excluded)) = inside.scopes.zip(outside.outside_of) else { return false };
     let domain = |scope: Metadata| context.node(scope).operands.get(1).and_then(MetadataOperand::node);
     let is_excluded = |scope: Metadata| holds(&scope) && context.node(excluded).nodes().any(|each| each == scope);

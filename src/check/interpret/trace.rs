@@ -158,6 +158,14 @@ fn local_pointer(bytes: &[Byte], objects: &Objects, most: usize, reversed: bool)
     (pointer.len() >= most.min(4) && offset <= object.extent().size).then_some((id, offset, pointer.len()))
 }
 
+/// A value in words. The address of a local means nothing to the reader, so that is given by its object.
+fn describe_in(value: &[Byte], objects: &Objects) -> String {
+    match local_pointer(value, objects, value.len(), false).filter(|_| value.len() <= 8) {
+        Some((id, offset, _)) => format!("byte {offset} of {}", objects[&id].name),
+        None => describe(value),
+    }
+}
+
 impl<'a> Machine<'a> {
     pub fn into_trace(mut self) -> Trace {
         if self.has_volatile_block {
@@ -349,7 +357,7 @@ impl<'a> Machine<'a> {
                     Moment::Call(_) | Moment::Hang => format!("argument {}", index + 1),
                     _ => ["the size", "the address", "the value"][index.min(2)].to_owned(),
                 };
-                let (before, after) = (describe(before), describe(after));
+                let (before, after) = (describe_in(before, &trace.objects), describe_in(after, &self.objects));
                 return Err(Stop::Diverged(format!(
                     "at {moment}, {which} is {before} in BEFORE, but {after} in AFTER"
                 )));
