@@ -8,10 +8,11 @@ import tempfile
 import time
 from pathlib import Path
 
-SMALL = Path(__file__).parent.parent / "tests/explain/cases.ll"
+ROOT = Path(__file__).resolve().parent.parent
+SMALL = ROOT / "tests/explain/cases.ll"
 
 
-def seconds(command: list[str], repeats: int) -> float:
+def seconds(command: list[str], runs: int) -> float:
     """The best wall-clock time of some runs."""
 
     def once() -> float:
@@ -19,19 +20,19 @@ def seconds(command: list[str], repeats: int) -> float:
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         return time.perf_counter() - start
 
-    return min(once() for _ in range(repeats))
+    return min(once() for _ in range(runs))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", help="a large module, such as SQLite's early IR")
-    parser.add_argument("--hornopt", default="target/release/hornopt")
+    parser.add_argument("--hornopt", default=str(ROOT / "target/release/hornopt"))
     parser.add_argument("--function", default="sqlite3_str_vappendf")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
 
     def run(*arguments: str) -> float:
-        return seconds([options.hornopt, *arguments], options.repeats)
+        return seconds([options.hornopt, *arguments], options.runs)
 
     with tempfile.TemporaryDirectory() as rules:
         subprocess.run([options.hornopt, "rules", "export", rules], check=True, capture_output=True)

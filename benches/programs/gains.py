@@ -21,8 +21,13 @@ KINDS = {
     "Writes through a phi or select": (["branch_on_condition", "phi_becomes_select"], True),
     "Fields beside an array": (["bounded_index_spares_fields"], True),
     "Small arrays": (["small_array_by_selects"], True),
+    "Matrices": (["indices_are_flattened"], True),
     "Small temporaries": (["small_temporary_as_bytes"], False),
     "Short copies": (["short_copy_by_length"], True),
+    "Compared addresses": (
+        ["address_equals_itself", "offsets_differ", "alloca_is_not_null", "slot_is_never_read"],
+        True,
+    ),
     "A pointer into its own object": (["address_stays_inside"], True),
     "Callees' bodies": (["small_functions_ask"], True),
     "Callees' bodies, in large functions too": (["large_functions_ask"], False),

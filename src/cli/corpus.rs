@@ -1,12 +1,12 @@
 //! Goes through many files and folders, and carries on past a file that fails.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{IntoDiagnostic, Result, WrapErr, miette};
 
+use super::files::show;
 use super::options::start_threads;
 use super::{files, tell};
 use crate::explain::{counted, select_functions};
@@ -27,7 +27,7 @@ pub struct Corpus {
 }
 
 /// What looking at one file gave.
-pub enum Finding {
+pub enum Answer {
     Text(String),
     /// What was asked about is not in it. That is an error only if it is in none.
     Elsewhere(Option<miette::Report>),
@@ -35,7 +35,7 @@ pub enum Finding {
 
 impl Corpus {
     /// Prints what `study` makes of each module. It is also told whether a miss could still be reported.
-    pub fn study(&self, mut study: impl FnMut(&Module, bool) -> Result<Finding>) -> Result<Outcome> {
+    pub fn study(&self, mut study: impl FnMut(&Module, bool) -> Result<Answer>) -> Result<Outcome> {
         start_threads(self.jobs)?;
         let (mut paths, mut failed) = (Vec::new(), 0);
         for input in &self.inputs {
@@ -53,20 +53,20 @@ impl Corpus {
         let (mut answered, mut miss) = (false, None);
         for path in &paths {
             progress.set_message(path.display().to_string());
-            let finding =
+            let answer =
                 files::read_module(path).and_then(|module| match select_functions(&module, self.function.as_deref()) {
                     Ok(_) => study(&module, miss.is_none() && !answered)
                         .wrap_err_with(|| format!("cannot explain {}", path.display())),
-                    Err(error) => Ok(Finding::Elsewhere(Some(error))),
+                    Err(error) => Ok(Answer::Elsewhere(Some(error))),
                 });
-            match finding {
-                Ok(Finding::Text(text)) => {
+            match answer {
+                Ok(Answer::Text(text)) => {
                     answered = true;
                     if !progress.suspend(|| show(&text))? {
                         break;
                     }
                 }
-                Ok(Finding::Elsewhere(error)) => miss = miss.or(error),
+                Ok(Answer::Elsewhere(error)) => miss = miss.or(error),
                 Err(error) => {
                     failed += 1;
                     progress.suspend(|| tell(format_args!("{error:?}")));
@@ -108,17 +108,6 @@ fn expand(input: &Path) -> Result<Vec<PathBuf>> {
     }
     let found = files::under(input, &["ll", "bc"])?;
     if found.is_empty() { Err(miette!("there are no .ll or .bc files in {}", input.display())) } else { Ok(found) }
-}
-
-/// Prints text that may have colour, without it unless stdout wants it. Returns whether anyone is still reading.
-pub fn show(text: &str) -> Result<bool> {
-    let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    let plain = (!has_colour && text.contains('\x1b')).then(|| anstream::adapter::strip_str(text).to_string());
-    let mut out = io::stdout().lock();
-    match out.write_all(plain.as_deref().unwrap_or(text).as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        other => other.map(|()| true).into_diagnostic().wrap_err("cannot write to stdout"),
-    }
 }
 
 pub fn json_line(value: &impl serde::Serialize) -> Result<String> {

@@ -62,8 +62,20 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     write(Path::new("-"), |out| out.write_all(bytes))
 }
 
+/// Prints text that may have colour, without it unless stdout wants it. Returns whether anyone is still reading.
+pub fn show(text: &str) -> Result<bool> {
+    let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let plain = (!has_colour && text.contains('\x1b')).then(|| anstream::adapter::strip_str(text).to_string());
+    deliver(Path::new("-"), |out| out.write_all(plain.as_deref().unwrap_or(text).as_bytes()))
+}
+
 /// Writes to a file, or to stdout for `-`.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    deliver(path, contents).map(drop)
+}
+
+/// Returns whether the reader took it all.
+fn deliver(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
     let fill = |out: &mut dyn Write| {
         let mut buffered = io::BufWriter::with_capacity(1 << 16, out);
         contents(&mut buffered).and_then(|()| buffered.flush())
@@ -74,8 +86,8 @@ pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()
         (path.display().to_string(), replace(path, fill))
     };
     match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.into_diagnostic().wrap_err_with(|| format!("cannot write {name}")),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        other => other.map(|()| true).into_diagnostic().wrap_err_with(|| format!("cannot write {name}")),
     }
 }
 

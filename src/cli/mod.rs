@@ -17,7 +17,8 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
 use miette::{MietteHandlerOpts, Result};
 
 const EXAMPLES: &str = "\
@@ -71,11 +72,21 @@ enum Command {
 pub fn run_command_line() -> ExitCode {
     // Wrapping would break paths and commands that the user may want to copy.
     let _ = miette::set_hook(Box::new(|_| Box::new(MietteHandlerOpts::new().wrap_lines(false).build())));
-    let arguments = Arguments::parse_from(with_opt_spellings(std::env::args_os().collect()));
+    let arguments = Arguments::try_parse_from(with_opt_spellings(std::env::args_os().collect()));
+    let arguments = arguments.unwrap_or_else(|error| in_plain_words(error).exit());
     run(arguments).unwrap_or_else(|error| {
         tell(format_args!("{error:?}"));
         ExitCode::FAILURE
     })
+}
+
+/// clap takes any second word for a subcommand, and says that it conflicts with the file.
+fn in_plain_words(error: clap::Error) -> clap::Error {
+    let word = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::ArgumentConflict);
+    let Some(word) = word else { return error };
+    let message =
+        format!("unexpected `{word}`: hornopt optimises one file at a time, and a command such as `why` comes first");
+    Arguments::command().error(ErrorKind::UnknownArgument, message)
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {

@@ -80,8 +80,9 @@ impl FromStr for Passes {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let names = list.split(',').map(str::trim).filter(|_| list != "none");
-        names.map(str::parse).collect::<Result<_, _>>().map(Self)
+        // opt nests its passes, as in `function(sroa,loop-mssa(licm))`.
+        let is_pass = |word: &&str| !["", "none", "function", "loop", "loop-mssa"].contains(word);
+        list.split([',', '(', ')']).map(str::trim).filter(is_pass).map(str::parse).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -113,7 +114,7 @@ pub struct OptimizeOptions {
     reprint: bool,
     /// Write the verdicts here, as LLVM's optimisation remarks in YAML
     #[arg(long, value_name = "FILE")]
-    remarks: Option<PathBuf>,
+    pub remarks: Option<PathBuf>,
 }
 
 impl OptimizeOptions {
@@ -123,15 +124,16 @@ impl OptimizeOptions {
         // Reading starts on one thread, so the rules load beside it.
         let (module, rules) = rayon::join(read, || self.rules.rule_set());
         let (rules, mut module) = (rules?, module?);
-        if let Some(path) = &self.remarks {
-            let verdicts = explain(&module, &rules, &Question { passes: self.rules.passes(), ..Question::default() })?;
-            files::write(path, |out| remarks::write(&verdicts, out))?;
-        }
+        let question = Question { passes: self.rules.passes(), ..Question::default() };
+        let verdicts = self.remarks.as_ref().map(|_| explain(&module, &rules, &question)).transpose()?;
         let was_read = Instant::now();
         let options = Options { passes: self.rules.passes(), verify: self.verify, time: self.time };
         let report = crate::optimize(&mut module, &rules, &options)?;
         let was_optimized = Instant::now();
         files::write(output, |out| crate::text::write(&module, self.reprint, out))?;
+        if let Some((path, verdicts)) = self.remarks.as_ref().zip(verdicts) {
+            files::write(path, |out| remarks::write(&verdicts, out))?;
+        }
         let notes = module.context.notes.iter().chain(&report.notes);
         notes.filter(|_| !quiet).for_each(|note| tell(format_args!("note: {note}")));
         if self.stats {

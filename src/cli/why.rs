@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use miette::Result;
 
-use super::corpus::{Corpus, Finding, json_line};
+use super::corpus::{Answer, Corpus, json_line};
 use super::options::RuleOptions;
 use crate::explain::text::{self, Tally};
 use crate::explain::{Page, Question, SourcePlace, explain, no_such_target};
@@ -55,9 +55,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let rules = rules.rule_set()?;
     let unless_missed = |module: &Module, has_any: bool, report_miss: bool, text| {
         if has_any || question.at.is_none() {
-            return Finding::Text(text);
+            return Answer::Text(text);
         }
-        Finding::Elsewhere(report_miss.then(|| no_such_target(module, &rules, &question)))
+        Answer::Elsewhere(report_miss.then(|| no_such_target(module, &rules, &question)))
     };
     if format == Format::Html {
         let mut page = Page::default();

@@ -40,11 +40,11 @@ impl<'a> Alternatives<'a> {
         let gained = promoted_with(&self.all, &all);
         let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| !it.promoted && gained.contains(&it.key)).collect();
         let name = |rule: RuleId| self.rules.program().rules[rule].name().to_owned();
-        for (rule, cache) in
-            self.each.iter().filter(|_| all.len() > 1).take(if missed.is_empty() { 0 } else { usize::MAX })
-        {
-            let gained = promoted_with(cache, &[*rule]);
-            missed.iter_mut().filter(|it| gained.contains(&it.key)).for_each(|it| it.would_fire.push(name(*rule)));
+        if all.len() > 1 && !missed.is_empty() {
+            for (rule, cache) in &self.each {
+                let gained = promoted_with(cache, &[*rule]);
+                missed.iter_mut().filter(|it| gained.contains(&it.key)).for_each(|it| it.would_fire.push(name(*rule)));
+            }
         }
         for verdict in missed.into_iter().filter(|verdict| verdict.would_fire.is_empty()) {
             verdict.would_fire = vec![all.iter().map(|&rule| name(rule)).collect::<Vec<_>>().join(",")];

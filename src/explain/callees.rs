@@ -60,11 +60,21 @@ fn is_among(speaker: Speaker, instruction: Value, culprits: &[Culprit]) -> bool 
 }
 
 /// Why the calls among `culprits` are not judged by their callees' bodies.
-fn ignored_bodies(speaker: Speaker, culprits: &[Culprit]) -> Vec<Step> {
+fn ignored(speaker: Speaker, culprits: &[Culprit]) -> impl Iterator<Item = Goal> {
     let instructions = speaker.facts.function.all_instructions().filter(|_| !culprits.is_empty());
-    let calls = instructions.filter(|&call| is_among(speaker, call, culprits));
-    let facts = calls.filter_map(|call| rows(speaker, "body_ignored", &[call.encode()]).into_iter().next());
-    facts.take(MOST_CLAIMS).map(|fact| Step { kind: StepKind::Blocks, ..Tree::below(speaker, &fact, 0) }).collect()
+    let calls = instructions.filter(move |&call| is_among(speaker, call, culprits));
+    calls.filter_map(move |call| rows(speaker, "body_ignored", &[call.encode()]).into_iter().next())
+}
+
+fn ignored_bodies(speaker: Speaker, culprits: &[Culprit]) -> Vec<Step> {
+    let step = |fact| Step { kind: StepKind::Blocks, ..Tree::below(speaker, &fact, 0) };
+    ignored(speaker, culprits).take(MOST_CLAIMS).map(step).collect()
+}
+
+/// The same as advice, if it is so of the first culprit.
+pub fn hint(speaker: Speaker, culprits: &[Culprit]) -> Option<String> {
+    let fact = ignored(speaker, culprits.get(..1)?).next()?;
+    Some(format!("{}; {}", speaker.sentence(&fact), speaker.search.relation(&fact).header.marks.text("hint")?))
 }
 
 /// Some rows of the relation called `name` that start with `key`. Edited rules may have no such relation.

@@ -152,7 +152,9 @@ fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
     routes.retain(|route| route.enabled);
     if routes.len() > 1 {
         routes.retain(|route| came_close(search, route, depth - 1));
-        routes.truncate(if routes.iter().all(is_blocked) { usize::MAX } else { 0 });
+        if !routes.iter().all(is_blocked) {
+            routes.clear();
+        }
     }
     let below = if let [only] = &routes[..] { reason(search, only, depth - 1) } else { None };
     // What a single rule lacks is more specific only if it has a story of its own.

@@ -17,7 +17,7 @@ use super::{Setting, bytes, callees};
 use crate::datalog::{Program, Relation, RelationId};
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Span, Value};
-use crate::pipeline::{Pass, Round};
+use crate::pipeline::{OPTNONE_ADVICE, Pass, Round};
 use crate::rewrite::{PROMOTE, PROMOTE_IN_LOOPS, SPLIT};
 use crate::text::{block_text, value_text};
 
@@ -271,9 +271,7 @@ impl<'a> Follower<'a> {
             (verdict.reason, verdict.because) = (Some("optnone".to_owned()), Some(because.to_owned()));
             let header = Span::new(setting.context.global(function.global).origin.start, function.body.start);
             verdict.culprits.push(setting.culprit(header, because.to_owned()));
-            verdict
-                .hints
-                .push("give clang `-O2 -Xclang -disable-llvm-passes`, or `-O0 -Xclang -disable-O0-optnone`".to_owned());
+            verdict.hints.push(OPTNONE_ADVICE.to_owned());
             let proof = Step { kind: StepKind::Blocks, sentence: because.to_owned(), ..Step::default() };
             verdict.proof = (self.effort == Effort::Proof).then_some(proof);
             verdict

@@ -39,7 +39,7 @@ pub use wording::counted;
 use crate::datalog::RuleId;
 use crate::facts::Names;
 use crate::ir::{Context, Function, Module};
-use crate::pipeline::{CallGraph, Error, Options, Pass, RuleSet, Runner};
+use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
 
 /// What [`explain`] is asked.
 #[derive(Clone, Debug)]
@@ -140,6 +140,7 @@ pub fn no_such_target(module: &Module, rules: &RuleSet, question: &Question) -> 
     let at = question.at.as_deref().unwrap_or_default();
     let all = explain(module, rules, &Question { at: None, proofs: false, alternatives: false, ..question.clone() });
     let all = all.unwrap_or_default();
+    let has_optnone = all.iter().any(|verdict| verdict.reason.as_deref() == Some("optnone"));
     let near = match Target::parse(at) {
         Target::Name(_) => {
             let names = all.into_iter().flat_map(|verdict| [Some(verdict.subject), verdict.variable, verdict.header]);
@@ -158,7 +159,8 @@ pub fn no_such_target(module: &Module, rules: &RuleSet, question: &Question) -> 
             ))
         }
     };
-    let help = near.unwrap_or_else(|| "without `--at`, `hornopt why` lists every candidate".to_owned());
+    let otherwise = if has_optnone { OPTNONE_ADVICE } else { "without `--at`, `hornopt why` lists every candidate" };
+    let help = near.unwrap_or_else(|| otherwise.to_owned());
     miette!(help = help, "{} has no alloca, loop location or invariant load at `{at}`", module.context.source.name)
 }
 

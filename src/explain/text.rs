@@ -51,13 +51,18 @@ impl Verdict {
     }
 }
 
+/// The two halves of "cannot show that .., since ..".
+fn obligation_and_cause(grounds: &str) -> Option<(&str, &str)> {
+    grounds.strip_prefix(NOT_SHOWN)?.split_once(SINCE)
+}
+
 /// A verdict in one line.
 pub fn line(verdict: &Verdict) -> String {
     let (place, pass) = (verdict.place(), &verdict.pass);
     let mut text = format!("{FAINT}{place}{FAINT:#} {} {pass}: {}", mark(verdict.promoted), verdict.headline());
     // The reason's name stands for the obligation, which leaves room for its cause.
     let grounds = verdict.grounds().unwrap_or_default();
-    let cause = grounds.split_once(SINCE).filter(|_| grounds.starts_with(NOT_SHOWN)).map_or(&*grounds, |split| split.1);
+    let cause = obligation_and_cause(&grounds).map_or(&*grounds, |split| split.1);
     text.extend((!cause.is_empty()).then(|| format!(": {cause}")));
     text.extend(verdict.alternatives().map(|alternative| format!("; {alternative}")));
     text + "\n"
@@ -94,7 +99,11 @@ impl Tally {
         }
         let mut reasons: Vec<_> = self.reasons.iter().collect();
         reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        text += if reasons.is_empty() { "" } else { "\nRefusals by reason; `--at NAME` explains one:\n" };
+        text += if reasons.is_empty() {
+            ""
+        } else {
+            "\nRefusals by reason (`--at FILE:LINE` explains a candidate above):\n"
+        };
         for ((pass, reason), count) in reasons {
             let _ = writeln!(text, "{count:>7}  {NAME}{reason}{NAME:#} {FAINT}({pass}){FAINT:#}");
         }
@@ -109,7 +118,10 @@ pub fn answer(
     source_line: &mut dyn FnMut(&SourcePlace) -> Option<String>,
 ) -> String {
     let mut text = format!("{} {STRONG}{}{STRONG:#}\n", mark(verdict.promoted), verdict.headline());
-    text.extend(verdict.grounds().map(|grounds| format!("  {grounds}\n")));
+    text.extend(verdict.grounds().map(|grounds| match obligation_and_cause(&grounds) {
+        Some((obligation, cause)) => format!("  {cause}\n  so it cannot be shown that {obligation}\n"),
+        None => format!("  {grounds}\n"),
+    }));
     let culprits = &verdict.culprits[..verdict.culprits.len().min(MOST_LABELS)];
     let mut places: Vec<_> = culprits.iter().filter_map(|culprit| culprit.source.as_ref()).collect();
     places.extend(verdict.source.iter().filter(|_| culprits.iter().all(|culprit| culprit.source.is_none())));
@@ -140,11 +152,12 @@ pub fn answer(
     text
 }
 
-/// The culprits in the order of the input, as one excerpt.
+/// The first culprit, and then the others in the order of the input, as one excerpt.
 fn snippet(module: &Module, culprits: &[super::Culprit]) -> String {
     let mut culprits: Vec<_> = culprits.iter().collect();
-    culprits.sort_by_key(|culprit| culprit.line);
+    culprits.get_mut(1..).unwrap_or_default().sort_by_key(|culprit| culprit.line);
     let digits = |line: usize| line.to_string().len();
+    let widest = culprits.iter().map(|culprit| digits(culprit.line)).max().unwrap_or_default();
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode()).with_wrap_lines(false);
     let mut text = String::new();
     for (index, culprit) in culprits.iter().enumerate() {
@@ -154,7 +167,7 @@ fn snippet(module: &Module, culprits: &[super::Culprit]) -> String {
         // miette draws a box for each line, under a headline of its own. The boxes are joined here.
         let lines: Vec<_> = boxed.lines().skip_while(|line| !line.contains('╭')).collect();
         let kept = usize::from(index > 0)..lines.len().saturating_sub(usize::from(index + 1 < culprits.len()));
-        let margin = " ".repeat(digits(culprits[culprits.len() - 1].line) - digits(culprit.line));
+        let margin = " ".repeat(widest - digits(culprit.line));
         text.extend(lines.get(kept).into_iter().flatten().map(|line| format!("{margin}{}\n", line.trim_end())));
     }
     text

@@ -118,6 +118,7 @@ impl Candidate {
         if effort < Effort::Proof {
             return;
         }
+        verdict.hints.splice(..0, callees::hint(speaker, &verdict.culprits));
         verdict.bytes.iter_mut().for_each(|map| map.settle(&leftovers));
         let promoted = verdict.promoted;
         let refuted = left.iter().take(MOST_TREES).map(|goal| {

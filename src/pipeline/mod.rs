@@ -25,7 +25,7 @@ pub use memory::print_memory_ssa;
 pub use memory_ssa::{DefiningAccess, InstructionId, MemorySsa};
 pub use passes::Pass;
 pub use questions::{CallGraph, questions};
-pub use report::{Report, Statistics, Timings};
+pub use report::{OPTNONE_ADVICE, Report, Statistics, Timings};
 pub use rounds::{Round, Runner};
 pub use rule_set::{RuleErrors, RuleSet};
 

@@ -24,6 +24,10 @@ pub struct Report {
     pub(super) unoptimizable: usize,
 }
 
+/// What to do about functions that `rules/optnone.dl` leaves alone.
+pub const OPTNONE_ADVICE: &str = "to optimise `optnone` functions, pass `--disable-rule optnone_is_honoured`, \
+    or give clang `-O2 -Xclang -disable-llvm-passes`";
+
 /// Counts of what the passes did. It prints as a table.
 #[derive(Debug, Default)]
 pub struct Statistics(pub(super) BTreeMap<&'static str, usize>);
@@ -52,9 +56,7 @@ impl Report {
     pub(super) fn finish(mut self, rules: &RuleSet, context: &Context, options: &Options) -> Report {
         if self.unoptimizable > 0 && !options.passes.is_empty() {
             self.notes.push(format!(
-                "{}: left {} `optnone` function{} alone; to optimise such IR, pass \
-                 `--disable-rule optnone_is_honoured`, or give clang \
-                 `-O2 -Xclang -disable-llvm-passes`, or `-O0 -Xclang -disable-O0-optnone`",
+                "{}: left {} `optnone` function{} alone; {OPTNONE_ADVICE}",
                 context.source.name,
                 self.unoptimizable,
                 if self.unoptimizable == 1 { "" } else { "s" },

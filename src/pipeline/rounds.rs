@@ -73,7 +73,8 @@ impl<'a> Runner<'a> {
 
     fn is_left_alone(&self, function: &Function, tables: &mut Tables) -> Result<bool, Error> {
         let facts = Facts::new(self.context, function, self.names, "none");
-        let plan = Plans::new(Database { engine: self.rules.engine(), host: &facts, tables }).any::<()>("left_alone");
+        let plan =
+            Plans::new(Database { engine: self.rules.engine(), host: &facts, tables }).any::<()>("left_for_optnone");
         tables.forget(true);
         plan.map(|rows| rows.is_some()).map_err(|fault| self.malformed(function, "leave alone", fault, &[]))
     }
@@ -88,7 +89,7 @@ impl<'a> Runner<'a> {
         observe: &mut dyn FnMut(&Round),
     ) -> Result<(), Error> {
         // Each round of sound rules takes something away, so they end long before this.
-        let most_rounds = 100 + function.value_count();
+        let most_rounds = 300 + function.value_count();
         let mut memory = MemoryForm::default();
         for number in 1.. {
             let facts = Facts::new(self.context, function, self.names, pass.name()).with_memory(&memory);

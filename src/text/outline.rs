@@ -55,7 +55,8 @@ impl Outliner<'_> {
 
     fn stray(&self, token: Token) -> Fault {
         if self.context.items.is_empty() {
-            let help = "to get IR from C or C++, run `clang -S -emit-llvm -O2 -Xclang -disable-llvm-passes FILE`";
+            let help = "to get IR from C or C++, run `clang -S -emit-llvm -O2 -Xclang -disable-llvm-passes FILE`\n\
+                        and from Rust, `rustc -O -C no-prepopulate-passes --emit=llvm-ir FILE`";
             return Fault::new("this is not LLVM IR").label(token.span, "no IR starts like this").help(help);
         }
         Fault::at(token.span, "expected a top-level item, such as a function, a global or metadata")

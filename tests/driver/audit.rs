@@ -10,12 +10,8 @@ pub fn trials() -> Vec<Trial> {
         every_legality_condition_is_needed)
 }
 
-fn folder() -> Folder {
-    Folder::with(&[("empty", "")])
-}
-
 fn built_in_rules_pass() {
-    let report = folder().shell("hornopt rules audit --all-rules --count 500").success();
+    let report = Folder::empty().shell("hornopt rules audit --all-rules --count 500").success();
     assert!(report.contains("No miscompile") && report.contains("call_returns_twice"), "{report}");
     for rule in ["store_dominates_exits", "every_path_stores", "promote_under_flag", "element_is_selected"] {
         assert!(!report.contains(rule), "{report}");
@@ -23,7 +19,7 @@ fn built_in_rules_pass() {
 }
 
 fn edited_rule_is_named() {
-    let folder = folder();
+    let folder = Folder::empty();
     let edit = "sed -i.old '/^may_store_on_exit/s/, !store_misses_exit(lp, store, _)//' mine/licm/promote.dl";
     folder.shell(&format!("hornopt rules export mine && {edit}")).success();
     let report = folder.shell("! hornopt rules audit --rules mine").success();
@@ -35,7 +31,7 @@ fn edited_rule_is_named() {
 }
 
 fn dropped_condition_has_small_counterexample() {
-    let folder = folder();
+    let folder = Folder::empty();
     folder.shell("hornopt rules audit --mutate --only store_dominates_exits").success();
     let found = folder.shell("cat store_dominates_exits-2.ll").success();
     assert!(found.starts_with("; Miscompile") && found.lines().count() < 25, "{found}");
@@ -44,5 +40,5 @@ fn dropped_condition_has_small_counterexample() {
 /// A new condition needs a function under tests/ that shows why, or a mark.
 fn every_legality_condition_is_needed() {
     let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
-    folder().shell(&format!("hornopt rules audit --mutate --count 200 {tests}")).success();
+    Folder::empty().shell(&format!("hornopt rules audit --mutate --count 200 {tests}")).success();
 }

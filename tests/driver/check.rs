@@ -20,7 +20,7 @@ fn regex(pattern: &str) -> Regex {
 }
 
 fn generated(seed: u64, count: usize) -> String {
-    Folder::with(&[("empty", "")]).shell(&format!("hornopt generate --seed {seed} --count {count}")).success()
+    Folder::empty().shell(&format!("hornopt generate --seed {seed} --count {count}")).success()
 }
 
 /// The generated functions that a report of `hornopt check` does not name, and that therefore passed.

@@ -42,6 +42,7 @@ fn line_ends_change_nothing() {
 
 fn takes_opt_spellings() {
     assert!(folder().shell("hornopt -S -passes=mem2reg in.ll").success().contains("ret i32 %x"));
+    assert!(folder().shell("hornopt -passes='sroa,loop-mssa(licm)' in.ll").success().contains("ret i32 %x"));
     assert_eq!(folder().shell("hornopt -passes none in.ll -S").success(), SLOT);
 }
 
@@ -54,6 +55,7 @@ fn replaces_its_input() {
 fn failure_leaves_the_output_alone() {
     let folder = folder();
     folder.shell("hornopt broken.ll -o out.ll").failure(1, "broken.ll:2:");
+    folder.shell("hornopt in.ll -o absent/out.ll --remarks out.ll").failure(1, "cannot write");
     assert_eq!(folder.read("out.ll"), "precious");
 }
 
@@ -80,6 +82,7 @@ fn closed_pipe_is_quiet() {
 
 fn wrong_usage_exits_2() {
     folder().shell("hornopt --passes sroa,gvn in.ll").failure(2, "gvn");
+    folder().shell("hornopt in.ll broken.ll").failure(2, "one file at a time");
     folder().shell("hornopt -j 0 in.ll").failure(2, "--jobs");
     folder().shell("hornopt --verfy in.ll").failure(2, "--verify");
 }

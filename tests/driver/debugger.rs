@@ -21,7 +21,8 @@ int main(int count, char **arguments) { return work(count + 4) != 25.5; }
 "#;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(llvm_trial, "debugger": gdb_prints_the_fields_of_a_split_struct)
+    let all = trials!(llvm_trial, "debugger": gdb_prints_the_fields_of_a_split_struct).into_iter();
+    all.map(|it| if which::which("gdb").is_ok() { it } else { it.with_ignored_flag(true) }).collect()
 }
 
 fn gdb_prints_the_fields_of_a_split_struct() {

@@ -82,7 +82,7 @@ fn damage(folder: &str, extension: &str, count: u64, target: fn(&[u8]) -> bool) 
 }
 
 fn llvm_stress() {
-    let folder = Folder::with(&[("empty", "")]);
+    let folder = Folder::empty();
     for seed in 0..scaled(5) {
         folder.shell(&format!("llvm-stress-22 -seed {seed} -size 300 -o in.ll")).success();
         for passes in ["mem2reg", "sroa,licm", "licm"] {

@@ -74,6 +74,10 @@ impl Outcome {
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
+    pub fn empty() -> Self {
+        Self::with(&[] as &[(&str, &str)])
+    }
+
     pub fn with(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
         let folder = Self(tempfile::tempdir().expect("a temporary folder"));
         files.iter().for_each(|(name, contents)| folder.write(name, contents));

@@ -9,7 +9,7 @@
 ; PRESENT: %where = load ptr, ptr @pointer
 ; PRESENT: may write through the result of this load, which may point anywhere
 ; RUN: why %s --function untrusted --at @total
-; PRESENT: the body of @inline says nothing about the call of @inline .* is linkonce_odr
+; PRESENT: help: the body of @inline is ignored at the call of @inline .* is `linkonce_odr`
 ; RUN: why %s --function rare --at @total
 ; PRESENT: --enable-rule promote_around_rare_calls
 ; RUN: why %s --function rare --at @total --all-rules

@@ -74,6 +74,12 @@ pub fn run(Arguments { mut words }: Arguments, driver: Driver) -> Result<ExitCod
     if !plan.jobs.iter().any(|job| job.compilation().is_some()) || words.iter().any(|word| word == "-###") {
         return clang.run(&words);
     }
+    if flags.options.remarks.is_some() && plan.jobs.iter().filter_map(Job::compilation).count() > 1 {
+        return Err(miette!(
+            help = "compile them one by one",
+            "`--remarks` names one file, but there are several sources"
+        ));
+    }
     start_threads(flags.options.jobs)?;
     let verbose = plan.jobs.iter().any(|job| job.has("-v"));
     plan.banner.iter().filter(|_| verbose).chain(&plan.warnings).for_each(tell);

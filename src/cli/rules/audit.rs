@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use miette::{IntoDiagnostic, Result, WrapErr, bail};
@@ -68,10 +70,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let scope = Scope { passes: arguments.rules.passes(), seed, count, inputs };
     let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").into_diagnostic()?;
     let bar = ProgressBar::new(count as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    // A plan that breaks the rewriter is a finding, and is reported as one.
-    std::panic::set_hook(Box::new(|_| {}));
-    let (report, is_clean) =
-        if arguments.mutate { mutate(&arguments, rules, &scope, bar)? } else { audit(&arguments, rules, &scope, bar)? };
+    // A plan that breaks the rewriter is a finding, which the runner catches. Only a panic that gets out is shown.
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+    panic::set_hook(Box::new(move |panic| *last_panic() = panic.to_string()));
+    let work = || {
+        if arguments.mutate { mutate(&arguments, rules, &scope, bar) } else { audit(&arguments, rules, &scope, bar) }
+    };
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    let (report, is_clean) = outcome.map_err(|_| miette::miette!("the audit itself has a bug: {}", last_panic()))??;
     files::print(report.as_bytes())?;
     Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -158,41 +165,17 @@ fn read_inputs(paths: &[PathBuf]) -> Result<Vec<Module>> {
 }
 
 fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar) -> Result<(String, bool)> {
+    const STEPS: f64 = 1e12;
     let rules = rules.with_optional(true);
     let Census { mutants, generators } = Census::of(&rules);
-    let is_named = |mutant: &Mutant, name: &str| mutant.name == name || mutant.name.split(':').next() == Some(name);
-    if let Some(name) = arguments.only.iter().find(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
-        let rule = rules.find_rule(name.split(':').next().unwrap_or_default())?;
-        let known: String = mutants
-            .iter()
-            .filter(|mutant| mutant.rule == rule)
-            .map(|each| format!("\n{} is {}", each.name, each.edit))
-            .collect();
-        let help = if known.is_empty() {
-            "it is off, or only binds variables, or is not read for legality"
-        } else {
-            known.trim()
-        };
-        bail!(help = help.to_owned(), "`{name}` has no legality condition to drop");
-    }
-    let (mutants, left): (Vec<_>, Vec<_>) = mutants.into_iter().partition(|mutant| match &arguments.only[..] {
-        [] => mutant.excuse.is_none() && (mutant.only_permits || arguments.mixed),
-        names => names.iter().any(|name| is_named(mutant, name)),
-    });
-    const STEPS: f64 = 1e12;
+    let [mutants, untried] = choose(arguments, &rules, mutants)?;
     bar.set_length(STEPS as u64);
-    let files = &read_inputs(&arguments.paths)?;
-    let outcomes = Hunt {
-        rules: &rules,
-        scope,
-        files,
-        tries: arguments.tries,
-        progress: &move |part| bar.inc((part * STEPS) as u64),
-    }
-    .run(&mutants);
+    let (files, progress) = (&read_inputs(&arguments.paths)?, &move |part| bar.inc((part * STEPS) as u64));
+    let outcomes = Hunt { rules: &rules, scope, files, tries: arguments.tries, progress }.run(&mutants);
+    let tried: Vec<_> = mutants.iter().zip(&outcomes).collect();
     let folder = arguments.output.clone().or((arguments.only.len() == 1).then(PathBuf::new));
     let mut text = String::new();
-    for (mutant, outcome) in mutants.iter().zip(&outcomes) {
+    for &(mutant, outcome) in &tried {
         let _ = writeln!(text, "{}", outcome_line(mutant, outcome));
         if let Some((fault, folder)) = outcome.fault.as_ref().zip(folder.as_ref()) {
             let stem = mutant.name.replace(':', "-");
@@ -200,44 +183,58 @@ fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, bar: ProgressBar
             text += &(mutant.applied(&mut rules, |rules| exhibit(rules, fault, scope, folder, &stem))? + "\n");
         }
     }
-    let tried = || mutants.iter().zip(&outcomes);
-    for (only_permits, title) in [(true, "Legality conditions"), (false, "Edits to rules that both permit and forbid")]
-    {
-        let group: Vec<_> = tried().filter(|(mutant, _)| mutant.only_permits == only_permits).collect();
-        let faults: Vec<_> = group.iter().filter_map(|(_, outcome)| outcome.fault.as_ref()).collect();
-        let (all, found, wrong) =
-            (group.len(), faults.len(), faults.iter().filter(|fault| fault.is_miscompile).count());
-        if all > 0 {
-            let share = 100.0 * found as f64 / all as f64;
-            let _ = writeln!(
-                text,
-                "{title}: {found} of {all} have a counterexample ({share:.1}%), {wrong} of them a miscompile."
-            );
-        }
-        if arguments.only.is_empty() && all == 0 {
-            let count = left.iter().filter(|each| each.only_permits == only_permits).count();
-            let _ =
-                writeln!(text, "{title}: {count}, not tried{}.", if only_permits { "" } else { " without --mixed" });
-        } else if arguments.only.is_empty() {
-            let marked = |mark| {
-                left.iter().filter(|each| each.only_permits == only_permits && each.excuse == Some(mark)).count()
-            };
-            let [unmodelled, profit, speed] = ["unmodelled", "profit", "speed"].map(marked);
-            let _ = writeln!(
-                text,
-                "  Marked, and not tried: {unmodelled} unmodelled, {profit} for profit, {speed} for speed."
-            );
-            let share = 100.0 * found as f64 / (all + unmodelled) as f64;
-            let _ = writeln!(text, "  Counting the unmodelled ones, {share:.1}% have a counterexample.");
-        }
+    let untried = arguments.only.is_empty().then_some(&untried[..]);
+    text += &summary("Legality conditions", true, &tried, untried);
+    text += &summary("Edits to rules that both permit and forbid", false, &tried, untried);
+    text.extend(untried.map(|_| format!("Conditions that bind a variable, and cannot be dropped: {generators}.\n")));
+    let is_settled = |&(mutant, outcome): &(&Mutant, &Outcome)| {
+        !mutant.only_permits || mutant.excuse.is_some() || outcome.fault.is_some()
+    };
+    Ok((text, tried.iter().all(is_settled)))
+}
+
+/// The mutants to try, and the others.
+fn choose(arguments: &Arguments, rules: &RuleSet, mutants: Vec<Mutant>) -> Result<[Vec<Mutant>; 2]> {
+    let is_named = |mutant: &Mutant, name: &str| mutant.name == name || mutant.name.split(':').next() == Some(name);
+    if let Some(name) = arguments.only.iter().find(|name| !mutants.iter().any(|mutant| is_named(mutant, name))) {
+        let rule = rules.find_rule(name.split(':').next().unwrap_or_default())?;
+        let own = mutants.iter().filter(|mutant| mutant.rule == rule);
+        let known = own.map(|each| format!("{} is {}", each.name, each.edit)).collect::<Vec<_>>().join("\n");
+        let help =
+            if known.is_empty() { "it is off, or only binds variables, or is not read for legality" } else { &known };
+        bail!(help = help.to_owned(), "`{name}` has no legality condition to drop");
     }
-    if arguments.only.is_empty() {
-        let _ = writeln!(text, "Conditions that bind a variable, and cannot be dropped: {generators}.");
+    let is_wanted = |mutant: &Mutant| match &arguments.only[..] {
+        [] => mutant.excuse.is_none() && (mutant.only_permits || arguments.mixed),
+        names => names.iter().any(|name| is_named(mutant, name)),
+    };
+    Ok(mutants.into_iter().partition::<Vec<_>, _>(is_wanted).into())
+}
+
+/// The totals for one kind of mutant. `untried` is given when all were asked for.
+fn summary(title: &str, only_permits: bool, tried: &[(&Mutant, &Outcome)], untried: Option<&[Mutant]>) -> String {
+    let outcomes = || tried.iter().filter(|(mutant, _)| mutant.only_permits == only_permits).map(|pair| pair.1);
+    let faults = || outcomes().filter_map(|outcome| outcome.fault.as_ref());
+    let (all, found, wrong) = (outcomes().count(), faults().count(), faults().filter(|it| it.is_miscompile).count());
+    let share = |of: usize| 100.0 * found as f64 / of as f64;
+    let untried = untried.map(|all| all.iter().filter(|each| each.only_permits == only_permits).collect::<Vec<_>>());
+    if all == 0 {
+        let unless = if only_permits { "" } else { " without --mixed" };
+        return untried.map_or_else(String::new, |left| format!("{title}: {}, not tried{unless}.\n", left.len()));
     }
-    Ok((
-        text,
-        tried().all(|(mutant, outcome)| !mutant.only_permits || mutant.excuse.is_some() || outcome.fault.is_some()),
-    ))
+    let mut text = format!(
+        "{title}: {found} of {all} have a counterexample ({:.1}%), {wrong} of them a miscompile.\n",
+        share(all)
+    );
+    if let Some(left) = untried {
+        let marked = |mark| left.iter().filter(|each| each.excuse == Some(mark)).count();
+        let [unmodelled, profit, speed] = ["unmodelled", "profit", "speed"].map(marked);
+        let _ =
+            writeln!(text, "  Marked, and not tried: {unmodelled} unmodelled, {profit} for profit, {speed} for speed.");
+        let _ =
+            writeln!(text, "  Counting the unmodelled ones, {:.1}% have a counterexample.", share(all + unmodelled));
+    }
+    text
 }
 
 fn outcome_line(mutant: &Mutant, outcome: &Outcome) -> String {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use miette::Result;
 
 use crate::RuleSet;
-use crate::cli::corpus::{Corpus, Finding, json_line};
+use crate::cli::corpus::{Answer, Corpus, json_line};
 use crate::cli::options::RuleOptions;
 use crate::cli::tell;
 use crate::explain::diff::{Direction, changes};
@@ -49,7 +49,7 @@ pub fn run(Arguments { corpus, format, rules }: Arguments) -> Result<ExitCode> {
         directions.extend(changes.iter().map(|change| change.change));
         let texts =
             changes.iter().map(|change| if format == Format::Json { json_line(change) } else { Ok(change.text()) });
-        texts.collect::<Result<_>>().map(Finding::Text)
+        texts.collect::<Result<_>>().map(Answer::Text)
     })?;
     let [gained, lost, other] = [Direction::Gained, Direction::Lost, Direction::Reason]
         .map(|wanted| directions.iter().filter(|&&direction| direction == wanted).count());

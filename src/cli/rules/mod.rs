@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use miette::Result;
 
-use super::corpus::show;
+use super::files::show;
 use super::options::RuleChoice;
 use crate::explain::reference;
 
