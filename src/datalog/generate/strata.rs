@@ -1,6 +1,8 @@
 //! Generates the code of each stratum: an ascent program where there is a fixpoint to find, and else the same
 //! clauses as nested loops.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::EntityRef;
 
 use super::body::{Body, Step, relation_id, switch, table};
@@ -79,22 +81,38 @@ fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String 
 }
 
 /// A test that no rule of the stratum has a row to start from, which is cheaper than running its program.
+/// The roots come first: if they are empty, nothing between them and the stratum need be derived.
 fn guard(program: &Program, stratum: StratumId) -> String {
-    let mut tests = vec!["true".to_owned()];
-    for id in program.rules_of(stratum) {
-        let rule = &program.rules[id];
-        if program.recursive_atoms(rule).next().is_some() {
-            continue;
-        }
-        let empty = match rule.body.first().map(|condition| &condition.kind) {
-            Some(ConditionKind::Holds(atom)) if !program.relations[atom.relation].is_direct(atom.known(0)) => {
-                format!("{}.is_empty()", table(atom.relation))
-            }
-            _ => "false".to_owned(),
-        };
-        tests.push(switch(program, id).map_or(empty.clone(), |is_on| format!("(!{is_on} || {empty})")));
+    let is_empty = |relation| format!("{}.is_empty()", table(relation));
+    let own = starts(program, stratum).map(|(rule, start)| {
+        let empty = start.map_or("false".to_owned(), is_empty);
+        switch(program, rule).map_or(empty.clone(), |is_on| format!("(!{is_on} || {empty})"))
+    });
+    let all = |tests: Vec<String>| if tests.is_empty() { "true".to_owned() } else { tests.join(" && ") };
+    let roots =
+        roots(program, stratum).map_or("false".to_owned(), |roots| all(roots.into_iter().map(is_empty).collect()));
+    format!("{roots} || {}", all(own.collect()))
+}
+
+/// Each rule that does not read its own stratum, with the table that it starts from, if any.
+fn starts(program: &Program, stratum: StratumId) -> impl Iterator<Item = (RuleId, Option<RelationId>)> {
+    let start = |rule: &Rule| match &rule.body.first()?.kind {
+        ConditionKind::Holds(atom) if !program.relations[atom.relation].is_direct(atom.known(0)) => Some(atom.relation),
+        _ => None,
+    };
+    let rules = program.rules_of(stratum).filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none());
+    rules.map(move |id| (id, start(&program.rules[id])))
+}
+
+/// The tables that the stratum's rules start from, traced back as far as every rule has one.
+fn roots(program: &Program, stratum: StratumId) -> Option<BTreeSet<RelationId>> {
+    let mut found = BTreeSet::new();
+    for (_, start) in starts(program, stratum) {
+        let relation = &program.relations[start?];
+        let is_stored = matches!(relation.kind, Kind::Stored | Kind::Lattice(_));
+        found.extend(is_stored.then(|| roots(program, relation.stratum)).flatten().unwrap_or([start?].into()));
     }
-    tests.join(" && ")
+    Some(found)
 }
 
 fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
