@@ -1,4 +1,4 @@
-//! Sends some of the edges into a block through a new block, as a preheader or a dedicated exit needs.
+//! Sends some of the edges into a block through a new block, as a preheader, an exit or code after an `invoke` needs.
 
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
@@ -13,19 +13,38 @@ pub const SPLIT_EDGES: Rewrite = Rewrite {
                 let (to, suffix) = (edges[0].0, if edges[0].0 == edges[0].1 { "preheader" } else { "loopexit" });
                 let groups = edges.chunk_by(|one, other| one.1 == other.1);
                 let groups: Vec<Vec<_>> = groups.map(|group| group.iter().map(|edge| edge.2).collect()).collect();
-                let first =
-                    editor.function.instructions(to).find(|&value| editor.function.opcode(value) != Opcode::Phi);
-                match first {
-                    Some(pad) if editor.function.opcode(pad) == Opcode::LandingPad => {
-                        split_pad(editor, to, pad, groups)?
-                    }
-                    _ => groups.iter().try_for_each(|sources| insert_block(editor, to, sources, suffix).map(drop))?,
-                }
+                let added = split_edges(editor, to, groups, suffix)?;
+                editor.count("preheaders and exits added", added);
             }
             Ok(())
         })
     },
 };
+
+/// The instructions before which code runs just after `call`, and on no other path. Each edge of an `invoke` is given
+/// a block for that.
+pub fn places_after(editor: &mut Editor, call: Value) -> Result<Vec<Value>, Malformed> {
+    if let Some(next) = editor.function.next_instruction(call) {
+        return Ok(vec![next]);
+    }
+    let block = editor.function.block_of(call).or_lacks("a call")?;
+    for to in editor.function.successors(block).to_vec() {
+        split_edges(editor, to, vec![vec![block]], "resumed")?;
+    }
+    let function = &editor.function;
+    function.successors(block).iter().map(|&added| function.terminator(added).or_lacks("a terminator")).collect()
+}
+
+/// Gives each group of the edges into `to` a new block, and returns how many blocks that took.
+fn split_edges(editor: &mut Editor, to: Block, groups: Vec<Vec<Block>>, suffix: &str) -> Result<usize, Malformed> {
+    let before = editor.function.block_count();
+    let first = editor.function.instructions(to).find(|&value| editor.function.opcode(value) != Opcode::Phi);
+    match first {
+        Some(pad) if editor.function.opcode(pad) == Opcode::LandingPad => split_pad(editor, to, pad, groups)?,
+        _ => groups.iter().try_for_each(|sources| insert_block(editor, to, sources, suffix).map(drop))?,
+    }
+    Ok(editor.function.block_count() - before)
+}
 
 /// Puts a new block on the edges from `sources`, which is sorted, to `to`.
 pub fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &str) -> Result<Block, Malformed> {
@@ -53,7 +72,6 @@ pub fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &
         editor.function.set_incoming(phi, &kept);
     }
     editor.at(Position::End(block), like.or_lacks("an edge to split")?).br(to);
-    editor.count("preheaders and exits added", 1);
     Ok(block)
 }
 

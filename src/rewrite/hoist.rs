@@ -18,6 +18,7 @@ pub const HOIST: Rewrite = Rewrite {
             for entries in entries.chunk_by(|one, other| one.0 == other.0) {
                 let (header, sources): (_, Vec<_>) = (entries[0].0, entries.iter().map(|entry| entry.1).collect());
                 preheaders.insert(header, insert_block(editor, header, &sources, "preheader")?);
+                editor.count("preheaders and exits added", 1);
             }
             let mut loads = 0;
             for &(_, instruction, header) in &hoisted {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::edges::places_after;
 use super::plans::Planned;
 use super::{Rewrite, edit};
 use crate::ir::{Position, Type, Value};
@@ -21,15 +22,22 @@ pub const LEND: Rewrite = Rewrite {
                 stand_ins.insert(alloca, (stand_in, editor.function.const_int(Type::I64, size)));
             }
             let stand_in = |alloca| stand_ins.get(&alloca).copied().or_lacks("a stand-in");
-            for arguments in arguments.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)) {
-                let (call, alloca) = (arguments[0].0, arguments[0].1);
-                let ((stand_in, size), alignment) = (stand_in(alloca)?, editor.alignment(alloca)?);
-                editor.before(call).memcpy((stand_in, alignment), (alloca, alignment), size, false);
-                editor.at(Position::After(call), call).memcpy((alloca, alignment), (stand_in, alignment), size, false);
-                for &(_, _, index, offset) in arguments {
-                    let ty = editor.function.ty(editor.operand(call, index)?);
-                    let pointer = editor.address_in(stand_in, offset, ty);
-                    editor.function.set_operand(call, index, pointer);
+            for of_call in arguments.chunk_by(|one, other| one.0 == other.0) {
+                let call = of_call[0].0;
+                let places = places_after(editor, call)?;
+                for arguments in of_call.chunk_by(|one, other| one.1 == other.1) {
+                    let alloca = arguments[0].1;
+                    let ((stand_in, size), alignment) = (stand_in(alloca)?, editor.alignment(alloca)?);
+                    let (own, lent) = ((alloca, alignment), (stand_in, alignment));
+                    editor.before(call).memcpy(lent, own, size, false);
+                    for &place in &places {
+                        editor.at(Position::Before(place), call).memcpy(own, lent, size, false);
+                    }
+                    for &(_, _, index, offset) in arguments {
+                        let ty = editor.function.ty(editor.operand(call, index)?);
+                        let pointer = editor.address_in(stand_in, offset, ty);
+                        editor.function.set_operand(call, index, pointer);
+                    }
                 }
             }
             markers.iter().for_each(|&marker| editor.function.remove(marker));

@@ -1,10 +1,11 @@
 //! Passes a location through a new alloca while a loop runs. The SSA builder then turns that into a register.
 //!
-//! It needs a preheader and dedicated exits, and adds blocks only for the stores that a flag guards.
+//! It needs a preheader and dedicated exits, and adds blocks only for guarded stores and after an `invoke`.
 
 use rustc_hash::FxHashMap;
 
 use super::addresses::offset_address;
+use super::edges::places_after;
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Block, Flags, Instruction, Opcode, Position, Symbol, Type, Value};
@@ -182,12 +183,18 @@ impl Promotions {
             let first = editor.function.first_insertion_point(exit).or_lacks("an exit")?;
             slot((header, name))?.write_back(editor, first)?;
         }
-        for &(call, header, name, reload) in self.spills.iter().rev() {
-            let (slot, next) = (slot((header, name))?, editor.function.next_instruction(call).or_lacks("a call")?);
-            slot.write_back(editor, call)?;
-            slot.set_flag(editor, next, false);
-            if reload == 1 {
-                slot.fill(editor, next);
+        for spills in self.spills.chunk_by(|one, other| one.0 == other.0).rev() {
+            let (call, mut reloaded) = (spills[0].0, Vec::new());
+            for &(_, header, name, reload) in spills {
+                let slot = slot((header, name))?;
+                slot.write_back(editor, call)?;
+                slot.set_flag(editor, call, false);
+                reloaded.extend((reload == 1).then_some(slot));
+            }
+            if !reloaded.is_empty() {
+                for place in places_after(editor, call)? {
+                    reloaded.iter().for_each(|slot| slot.fill(editor, place));
+                }
             }
         }
         let mut full = FxHashMap::default();

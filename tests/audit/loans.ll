@@ -7,7 +7,7 @@ declare void @keep(ptr)
 declare void @later()
 declare ptr @llvm.invariant.start.p0(i64, ptr captures(none))
 declare i32 @finish(i1, ptr captures(none))
-declare i32 @personality(...)
+declare i32 @__CxxFrameHandler3(...)
 
 define i32 @element_is_read_after_the_call(i1 noundef %rare, i32 noundef %n) {
   ; ABSENT: lent
@@ -78,7 +78,7 @@ join:
   ret i32 %v
 }
 
-define i32 @call_is_an_invoke(i1 noundef %rare) personality ptr @personality {
+define i32 @invoke_unwinds_to_a_funclet(i1 noundef %rare) personality ptr @__CxxFrameHandler3 {
   ; UNCHANGED
 entry:
   %slot = alloca i32
@@ -87,8 +87,8 @@ entry:
 seldom:
   invoke void @change(ptr %slot) to label %join unwind label %handler
 handler:
-  %exception = landingpad { ptr, i32 } cleanup
-  br label %join
+  %pad = cleanuppad within none []
+  cleanupret from %pad unwind to caller
 join:
   %v = load i32, ptr %slot
   ret i32 %v

@@ -7,6 +7,7 @@ declare void @may_throw() memory(none)
 declare void @anything()
 declare ptr @allocate()
 declare i32 @personality(...)
+declare i32 @__CxxFrameHandler3(...)
 @g = global i32 0
 @h = global i32 0
 
@@ -125,6 +126,23 @@ exit:
   ret void
 }
 
+define void @writer_unwinds_to_a_funclet() personality ptr @__CxxFrameHandler3 {
+  ; UNCHANGED
+entry:
+  br label %loop
+loop:
+  %old = load i32, ptr @g
+  store i32 %old, ptr @g
+  invoke void @anything() willreturn memory(write) to label %latch unwind label %handler
+latch:
+  br i1 false, label %loop, label %exit
+handler:
+  %pad = cleanuppad within none []
+  cleanupret from %pad unwind to caller
+exit:
+  ret void
+}
+
 define i32 @two_names_for_one_location(i1 noundef %c) {
 entry:
   %same = select i1 %c, ptr @g, ptr @h
@@ -143,7 +161,7 @@ exit:
   ret i32 %seen
 }
 
-define void @writer_is_a_rare_invoke(i1 noundef %c) personality ptr @personality {
+define void @rare_writer_unwinds_to_a_funclet(i1 noundef %c) personality ptr @__CxxFrameHandler3 {
   ; UNCHANGED
 entry:
   br label %loop
@@ -155,8 +173,8 @@ seldom:
 latch:
   br i1 false, label %loop, label %exit
 handler:
-  %exception = landingpad { ptr, i32 } cleanup
-  ret void
+  %pad = cleanuppad within none []
+  cleanupret from %pad unwind to caller
 exit:
   ret void
 }

@@ -4,6 +4,7 @@ target datalayout = "e-i64:64-n8:16:32:64"
 
 declare void @anything() nounwind willreturn
 declare void @may_throw() memory(none)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 @g = global i32 0
 @h = global i32 0
 
@@ -126,6 +127,23 @@ entry:
 loop:
   store i32 1, ptr @g
   call void @may_throw()
+  br i1 %c, label %rare, label %latch
+rare:
+  call void @anything()
+  br label %latch
+latch:
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @overwritten_unseen(i1 noundef %c) {
+; UNCHANGED
+entry:
+  br label %loop
+loop:
+  store i32 1, ptr @g
+  call void @llvm.memset.p0.i64(ptr @g, i8 2, i64 4, i1 false)
   br i1 %c, label %rare, label %latch
 rare:
   call void @anything()

@@ -94,3 +94,31 @@ define i32 @list_head(i32 %x) {
   %result = select i1 %is_empty, i32 %value, i32 0
   ret i32 %result
 }
+
+declare i32 @personality(...)
+
+; Both invokes share their handler, and each of their edges has to take the value back.
+define i32 @lent_to_invokes(i1 noundef %rare, i32 %x) personality ptr @personality {
+; COUNT: 1 lent = alloca
+; ABSENT: %slot = alloca
+entry:
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  br i1 %rare, label %seldom, label %join
+seldom:
+  invoke void @change(ptr %slot) to label %again unwind label %handler
+again:
+  store i32 5, ptr %slot
+  invoke void @later() to label %last unwind label %handler
+last:
+  invoke void @change(ptr %slot) to label %join unwind label %handler
+handler:
+  %exception = landingpad { ptr, i32 } cleanup
+  br label %join
+join:
+  %v = load i32, ptr %slot
+  ret i32 %v
+}
+
+; IN: @lent_to_invokes %entry
+; ABSENT: store
