@@ -32,3 +32,12 @@ never:
 ; RUN: memssa --clobbers
 ; PRESENT: ; MemoryUse\(1\)\n  %spared
 ; PRESENT: ; MemoryUse\(3\)\n  %clobbered
+
+define void @other() {
+  ret void
+}
+
+; RUN: memssa --function other
+; IN:
+; COUNT: 1 ^MemorySSA for function
+; PRESENT: ^MemorySSA for function: other$
