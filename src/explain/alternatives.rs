@@ -1,12 +1,17 @@
-//! Finds the rules that are switched off, and would have promoted a refused candidate.
+//! Finds the rules that are switched off, and would have promoted a refused candidate, wholly or in part.
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::follow::Effort;
+use super::model::{Extent, Key};
 use super::{Setting, Verdict};
 use crate::datalog::RuleId;
 use crate::ir::Function;
 use crate::pipeline::{CallGraph, RuleSet};
+
+type Extents = FxHashMap<Key, Extent>;
 
 /// The rule set with its switched-off rules on: all of them, and each alone.
 pub struct Alternatives<'a> {
@@ -27,23 +32,24 @@ impl<'a> Alternatives<'a> {
         if self.each.is_empty() || verdicts.iter().all(|verdict| verdict.promoted) {
             return;
         }
-        let promoted_with = |cache: &OnceLock<(RuleSet, CallGraph<'a>)>, on: &[RuleId]| -> rustc_hash::FxHashSet<_> {
+        let extents_with = |cache: &OnceLock<(RuleSet, CallGraph<'a>)>, on: &[RuleId]| -> Extents {
             let (rules, graph) = cache.get_or_init(|| {
                 let mut rules = self.rules.clone();
                 on.iter().for_each(|&rule| rules.switch(rule, true));
                 (rules, CallGraph::new(self.functions))
             });
             let verdicts = setting.judge(rules, graph, Effort::Outcome, function).unwrap_or_default().0;
-            verdicts.into_iter().filter(|verdict| verdict.promoted).map(|verdict| verdict.key).collect()
+            verdicts.into_iter().map(|verdict| (verdict.key.clone(), verdict.extent())).collect()
         };
         let all: Vec<_> = self.each.iter().map(|(rule, _)| *rule).collect();
-        let gained = promoted_with(&self.all, &all);
-        let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| !it.promoted && gained.contains(&it.key)).collect();
+        let gains = |verdict: &Verdict, extents: &Extents| extents.get(&verdict.key) > Some(&verdict.extent());
+        let boldest = extents_with(&self.all, &all);
+        let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| gains(it, &boldest)).collect();
         let name = |rule: RuleId| self.rules.program().rules[rule].name().to_owned();
         if all.len() > 1 && !missed.is_empty() {
             for (rule, cache) in &self.each {
-                let gained = promoted_with(cache, &[*rule]);
-                missed.iter_mut().filter(|it| gained.contains(&it.key)).for_each(|it| it.would_fire.push(name(*rule)));
+                let extents = extents_with(cache, &[*rule]);
+                missed.iter_mut().filter(|it| gains(it, &extents)).for_each(|it| it.would_fire.push(name(*rule)));
             }
         }
         for verdict in missed.into_iter().filter(|verdict| verdict.would_fire.is_empty()) {

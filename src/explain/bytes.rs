@@ -4,42 +4,36 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::model::{ByteMap, Partition, Slice};
-use super::search::Goal;
 use super::wording::Speaker;
 use crate::datalog::Cell;
 use crate::facts::{Decode, Encode};
 use crate::ir::Value;
 
-/// The rows of a relation that start with `key`. Edited rules may lack the relation, and then it has none.
-fn rows<const ARITY: usize>(speaker: Speaker, name: &str, key: &[Cell]) -> Vec<([Cell; ARITY], Goal)> {
-    let Some(&relation) = speaker.program().relation_ids.get(name) else { return Vec::new() };
-    let mut goal = Goal::fact(relation, key);
-    goal.cells.resize(speaker.program().relations[relation].columns.len().max(key.len()), 0);
-    let facts = if goal.cells.len() == ARITY { speaker.search.matches(&goal, usize::MAX) } else { Vec::new() };
-    facts.into_iter().filter_map(|fact| Some((fact.cells[..].try_into().ok()?, fact))).collect()
-}
-
 pub fn is_split(speaker: Speaker, alloca: Value) -> bool {
-    !rows::<1>(speaker, "split", &[alloca.encode()]).is_empty()
+    !speaker.search.rows::<1>("split", &[alloca.encode()]).is_empty()
 }
 
 pub fn size(speaker: Speaker, alloca: Value) -> Option<i64> {
-    rows(speaker, "sized_slot", &[alloca.encode()]).first().map(|&([_, size], _)| size)
+    speaker.search.rows("sized_slot", &[alloca.encode()]).first().map(|&([_, size], _)| size)
 }
 
 pub fn partitions(speaker: Speaker, alloca: Value) -> Vec<Range<i64>> {
-    let found = rows(speaker, "partition", &[alloca.encode()]);
+    let found = speaker.search.rows("partition", &[alloca.encode()]);
     found.into_iter().map(|([_, part, size], _)| part..part.saturating_add(size)).collect()
 }
 
 pub fn map(speaker: Speaker, alloca: Value) -> Option<ByteMap> {
     let (size, slot) = (size(speaker, alloca)?, alloca.encode());
-    let mut touched: Vec<_> =
-        rows(speaker, "slice", &[slot]).into_iter().map(|([_, user, _, begin, end], _)| (begin, end, user)).collect();
+    let mut touched: Vec<_> = speaker
+        .search
+        .rows("slice", &[slot])
+        .into_iter()
+        .map(|([_, user, _, begin, end], _)| (begin, end, user))
+        .collect();
     // An alloca that cannot be sliced still has accesses at known places.
     if touched.is_empty() {
-        for ([_, user, index, begin], _) in rows(speaker, "address_use", &[slot]) {
-            let lengths = rows(speaker, "touches", &[user, index]).into_iter();
+        for ([_, user, index, begin], _) in speaker.search.rows("address_use", &[slot]) {
+            let lengths = speaker.search.rows("touches", &[user, index]).into_iter();
             touched.extend(lengths.map(|([_, _, length], _)| (begin, begin.saturating_add(length).min(size), user)));
         }
     }
@@ -54,7 +48,7 @@ pub fn map(speaker: Speaker, alloca: Value) -> Option<ByteMap> {
 
 fn partition(speaker: Speaker, slot: Cell, bytes: Range<i64>) -> Partition {
     let key = [slot, bytes.start];
-    let register = rows::<3>(speaker, "register_type", &key).pop();
+    let register = speaker.search.rows::<3>("register_type", &key).pop();
     let ty = register.map(|([_, _, ty], fact)| speaker.cell(speaker.search.relation(&fact).columns[2].sort, ty));
     let fate = ty.as_ref().map_or_else(String::new, |ty| format!("becomes a register of type {ty}"));
     Partition { bytes, promoted: ty.is_some(), reason: None, fate }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Verdict;
+use super::model::Extent;
 use super::text::{BAD, FAINT, GOOD};
 
 /// One candidate under both rule sets. It may be a candidate under only one, since rewrites make and remove them.
@@ -37,8 +38,7 @@ pub fn changes(before: Vec<Verdict>, after: Vec<Verdict>) -> Vec<Change> {
         }
     }
     let change = |[before, after]: [Option<Verdict>; 2]| {
-        let extent =
-            |side: &Option<Verdict>| side.as_ref().map_or((false, false), |it| (it.promoted, it.fallback.is_some()));
+        let extent = |side: &Option<Verdict>| side.as_ref().map_or(Extent::Refused, Verdict::extent);
         let change = match extent(&after).cmp(&extent(&before)) {
             std::cmp::Ordering::Greater => Direction::Gained,
             std::cmp::Ordering::Less => Direction::Lost,

@@ -6,6 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::model::{Key, Step, StepKind, Verdict};
 use super::places::{self, Variables};
 use super::search::{Goal, Search};
@@ -14,11 +16,11 @@ use super::tree::Tree;
 use super::verdicts::{Candidate, MOST_TREES, summary};
 use super::wording::{Pieces, Speaker, sort_name};
 use super::{Setting, bytes, callees};
-use crate::datalog::{Program, Relation, RelationId};
+use crate::datalog::{Cell, Program, Relation, RelationId};
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Span, Value};
 use crate::pipeline::{OPTNONE_ADVICE, Pass, Round};
-use crate::rewrite::{PROMOTE, PROMOTE_IN_LOOPS, SPLIT};
+use crate::rewrite::{LEND, PROMOTE, PROMOTE_IN_LOOPS, SPLIT};
 use crate::text::{block_text, value_text};
 
 /// How much is found out about each candidate.
@@ -38,6 +40,8 @@ pub struct Follower<'a> {
     /// What the allocas that the last round's split made hold, in the order that they were made.
     expected: Vec<(Value, Option<Range<i64>>)>,
     values_before: usize,
+    /// The stores that a promotion leaves in its loop may have a new address, and are still no new candidate.
+    promoted_places: FxHashSet<[Cell; 3]>,
 }
 
 /// The pass that a verdict is reported under, and the one during which it is asked.
@@ -64,7 +68,7 @@ impl<'a> Follower<'a> {
     pub fn new(setting: &'a Setting<'a>, effort: Effort, function: &Function) -> Option<Follower<'a>> {
         let mut matches = Matches::default();
         setting.target.as_ref().inspect(|target| matches.extend(setting, function, target));
-        let (candidates, pieces, expected) = Default::default();
+        let (candidates, pieces, expected, promoted_places) = Default::default();
         (setting.target.is_none() || !matches.is_empty()).then_some(Follower {
             setting,
             effort,
@@ -73,6 +77,7 @@ impl<'a> Follower<'a> {
             pieces,
             expected,
             values_before: 0,
+            promoted_places,
         })
     }
 
@@ -137,6 +142,10 @@ impl<'a> Follower<'a> {
                 self.enter(speaker, key.clone(), &goal, &mut variables);
             }
             let Some(candidate) = self.candidates.get_mut(&key) else { continue };
+            // A loan is the last resort, and an earlier rewrite may take away the need for it.
+            if round.rewrite == Some(LEND.name) {
+                candidate.note_fallback(speaker, &goal);
+            }
             if self.effort == Effort::Proof {
                 let had_proof = candidate.proved.iter().any(|(proved, _)| *proved == Some(alloca)) || candidate.held;
                 let holds = !had_proof && speaker.search.holds(&goal);
@@ -167,7 +176,6 @@ impl<'a> Follower<'a> {
         let has_plan = passes_of(declared).is_some_and(|(_, pass)| pass.is_some());
         // A step inside a pass is judged whenever it is seen, since later steps take its candidates away regardless.
         let is_step = passes_of(declared).is_some_and(|(name, _)| name.parse::<Pass>().is_err());
-        let fallback = declared.header.marks.get("fallback").map(|mark| &mark.arguments);
         let mut variables = None;
         let mut left = BTreeMap::<_, Vec<_>>::new();
         // A verdict that no pass acts on is about the input.
@@ -178,23 +186,23 @@ impl<'a> Follower<'a> {
             .flat_map(|&rows| round.database.table(rows).rows())
         {
             let goal = Goal::fact(relation, row);
-            let key = other_key(speaker, &goal);
+            let (key, place) = (other_key(speaker, &goal), place_of(speaker, &goal));
+            if place.is_some_and(|place| self.promoted_places.contains(&place)) {
+                continue;
+            }
             if self.candidates.get(&key).is_none_or(|known| known.judged && !known.is_done) {
                 self.enter(speaker, key.clone(), &goal, &mut variables);
             }
             let Some(candidate) = self.candidates.get_mut(&key).filter(|known| !known.is_done) else { continue };
             candidate.held = speaker.search.holds(&goal);
             candidate.is_done = candidate.held && is_carried_out(speaker, round, &goal);
+            self.promoted_places.extend(place.filter(|_| candidate.is_done));
             if candidate.held && self.effort == Effort::Proof {
                 let mut proof = Tree::of(speaker, &goal, self.setting.depth);
                 callees::extend(speaker, &goal, &[], &mut proof);
                 candidate.proved = vec![(None, proof)];
             }
-            if let Some([name, words, ..]) = fallback.map(|arguments| &arguments[..])
-                && speaker.search.holds(&Goal::fact(speaker.program().relation_ids[&name.text], row))
-            {
-                candidate.verdict.fallback = Some(words.text.clone());
-            }
+            candidate.note_fallback(speaker, &goal);
             if if is_step { !candidate.held } else { is_last } {
                 left.entry(key).or_default().push(goal);
             }
@@ -283,17 +291,16 @@ impl<'a> Follower<'a> {
     }
 }
 
+/// The loop, anchor and offset of a verdict on a location. They stay the same when its address is made anew.
+fn place_of(speaker: Speaker, verdict: &Goal) -> Option<[Cell; 3]> {
+    let cells = (speaker.search.relation(verdict).name() == "promoted").then_some(&verdict.cells)?;
+    speaker.search.rows("location_at", cells).pop().map(|([header, _, anchor, offset, _], _)| [header, anchor, offset])
+}
+
 /// Whether this round promotes the location of `verdict`, with its stores.
 fn is_carried_out(speaker: Speaker, round: &Round, verdict: &Goal) -> bool {
-    let chosen = speaker
-        .program()
-        .relation_ids
-        .get("chosen")
-        .map(|&chosen| Goal::fact(chosen, &[&verdict.cells[..], &[1]].concat()));
-    round.rewrite == Some(PROMOTE_IN_LOOPS.name)
-        && speaker.search.relation(verdict).name() == "promoted"
-        && chosen
-            .is_some_and(|it| speaker.search.relation(&it).columns.len() == it.cells.len() && speaker.search.holds(&it))
+    let is_whole = |&([_, _, full], _): &([Cell; 3], Goal)| full == 1;
+    round.rewrite == Some(PROMOTE_IN_LOOPS.name) && speaker.search.rows("chosen", &verdict.cells).iter().any(is_whole)
 }
 
 fn other_key(speaker: Speaker, goal: &Goal) -> Key {

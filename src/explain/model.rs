@@ -150,7 +150,23 @@ pub struct Partition {
     pub fate: String,
 }
 
+/// How far a candidate got.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    Refused,
+    Fallback,
+    Promoted,
+}
+
 impl Verdict {
+    pub(super) fn extent(&self) -> Extent {
+        match (self.promoted, &self.fallback) {
+            (true, _) => Extent::Promoted,
+            (false, Some(_)) => Extent::Fallback,
+            (false, None) => Extent::Refused,
+        }
+    }
+
     /// The function as its programmer knows it.
     pub(crate) fn function_name(&self) -> String {
         self.demangled.as_deref().map_or_else(|| format!("@{}", self.function), super::symbols::without_templates)

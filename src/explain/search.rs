@@ -107,6 +107,16 @@ impl<'a> Search<'a> {
         rows.iter().map(|row| Goal::fact(goal.relation, row)).collect()
     }
 
+    /// The rows of a relation that start with `key`. Edited rules may lack the relation, and then it has none.
+    pub fn rows<const ARITY: usize>(self, name: &str, key: &[Cell]) -> Vec<([Cell; ARITY], Goal)> {
+        let program = self.0.program();
+        let Some(&relation) = program.relation_ids.get(name) else { return Vec::new() };
+        let mut goal = Goal::fact(relation, key);
+        goal.cells.resize(program.relations[relation].columns.len().max(key.len()), 0);
+        let facts = if goal.cells.len() == ARITY { self.matches(&goal, usize::MAX) } else { Vec::new() };
+        facts.into_iter().filter_map(|fact| Some((fact.cells[..].try_into().ok()?, fact))).collect()
+    }
+
     /// A fact that a rule read for `goal`. The earliest is taken, so that no proof goes in a circle.
     pub fn premise(self, goal: &Goal) -> Option<Goal> {
         if matches!(self.relation(goal).kind, Kind::Input | Kind::OnDemand) {

@@ -77,6 +77,16 @@ impl Setting<'_> {
 }
 
 impl Candidate {
+    /// Records the lesser outcome of `verdict`, if that holds.
+    pub(super) fn note_fallback(&mut self, speaker: Speaker, verdict: &Goal) {
+        let mark = speaker.search.relation(verdict).header.marks.get("fallback");
+        if let Some([name, words, ..]) = mark.map(|mark| &mark.arguments[..])
+            && speaker.search.holds(&Goal::fact(speaker.program().relation_ids[&name.text], &verdict.cells))
+        {
+            self.verdict.fallback = Some(words.text.clone());
+        }
+    }
+
     /// Gives the verdict, when `left` is what remains of the candidate.
     pub(super) fn conclude(&mut self, speaker: Speaker, effort: Effort, left: &[Goal]) {
         let verdict = &mut self.verdict;

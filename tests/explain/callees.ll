@@ -95,3 +95,26 @@ latch:
 exit:
   ret void
 }
+
+; The stores that are left before the call have a new address, and get no verdict of their own.
+define void @field(ptr %vector, i1 noundef %c, i1 noundef %d) {
+entry:
+  %length = getelementptr inbounds i8, ptr %vector, i64 8
+  br label %loop
+loop:
+  br i1 %d, label %body, label %exit
+body:
+  store i32 1, ptr %length
+  br i1 %c, label %rare, label %latch
+rare:
+  call void @unknown()
+  br label %latch
+latch:
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+; RUN: why %s --function field --all-rules
+; IN:
+; PRESENT: ^licm: 1 of 1 candidate promoted

@@ -5,7 +5,7 @@ target datalayout = "e-i64:64-n8:16:32:64"
 declare void @grow()
 declare i32 @personality(...)
 declare i32 @__CxxFrameHandler3(...)
-@length = global i32 0
+@length = external global i32, align 4
 @total = global i32 0
 
 define void @handler_leaves(i32 noundef %n) personality ptr @personality {

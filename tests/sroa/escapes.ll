@@ -95,6 +95,35 @@ define i32 @list_head(i32 %x) {
   ret i32 %result
 }
 
+; Only the failing path reads it, as with Rust's `assert_eq!`.
+define i32 @stored_for_a_rare_report(i1 %fails, i32 %x) {
+entry:
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  br i1 %fails, label %report, label %usual
+report:
+  call void @keep(ptr %slot)
+  unreachable
+usual:
+  ret i32 %x
+}
+
+; IN: @stored_for_a_rare_report %entry
+; ABSENT: store
+
+define void @stored_beside_the_call(i1 %fails, i32 %x) {
+; UNCHANGED
+entry:
+  %slot = alloca i32
+  br i1 %fails, label %report, label %usual
+report:
+  store i32 %x, ptr %slot
+  call void @keep(ptr %slot)
+  unreachable
+usual:
+  ret void
+}
+
 declare i32 @personality(...)
 
 ; Both invokes share their handler, and each of their edges has to take the value back.
@@ -122,3 +151,9 @@ join:
 
 ; IN: @lent_to_invokes %entry
 ; ABSENT: store
+
+; RUN: why %s --passes sroa --function lent_and_taken_back --at slot
+; IN:
+; PRESENT: `--enable-rule lend_to_rare_calls` would have promoted it
+; RUN: why %s --passes sroa --function lent_and_taken_back --all-rules
+; PRESENT: %slot stays in memory, in @lent_and_taken_back \(only around its rare calls\)

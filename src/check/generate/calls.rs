@@ -96,8 +96,8 @@ impl Builder {
     }
 
     pub(super) fn rare_call(&mut self) {
-        let condition = self.condition();
-        self.only_if(&condition, Self::call);
+        let (condition, call) = (self.condition(), self.pick(&[Self::call, Self::call, Self::invoke]));
+        self.only_if(&condition, call);
     }
 
     /// An `invoke` leads straight to a phi of addresses, and its result may be one of them.
