@@ -12,6 +12,10 @@ use crate::ir::{Function, Linkage, Module, Span};
 /// How many other arrangements of its locals BEFORE must be indifferent to, for a difference to count.
 const ARRANGEMENTS: u32 = 7;
 
+/// The reasons why a difference may be no fault.
+const OPEN_CHOICE: &str = "its behaviour depends on what a freeze or a select makes of undef or poison";
+const OPEN_ADDRESSES: &str = "its behaviour depends on the addresses of its locals";
+
 pub struct Settings {
     /// The inputs tried on each function. One that has few defined runs gets as many again, with more room.
     pub inputs: u32,
@@ -26,13 +30,17 @@ pub struct Finding {
 }
 
 pub enum Verdict {
-    /// AFTER refined BEFORE on this many inputs, which is at least one.
-    Refines(u32),
+    /// AFTER refined BEFORE on `runs` inputs, which is at least one. On `undecided` others they differed, but BEFORE
+    /// might have done the same by another choice.
+    Refines {
+        runs: u32,
+        undecided: u32,
+    },
     /// Nothing could be compared, for this reason.
     Skipped(String),
     Diverges(Divergence),
-    /// AFTER does not define it, though other modules may call it.
-    Lost,
+    /// Other modules may call it, and for this reason no longer can.
+    Lost(&'static str),
 }
 
 pub struct Divergence {
@@ -51,10 +59,14 @@ pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Findin
     let judge = |(index, function): (usize, &Function)| {
         let name = &before.context.global(function.global).name;
         let counterpart = after.context.find_global(name).and_then(|global| after.context.global(global).body);
+        let is_external = before.context.global(function.global).linkage == Linkage::External;
+        let unmatched = |reason| if is_external { Verdict::Lost(reason) } else { Verdict::Skipped(reason.into()) };
         let verdict = match (&programs, counterpart) {
             (Err(reason), _) => Verdict::Skipped((*reason).to_owned()),
-            (_, None) if before.context.global(function.global).linkage == Linkage::External => Verdict::Lost,
-            (_, None) => Verdict::Skipped("AFTER does not define it".to_owned()),
+            (_, None) => unmatched("AFTER does not define it"),
+            (Ok([before, after]), Some(counterpart)) if !after.has_the_signature_of(counterpart, before, index) => {
+                unmatched("it has other parameters or another result in AFTER")
+            }
             (Ok([before, after]), Some(counterpart)) => {
                 let seed = FxBuildHasher.hash_one((settings.seed, name));
                 Pair { before: (before, index), after: (after, counterpart) }.judge(settings.inputs, seed)
@@ -87,9 +99,6 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     fn judge(&self, count: u32, seed: u64) -> Verdict {
-        if !self.after.0.takes_the_arguments_of(self.after.1, self.before.0, self.before.1) {
-            return Verdict::Skipped("it has other parameters in AFTER".to_owned());
-        }
         let mut inputs = Inputs::new(self.before.0, self.before.1);
         let mut seeds = fastrand::Rng::with_seed(seed);
         let (mut agreed, mut discarded) = (0, IndexMap::<String, u32>::new());
@@ -113,9 +122,10 @@ impl Pair<'_> {
                 Err(reason) => *discarded.entry(reason).or_default() += 1,
             }
         }
+        let undecided = [OPEN_CHOICE, OPEN_ADDRESSES].iter().filter_map(|&reason| discarded.get(reason)).sum();
         match discarded.into_iter().max_by_key(|reason| reason.1) {
             Some((commonest, _)) if agreed == 0 => Verdict::Skipped(commonest),
-            _ => Verdict::Refines(agreed),
+            _ => Verdict::Refines { runs: agreed, undecided },
         }
     }
 
@@ -140,12 +150,12 @@ impl Pair<'_> {
             Stop::Unsupported(_) => return Err(reason(halt.stop)),
         };
         if trace.has_chosen {
-            return Err("its behaviour depends on what a freeze or a select makes of undef".to_owned());
+            return Err(OPEN_CHOICE.to_owned());
         }
         if (1..=ARRANGEMENTS)
             .any(|arrangement| follow(self.before.0, self.before.1, input, trace, arrangement).is_some())
         {
-            return Err("its behaviour depends on the addresses of its locals".to_owned());
+            return Err(OPEN_ADDRESSES.to_owned());
         }
         Ok(Some((difference, halt)))
     }

@@ -53,14 +53,23 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let (mut passed, mut runs, mut failed, mut skipped) = (0, 0, 0, 0);
     for Finding { function, verdict } in &findings {
         match verdict {
-            Verdict::Refines(count) => (passed, runs) = (passed + 1, runs + u64::from(*count)),
+            Verdict::Refines { runs: count, undecided } => {
+                (passed, runs) = (passed + 1, runs + u64::from(*count));
+                if *undecided > 0 {
+                    let cause = "BEFORE froze an undefined value, or depends on where its locals are";
+                    let _ = writeln!(
+                        text,
+                        "@{function} passed; runs that differ but prove nothing: {undecided}, since {cause}"
+                    );
+                }
+            }
             Verdict::Skipped(reason) => {
                 skipped += 1;
                 let _ = writeln!(text, "@{function} skipped: {reason}");
             }
-            Verdict::Lost => {
+            Verdict::Lost(reason) => {
                 failed += 1;
-                let _ = writeln!(text, "@{function} FAILED: AFTER does not define it");
+                let _ = writeln!(text, "@{function} FAILED: {reason}");
             }
             Verdict::Diverges(divergence) => {
                 failed += 1;

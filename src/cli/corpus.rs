@@ -37,17 +37,17 @@ impl Corpus {
     /// Prints what `study` makes of each module. It is also told whether a miss could still be reported.
     pub fn study(&self, mut study: impl FnMut(&Module, bool) -> Result<Answer>) -> Result<Outcome> {
         start_threads(self.jobs)?;
-        let (mut paths, mut failed) = (Vec::new(), 0);
+        let (mut paths, mut failed) = (Vec::new(), Vec::new());
         for input in &self.inputs {
             match expand(input) {
                 Ok(found) => paths.extend(found),
                 Err(error) => {
-                    failed += 1;
+                    failed.push(input.display().to_string());
                     tell(format_args!("{error:?}"));
                 }
             }
         }
-        let total = paths.len() + failed;
+        let total = paths.len() + failed.len();
         let progress = if paths.len() > 1 { ProgressBar::new(paths.len() as u64) } else { ProgressBar::hidden() };
         progress.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {eta} {wide_msg}").into_diagnostic()?);
         let (mut answered, mut miss) = (false, None);
@@ -68,7 +68,7 @@ impl Corpus {
                 }
                 Ok(Answer::Elsewhere(error)) => miss = miss.or(error),
                 Err(error) => {
-                    failed += 1;
+                    failed.push(path.display().to_string());
                     progress.suspend(|| tell(format_args!("{error:?}")));
                 }
             }
@@ -85,7 +85,7 @@ impl Corpus {
 
 pub struct Outcome {
     answered: bool,
-    failed: usize,
+    pub failed: Vec<String>,
     total: usize,
 }
 
@@ -95,10 +95,10 @@ impl Outcome {
         if self.answered {
             show(text)?;
         }
-        if self.failed > 0 && self.total > 1 {
-            tell(format_args!("{} of {} failed", self.failed, counted(self.total, "file")));
+        if !self.failed.is_empty() && self.total > 1 {
+            tell(format_args!("{} of {} failed", self.failed.len(), counted(self.total, "file")));
         }
-        Ok(if self.failed > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(if self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 

@@ -109,8 +109,9 @@ fn with_opt_spellings(mut words: Vec<OsString>) -> Vec<OsString> {
     if words.get(1).is_some_and(|command| command == "cc" || command == "c++") {
         return words;
     }
+    let is_long = |text: &str| matches!(text.as_bytes(), [b'-', first @ b'a'..=b'z', _, ..] if !b"jo".contains(first));
     for word in words.iter_mut().take_while(|word| *word != "--") {
-        if let Some(text) = word.to_str().filter(|text| text.split('=').next() == Some("-passes")) {
+        if let Some(text) = word.to_str().filter(|text| is_long(text)) {
             *word = format!("-{text}").into();
         }
     }

@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Accepted as in opt; the output is always text
     #[arg(short = 'S')]
     text: bool,
+    /// Accepted as in opt; the input is always checked
+    #[arg(long, hide = true)]
+    disable_verify: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {

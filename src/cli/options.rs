@@ -80,9 +80,15 @@ impl FromStr for Passes {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        // opt nests its passes, as in `function(sroa,loop-mssa(licm))`.
-        let is_pass = |word: &&str| !["", "none", "function", "loop", "loop-mssa"].contains(word);
-        list.split([',', '(', ')']).map(str::trim).filter(is_pass).map(str::parse).collect::<Result<_, _>>().map(Self)
+        // opt nests its passes and spells out their defaults, as in `function(sroa<modify-cfg>,loop-mssa(licm))`.
+        let fillers = ["", "none", "function", "loop", "loop-mssa", "modify-cfg", "allowspeculation"];
+        let is_pass = |word: &&str| !fillers.contains(word);
+        list.split([',', '(', ')', '<', '>'])
+            .map(str::trim)
+            .filter(is_pass)
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -157,5 +163,7 @@ impl OptimizeOptions {
 pub fn start_threads(jobs: Option<NonZeroUsize>) -> Result<()> {
     // Deep types and constants recurse, so workers get the stack that a main thread has.
     let builder = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
-    builder.num_threads(jobs.map_or(0, NonZeroUsize::get)).build_global().into_diagnostic()
+    // Idle workers search each other's queues, so thousands of them would do little else.
+    let most = || 4 * std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    builder.num_threads(jobs.map_or(0, |jobs| jobs.get().min(most()))).build_global().into_diagnostic()
 }

@@ -64,7 +64,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let outcome = corpus.study(|module, report_miss| {
             Ok(unless_missed(module, page.add(module, &rules, &question)?, report_miss, String::new()))
         })?;
-        return outcome.close(&page.html(&rules));
+        let html = page.html(&rules, &outcome.failed);
+        return outcome.close(&html);
     }
     let (mut tally, mut sources) = (Tally::default(), SourceFiles::default());
     let outcome = corpus.study(|module, report_miss| {

@@ -48,12 +48,32 @@ fn normalize(text: &mut Vec<u8>) {
         text.drain(..3);
     }
     if text.find_byte(b'\r').is_some() {
-        *text = text.replace("\r\n", "\n").replace("\r", "\n");
+        *text = with_plain_line_ends(text);
     }
     if text.last().is_some_and(|&last| last != b'\n') {
         text.reserve_exact(1);
         text.push(b'\n');
     }
+}
+
+/// A carriage return within quotes is a byte of the program's data, and stays.
+fn with_plain_line_ends(text: &[u8]) -> Vec<u8> {
+    let (mut plain, mut closer) = (Vec::with_capacity(text.len()), None);
+    for (index, &byte) in text.iter().enumerate() {
+        let byte = match byte {
+            b'\r' if closer == Some(b'"') => byte,
+            b'\r' if text.get(index + 1) == Some(&b'\n') => continue,
+            b'\r' => b'\n',
+            _ => byte,
+        };
+        closer = match (closer, byte) {
+            (None, b'"') => Some(b'"'),
+            (None, b';') => Some(b'\n'),
+            _ => closer.filter(|&closer| closer != byte),
+        };
+        plain.push(byte);
+    }
+    plain
 }
 
 struct Reader<'a> {

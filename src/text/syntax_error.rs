@@ -1,5 +1,6 @@
 //! Words for what the grammar rejects.
 
+use bstr::ByteSlice;
 use lalrpop_util::ParseError;
 
 use super::MAX_NESTING;
@@ -12,14 +13,20 @@ use crate::ir::{Fault, Source, Span};
 const SUMMARIES: [(&str, &str); 4] =
     [("ret", "an instruction"), ("splat", "a value"), ("primitive type", "a type"), ("metadata number", "metadata")];
 
-fn expectation(expected: &[String]) -> String {
+const NEWER: &str = "hornopt reads the IR of LLVM 3.5 to 22; is this from a newer version?";
+
+/// `before` is the line so far. The parser shares its states between contexts, so it offers closers that fit nothing.
+fn expectation(expected: &[String], before: &[u8]) -> String {
+    let is_open = |opener, closer| before.find_iter(opener).count() > before.find_iter(closer).count();
     let names: Vec<_> = expected.iter().map(|terminal| terminal.trim_matches('"')).collect();
     let mut choices: Vec<_> =
         SUMMARIES.iter().filter(|row| names.contains(&row.0)).map(|row| row.1.to_owned()).collect();
     let summarized = !choices.is_empty();
-    for name in names {
+    for &name in &names {
         match name {
-            "," | ")" | "]" | "=" | "to" => choices.push(format!("`{name}`")),
+            ")" if names.len() > 2 && !is_open("(", ")") => {}
+            "]" if names.len() > 2 && !is_open("[", "]") => {}
+            "," | ")" | "]" | "=" => choices.push(format!("`{name}`")),
             _ if summarized => {}
             "*" | "addrspace" => {}
             "integer" | "attachment" | "attribute group" => choices.push(format!("an {name}")),
@@ -37,22 +44,36 @@ fn expectation(expected: &[String]) -> String {
 }
 
 pub fn describe(source: &Source, error: ParseError<Gap, Token, Token>) -> Fault {
-    let (token, expected) = match error {
-        ParseError::UnrecognizedToken { token: (_, token, _), expected } => (token, expected),
-        ParseError::ExtraToken { token: (_, token, _) } | ParseError::User { error: token } => (token, Vec::new()),
+    let line_until = |end: u32| Span::new(source.line_start(end as usize) as u32, end);
+    let (token, before, expected) = match error {
+        ParseError::UnrecognizedToken { token: (gap, token, _), expected } => {
+            (token, line_until(gap.previous_end), expected)
+        }
+        ParseError::ExtraToken { token: (_, token, _) } | ParseError::User { error: token } => {
+            (token, Span::default(), Vec::new())
+        }
         ParseError::InvalidToken { location } => return Fault::at(location.to(location), "syntax error"),
         ParseError::UnrecognizedEof { location: Gap { previous_end, .. }, expected } => {
             let last = Span::new(previous_end.saturating_sub(1), previous_end);
-            return Fault::new("syntax error: this item ends too soon").label(last, expectation(&expected) + " next");
+            let label = expectation(&expected, source.slice(line_until(previous_end))) + " next";
+            return Fault::new("syntax error: this item ends too soon").label(last, label);
         }
     };
+    // Any word may be a flag or an attribute, so an unknown type shows only at the token after it.
+    let wants_type = expected.iter().any(|terminal| terminal.contains("primitive type"));
+    if let Some(word) = Scanner::new(&source.text, before).last().filter(|last| wants_type && last.kind == Kind::Word) {
+        let message = format!("syntax error: expected a type, and `{}` is none", text(source.slice(word.span)));
+        return Fault::at(word.span, message).help(NEWER);
+    }
     let found = source.slice(token.span);
     match token.kind {
         Kind::TooDeep => Fault::at(token.span, format!("brackets are nested more than {MAX_NESTING} deep")),
         Kind::Invalid if found.ends_with(b"\"") => Fault::at(token.span, "syntax error: this string never ends"),
         _ => {
             let shown: String = text(found).chars().take(40).filter(|c| !c.is_control()).collect();
-            Fault::new(format!("syntax error: unexpected `{shown}`")).label(token.span, expectation(&expected))
+            let label = expectation(&expected, source.slice(before));
+            let fault = Fault::new(format!("syntax error: unexpected `{shown}`")).label(token.span, label);
+            if token.kind == Kind::Word { fault.help(NEWER) } else { fault }
         }
     }
 }
@@ -70,6 +91,5 @@ pub fn blame_opcode(source: &Source, body: Span, fault: Fault) -> Fault {
     if opcode.kind != Kind::Word {
         return fault;
     }
-    Fault::at(opcode.span, format!("unknown instruction `{}`", text(source.slice(opcode.span))))
-        .help("hornopt reads the IR of LLVM 3.5 to 22; is this from a newer version?")
+    Fault::at(opcode.span, format!("unknown instruction `{}`", text(source.slice(opcode.span)))).help(NEWER)
 }

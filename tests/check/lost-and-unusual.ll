@@ -5,11 +5,22 @@
 ; PRESENT: @unused skipped
 ; PRESENT: @reduces FAILED
 ; PRESENT: @passes_a_field FAILED: .* byte 0 of %pair in BEFORE, but byte 1 of %pair in AFTER
-; PRESENT: 1 passed
+; PRESENT: @widened FAILED: it has other parameters or another result
+; PRESENT: @thawed passed; runs that differ but prove nothing: [1-9]
+; PRESENT: 2 passed
 target datalayout = "p:64:64:64:8"
 
 define void @lost() { ret void } ; BEFORE
 define internal void @unused() { ret void } ; BEFORE
+
+define i8 @widened() { ret i8 1 } ; BEFORE
+; AFTER: define i32 @widened() { ret i32 1 }
+
+define i32 @thawed(i32 %x) {
+  %y = freeze i32 %x ; BEFORE
+; AFTER: %y = add i32 %x, 0
+  ret i32 %y
+}
 
 declare void @keep(ptr)
 

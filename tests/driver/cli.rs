@@ -38,11 +38,16 @@ fn line_ends_change_nothing() {
     let saved = [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{}", clean.trim_end())];
     let optimized = |text: &str| Folder::with(&[("in.ll", text)]).shell("hornopt in.ll").success();
     assert_eq!(saved.map(|text| optimized(&text)), [(); 3].map(|()| optimized(&clean)));
+    let data = "; \"\r\n@bytes = global [3 x i8] c\";\r\n\"\r\n";
+    assert_eq!(optimized(data), "; \"\n@bytes = global [3 x i8] c\";\r\n\"\n");
 }
 
 fn takes_opt_spellings() {
     assert!(folder().shell("hornopt -S -passes=mem2reg in.ll").success().contains("ret i32 %x"));
     assert!(folder().shell("hornopt -passes='sroa,loop-mssa(licm)' in.ll").success().contains("ret i32 %x"));
+    let line = "hornopt -disable-verify -stats -j99999 -passes='function(sroa<modify-cfg>)' in.ll -o-";
+    assert!(folder().shell(line).success().contains("ret i32 %x"));
+    folder().shell("hornopt -time-passes in.ll").failure(2, "--time-passes");
     assert_eq!(folder().shell("hornopt -passes none in.ll -S").success(), SLOT);
 }
 

@@ -208,7 +208,7 @@ fn llvm_reads_the_remarks() {
 fn the_page_works() {
     let folder = folder();
     folder.write("awkward.ll", AWKWARD);
-    folder.shell("hornopt why cases.ll awkward.ll --format html >why.html").success();
+    folder.shell("hornopt why cases.ll awkward.ll absent.ll --format html >why.html").failure(1, "1 of 3 files failed");
     let body = |fragment: &str| {
         let address = format!("file://{}#{fragment}", folder.path("why.html").display());
         let flags = "--headless --no-sandbox --disable-background-networking --user-data-dir=profile --timeout=2000";
@@ -220,6 +220,7 @@ fn the_page_works() {
     let pinned = body("reason=pinned&rule=use_pins_partition");
     for text in [
         "1 of ",
+        "absent.ll",
         "%pair stays in memory",
         "becomes a register",
         "class=\"blamed\"",

@@ -143,20 +143,12 @@ impl<'a> Machine<'a> {
         for &alloca in &frame.allocas {
             self.object(alloca)?.live = false;
         }
-        self.conclude(&body.prepared.contract, self.result_type(body), outcome)
+        self.conclude(&body.prepared.contract, self.program.result_type(body.function), outcome)
     }
 
     pub fn copy_for_callee(&mut self, pointer: &[Byte], size: u64) -> Result<Vec<Byte>> {
         let target = self.target(pointer, checked_size(size.into())?, 1)?;
         Ok(self.read(target, None)?.iter().map(|byte| Byte { marks: Byte::ZERO.marks, ..*byte }).collect())
-    }
-
-    pub fn result_type(&self, body: Body) -> Type {
-        let context = self.program.context();
-        match context.type_kind(context.global(body.function.global).value_type) {
-            TypeKind::Function { result, .. } => result,
-            _ => Type::VOID,
-        }
     }
 
     fn conclude(&mut self, contract: &Contract, ty: Type, mut outcome: Outcome) -> Result<Outcome> {

@@ -14,7 +14,8 @@ use super::promises::AliasMetadata;
 use super::shape::Shapes;
 use super::{Result, unsupported};
 use crate::ir::{
-    Access, Context, Details, Function, Global, GlobalKind, Module, Name, Opcode, Value, ValueKind, Values,
+    Access, Context, Details, Function, Global, GlobalKind, Module, Name, Opcode, Type, TypeKind, Value, ValueKind,
+    Values,
 };
 
 /// The size of a variable that is declared without one.
@@ -109,15 +110,22 @@ impl<'a> Program<'a> {
         &self.module.context
     }
 
-    /// Whether a function can be given the arguments of another program's.
-    pub fn takes_the_arguments_of(&self, own: usize, other: &Self, theirs: usize) -> bool {
+    /// Whether a function takes the arguments of another program's, and gives such a result.
+    pub fn has_the_signature_of(&self, own: usize, other: &Self, theirs: usize) -> bool {
         let lengths = |program: &Self, index: usize| {
             let function = program.function(index);
-            let lengths =
-                function.arguments().iter().map(|&argument| program.shapes.length(function.ty(argument)).ok());
-            lengths.collect::<Vec<_>>()
+            let arguments = function.arguments().iter().map(|&argument| function.ty(argument));
+            let types = arguments.chain([program.result_type(function)]);
+            types.map(|ty| program.shapes.length(ty).ok()).collect::<Vec<_>>()
         };
         lengths(self, own) == lengths(other, theirs)
+    }
+
+    pub(super) fn result_type(&self, function: &Function) -> Type {
+        match self.context().type_kind(self.context().global(function.global).value_type) {
+            TypeKind::Function { result, .. } => result,
+            _ => Type::VOID,
+        }
     }
 
     pub(super) fn object_of(&self, global: Global) -> Option<ObjectId> {

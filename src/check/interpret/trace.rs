@@ -178,8 +178,9 @@ impl<'a> Machine<'a> {
     /// The caller sees the result, public memory, and what its `noalias` arguments point to.
     pub fn finish(&mut self, body: Body, outcome: Outcome) -> Result<()> {
         let moment = if outcome.is_some() { Moment::Return } else { Moment::Unwind };
-        let result =
-            outcome.map(|result| self.program.shapes.spread_poison(self.result_type(body), result)).transpose()?;
+        let result = outcome
+            .map(|result| self.program.shapes.spread_poison(self.program.result_type(body.function), result))
+            .transpose()?;
         let mut encounter = Encounter { reads_all: true, ..Encounter::new(moment, result.into_iter().collect()) };
         for (argument, guarantees) in self.input.arguments.iter().zip(&body.prepared.contract.parameters) {
             let pointer = Word::read(argument).provenance;

@@ -42,14 +42,15 @@ impl Page {
         Ok(has_any)
     }
 
-    pub fn html(self, rules: &RuleSet) -> String {
+    /// The page names the `failed` files, since its reader may never see the errors.
+    pub fn html(self, rules: &RuleSet, failed: &[String]) -> String {
         let (program, sources) = (rules.program(), rules.sources());
         let texts = program.rules.values().map(|rule| {
             let declaration = sources.text(program.relations[rule.head.relation].header.span);
             let text = format!("{declaration}\n\n{}", sources.text(rule.header.span));
             (rule.name(), json!({ "place": sources.place(rule.header.name.span), "text": text }))
         });
-        let data = json!({ "rules": texts.collect::<BTreeMap<_, _>>(), "functions": self.0 });
+        let data = json!({ "rules": texts.collect::<BTreeMap<_, _>>(), "functions": self.0, "failed": failed });
         // Only a `<` can end the element that holds the JSON.
         let data = data.to_string().replace('<', "\\u003c");
         let (style, script) = (include_str!("page.css"), include_str!("page.js"));

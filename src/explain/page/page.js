@@ -27,7 +27,7 @@ const field = (name) => /** @type {HTMLInputElement} */ (byId("filters").querySe
 const figure = (count) => count.toLocaleString("en");
 const state = () => new URLSearchParams(location.hash.slice(1));
 
-/** @type {{rules: Record<string, {place: string, text: string}>, functions: Owner[]}} */
+/** @type {{rules: Record<string, {place: string, text: string}>, functions: Owner[], failed: string[]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 /** Refusals come first. @type {Entry[]} */
 const entries = data.functions
@@ -61,8 +61,8 @@ function link(changes, current, ...children) {
   return Object.assign(make("a", ...children), { href: fragment(changes), ariaCurrent: String(current) });
 }
 
-/** Words in backquotes are code. @param {string} text */
-const prose = (text) => text.split("`").map((part, index) => (index % 2 ? make("code", part) : part));
+/** Words in backquotes are code. The quotes stay, since a name may hold them. @param {string} text */
+const prose = (text) => text.split(/(`[^`]*`)/).map((part, index) => (index % 2 ? make("code", part) : part));
 
 /** @param {boolean} good */
 const mark = (good) => (good ? make("span.mark.good", "✓") : make("span.mark.bad", "×"));
@@ -232,6 +232,10 @@ function start() {
     totals.push(`${pass} promoted ${figure(group.filter((entry) => entry.promoted).length)} of ${figure(group.length)}`);
   }
   byId("totals").textContent = totals.join(" · ");
+  if (data.failed.length) {
+    const summary = make("summary.bad", `Left out, since they failed: ${figure(data.failed.length)}`);
+    byId("totals").after(make("details", summary, make("pre", data.failed.join("\n"))));
+  }
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
   byId("filters").addEventListener("input", () => {
     const filters = Object.fromEntries(FILTERS.map((filter) => [filter, field(filter).value]));
