@@ -210,6 +210,7 @@ impl<'a> Speaker<'a> {
             let noun =
                 filled.split_once(" on line").map(|(noun, _)| noun).filter(|noun| text.trim_end().ends_with(noun));
             let filled = filled[noun.map_or(0, str::len)..].trim_start();
+            let filled = filled.strip_prefix("a load ").filter(|_| text.ends_with("the load ")).unwrap_or(filled);
             let before_vowel = text.ends_with(" a ") && filled.starts_with(['a', 'e', 'i', 'o']);
             if before_vowel { format!("{}n {filled}{rest}", text.trim_end()) } else { text + filled + rest }
         })

@@ -1,5 +1,7 @@
 //! Sends some of the edges into a block through a new block, as a preheader, an exit or code after an `invoke` needs.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Block, Name, Opcode, Position, Value};
@@ -21,18 +23,26 @@ pub const SPLIT_EDGES: Rewrite = Rewrite {
     },
 };
 
-/// The instructions before which code runs just after `call`, and on no other path. Each edge of an `invoke` is given
-/// a block for that.
-pub fn places_after(editor: &mut Editor, call: Value) -> Result<Vec<Value>, Malformed> {
-    if let Some(next) = editor.function.next_instruction(call) {
-        return Ok(vec![next]);
+/// Gives a block of its own to each edge of each `invoke` among `calls`, for [`places_after`].
+pub fn isolate_edges(editor: &mut Editor, calls: impl Iterator<Item = Value>) -> Result<(), Malformed> {
+    let mut sources = BTreeMap::<Block, BTreeSet<Block>>::new();
+    for call in calls.filter(|&call| editor.function.opcode(call) == Opcode::Invoke) {
+        let block = editor.function.block_of(call).or_lacks("a call")?;
+        editor.function.successors(block).iter().for_each(|&to| _ = sources.entry(to).or_default().insert(block));
     }
-    let block = editor.function.block_of(call).or_lacks("a call")?;
-    for to in editor.function.successors(block).to_vec() {
-        split_edges(editor, to, vec![vec![block]], "resumed")?;
-    }
+    sources.into_iter().try_for_each(|(to, sources)| {
+        split_edges(editor, to, sources.into_iter().map(|source| vec![source]).collect(), "resumed").map(drop)
+    })
+}
+
+/// The instructions before which code runs just after `call`, and on no other path.
+pub fn places_after(editor: &Editor, call: Value) -> Result<Vec<Value>, Malformed> {
     let function = &editor.function;
-    function.successors(block).iter().map(|&added| function.terminator(added).or_lacks("a terminator")).collect()
+    if function.opcode(call) != Opcode::Invoke {
+        return Ok(vec![function.next_instruction(call).or_lacks("a call")?]);
+    }
+    let block = function.block_of(call).or_lacks("a call")?;
+    function.successors(block).iter().map(|&own| function.terminator(own).or_lacks("a terminator")).collect()
 }
 
 /// Gives each group of the edges into `to` a new block, and returns how many blocks that took.
@@ -80,7 +90,8 @@ pub fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &
 fn split_pad(editor: &mut Editor, to: Block, pad: Value, mut groups: Vec<Vec<Block>>) -> Result<(), Malformed> {
     let function = &editor.function;
     let mut rest: Vec<_> = function.block_order().filter(|&block| function.successors(block).contains(&to)).collect();
-    rest.retain(|block| groups.iter().all(|group| group.binary_search(block).is_err()));
+    let grouped: BTreeSet<_> = groups.iter().flatten().collect();
+    rest.retain(|block| !grouped.contains(block));
     rest.sort_unstable();
     groups.extend((!rest.is_empty()).then_some(rest));
     let mut incoming = Vec::new();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::edges::places_after;
+use super::edges::{isolate_edges, places_after};
 use super::plans::Planned;
 use super::{Rewrite, edit};
 use crate::ir::{Position, Type, Value};
@@ -22,6 +22,7 @@ pub const LEND: Rewrite = Rewrite {
                 stand_ins.insert(alloca, (stand_in, editor.function.const_int(Type::I64, size)));
             }
             let stand_in = |alloca| stand_ins.get(&alloca).copied().or_lacks("a stand-in");
+            isolate_edges(editor, arguments.iter().map(|argument| argument.0))?;
             for of_call in arguments.chunk_by(|one, other| one.0 == other.0) {
                 let call = of_call[0].0;
                 let places = places_after(editor, call)?;

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::addresses::offset_address;
-use super::edges::places_after;
+use super::edges::{isolate_edges, places_after};
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Block, Flags, Instruction, Opcode, Position, Symbol, Type, Value};
@@ -183,6 +183,7 @@ impl Promotions {
             let first = editor.function.first_insertion_point(exit).or_lacks("an exit")?;
             slot((header, name))?.write_back(editor, first)?;
         }
+        isolate_edges(editor, self.spills.iter().filter(|spill| spill.3 == 1).map(|spill| spill.0))?;
         for spills in self.spills.chunk_by(|one, other| one.0 == other.0).rev() {
             let (call, mut reloaded) = (spills[0].0, Vec::new());
             for &(_, header, name, reload) in spills {

@@ -153,3 +153,24 @@ latch:
 exit:
   ret void
 }
+
+define void @spelled_in_two_ways_before_a_throw() {
+; UNCHANGED
+entry:
+  %back = add i64 0, -100
+  %outside = getelementptr i8, ptr @g, i64 100
+  %strict = getelementptr inbounds i8, ptr %outside, i64 %back
+  %lax = getelementptr i8, ptr %outside, i64 %back
+  br label %loop
+loop:
+  store i32 2, ptr %lax
+  call void @may_throw()
+  br i1 false, label %never, label %latch
+never:
+  store i32 1, ptr %strict
+  br label %latch
+latch:
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}

@@ -60,6 +60,7 @@ fn agrees_with_lli(seed: u64) {
     let module = module.replace("define weak", "define").replace("call noalias ptr @malloc(i64 16)", "alloca i128");
     let reset = "call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @table, i64 32, i1 false)
         store i32 7, ptr @h
+        store i64 9, ptr @own
         store ptr null, ptr @escaped";
     let mut wrappers = String::new();
     for header in regex(r"define i32 @f(\d+)\((.*%out)\)").captures_iter(&module) {

@@ -89,3 +89,26 @@ handler:
 exit:
   ret void
 }
+
+; The pad is split once for all its invokes, and not again for each.
+; IN: @shared_handler_stays
+; ABSENT: pad\.pad
+
+define void @handler_gives_a_token(i1 noundef %c) personality ptr @personality {
+; UNCHANGED
+entry:
+  br label %loop
+loop:
+  %old = load i32, ptr @length
+  store i32 %old, ptr @length
+  br i1 %c, label %rare, label %latch
+rare:
+  invoke void @grow() to label %latch unwind label %handler
+latch:
+  br i1 false, label %loop, label %exit
+handler:
+  %exception = landingpad token cleanup
+  ret void
+exit:
+  ret void
+}

@@ -81,3 +81,13 @@ define i32 @read_through_a_select(i1 %c, ptr %other) {
   %result = select i1 %same, i32 0, i32 %value
   ret i32 %result
 }
+
+define i1 @null_is_elsewhere(ptr %out) {
+; PRESENT: icmp eq ptr %local, %same
+  %local = alloca i32
+  store volatile ptr null, ptr %out
+  %number = ptrtoint ptr %local to i64
+  %same = inttoptr i64 %number to ptr
+  %is_equal = icmp eq ptr %local, %same
+  ret i1 %is_equal
+}

@@ -5,6 +5,7 @@ target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 declare void @change(ptr captures(none))
 declare void @keep(ptr)
 declare void @later()
+declare void @show(i32)
 
 define i32 @points_into_itself(i32 %x) {
 ; PRESENT: ret i32 %x
@@ -110,6 +111,25 @@ usual:
 
 ; IN: @stored_for_a_rare_report %entry
 ; ABSENT: store
+
+define void @never_returns(i1 %rare, i32 %x) {
+entry:
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  br label %loop
+loop:
+  br i1 %rare, label %seldom, label %latch
+seldom:
+  call void @change(ptr %slot)
+  br label %latch
+latch:
+  %v = load i32, ptr %slot
+  call void @show(i32 %v)
+  br label %loop
+}
+
+; IN: @never_returns %latch
+; ABSENT: load
 
 define void @stored_beside_the_call(i1 %fails, i32 %x) {
 ; UNCHANGED

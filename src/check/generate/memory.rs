@@ -5,6 +5,7 @@ use super::{Builder, pick};
 
 pub const GLOBALS: &str = r#"@g = global [32 x i8] c"0123456789abcdefghijklmnopqrstuv", align 16
 @h = global i32 7, align 4
+@own = thread_local global i64 9, align 8
 @escaped = global ptr null, align 8
 @table = constant [32 x i8] c"ZYXWVUTSRQPONMLKJIHGFEDCBA987654", align 16
 @maybe = constant [2 x ptr] [ptr null, ptr @table], align 8
@@ -136,6 +137,13 @@ impl Builder {
         for (name, room, align, percent) in [("@g", 32, 16, 30), ("@h", 4, 4, 25), ("@table", 32, 16, 10)] {
             if self.chance(percent) {
                 self.add_object(name, room, align, name != "@table");
+            }
+        }
+        if self.chance(5) {
+            // It is one object under two names.
+            for _ in 0..2 {
+                let own = self.define("call ptr @llvm.threadlocal.address.p0(ptr @own)");
+                self.addresses.push(Address { name: own, room: 8, align: 8, writable: true, object: None });
             }
         }
         if self.chance(10) {

@@ -129,6 +129,7 @@ impl Checker<'_> {
                 when(fits && a == b, a, "an `i1` and two values of one type")
             }
             Freeze => self.types().map(|[ty]| ty),
+            Phi if ty == Type::TOKEN => when(false, ty, "a type other than `token`"),
             Phi => when(types().all(|incoming| incoming == ty), ty, "values of its own type"),
             Br => when(types().all(|condition| condition == Type::I1), Type::VOID, "an `i1`"),
             Switch => {
