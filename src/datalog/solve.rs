@@ -12,7 +12,7 @@ use super::*;
 pub type Flow = ControlFlow<()>;
 const GO_ON: Flow = Flow::Continue(());
 
-pub type Row = SmallVec<[Cell; 12]>;
+pub type Row = SmallVec<[Cell; MOST_COLUMNS]>;
 
 /// The values of a rule's variables.
 #[derive(Clone, Debug)]
@@ -35,14 +35,14 @@ impl Bindings {
         }
     }
 
-    /// Which of `terms` have a value, and those values in place.
-    #[inline]
+    /// Which of the `terms` of an atom have a value, and those values in place.
+    #[inline(always)]
     pub fn pattern(&self, terms: &[Term]) -> (Mask, Row) {
-        let (mut known, mut row) = (0, Row::new());
-        for (column, &term) in terms.iter().enumerate() {
-            let cell = self.get(term);
-            known |= Mask::from(cell.is_some()) << column;
-            row.push(cell.unwrap_or(0));
+        let (mut known, mut row) = (0, Row::from_buf_and_len([0; MOST_COLUMNS], terms.len()));
+        for (column, (&term, slot)) in terms.iter().zip(&mut row).enumerate() {
+            if let Some(cell) = self.get(term) {
+                (known, *slot) = (known | 1 << column, cell);
+            }
         }
         (known, row)
     }

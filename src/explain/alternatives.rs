@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::follow::Effort;
 use super::model::{Extent, Key};
@@ -28,29 +28,33 @@ impl<'a> Alternatives<'a> {
     }
 
     /// Only a run can tell, since a rule may act through a rewrite that opens the way for another.
-    pub(super) fn try_on(&self, setting: &Setting, function: &Function, verdicts: &mut [Verdict]) {
+    pub(super) fn try_on(&self, setting: &Setting, function: &Function, effort: Effort, verdicts: &mut [Verdict]) {
         if self.each.is_empty() || verdicts.iter().all(|verdict| verdict.promoted) {
             return;
         }
-        let extents_with = |cache: &OnceLock<(RuleSet, CallGraph<'a>)>, on: &[RuleId]| -> Extents {
+        let extents_with = |cache: &OnceLock<(RuleSet, CallGraph<'a>)>, on: &[RuleId], wanted: &FxHashSet<Key>| {
             let (rules, graph) = cache.get_or_init(|| {
                 let mut rules = self.rules.clone();
                 on.iter().for_each(|&rule| rules.switch(rule, true));
                 (rules, CallGraph::new(self.functions))
             });
-            let verdicts = setting.judge(rules, graph, Effort::Outcome, function).unwrap_or_default().0;
-            verdicts.into_iter().map(|verdict| (verdict.key.clone(), verdict.extent())).collect()
+            let verdicts = setting.judge(rules, graph, Effort::Outcome, Some(wanted), function).unwrap_or_default().0;
+            verdicts.into_iter().map(|verdict| (verdict.key.clone(), verdict.extent())).collect::<Extents>()
         };
         let all: Vec<_> = self.each.iter().map(|(rule, _)| *rule).collect();
         let gains = |verdict: &Verdict, extents: &Extents| extents.get(&verdict.key) > Some(&verdict.extent());
-        let boldest = extents_with(&self.all, &all);
+        let refused = verdicts.iter().filter(|verdict| !verdict.promoted).map(|verdict| verdict.key.clone());
+        let boldest = extents_with(&self.all, &all, &refused.collect());
         let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| gains(it, &boldest)).collect();
         let name = |rule: RuleId| self.rules.program().rules[rule].name().to_owned();
-        if all.len() > 1 && !missed.is_empty() {
-            for (rule, cache) in &self.each {
-                let extents = extents_with(cache, &[*rule]);
-                missed.iter_mut().filter(|it| gains(it, &extents)).for_each(|it| it.would_fire.push(name(*rule)));
+        for (rule, cache) in self.each.iter().filter(|_| all.len() > 1) {
+            // Each run costs as much as optimising the function, so a listing makes do with the first rule.
+            missed.retain(|verdict| effort == Effort::Proof || verdict.would_fire.is_empty());
+            if missed.is_empty() {
+                break;
             }
+            let extents = extents_with(cache, &[*rule], &missed.iter().map(|verdict| verdict.key.clone()).collect());
+            missed.iter_mut().filter(|it| gains(it, &extents)).for_each(|it| it.would_fire.push(name(*rule)));
         }
         for verdict in missed.into_iter().filter(|verdict| verdict.would_fire.is_empty()) {
             verdict.would_fire = vec![all.iter().map(|&rule| name(rule)).collect::<Vec<_>>().join(",")];

@@ -16,7 +16,7 @@ use super::tree::Tree;
 use super::verdicts::{Candidate, MOST_TREES, summary};
 use super::wording::{Pieces, Speaker, sort_name};
 use super::{Setting, bytes, callees};
-use crate::datalog::{Cell, Program, Relation, RelationId};
+use crate::datalog::{Cell, Database, Program, Relation, RelationId, Tables};
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Span, Value};
 use crate::pipeline::{OPTNONE_ADVICE, Pass, Round};
@@ -34,6 +34,8 @@ pub enum Effort {
 pub struct Follower<'a> {
     setting: &'a Setting<'a>,
     effort: Effort,
+    /// If given, no other candidate is followed.
+    only: Option<&'a FxHashSet<Key>>,
     matches: Matches,
     candidates: BTreeMap<Key, Candidate>,
     pieces: Pieces,
@@ -65,13 +67,19 @@ fn alloca_key(function: &Function, alloca: Value) -> Key {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(setting: &'a Setting<'a>, effort: Effort, function: &Function) -> Option<Follower<'a>> {
+    pub fn new(
+        setting: &'a Setting<'a>,
+        effort: Effort,
+        only: Option<&'a FxHashSet<Key>>,
+        function: &Function,
+    ) -> Option<Follower<'a>> {
         let mut matches = Matches::default();
         setting.target.as_ref().inspect(|target| matches.extend(setting, function, target));
         let (candidates, pieces, expected, promoted_places) = Default::default();
         (setting.target.is_none() || !matches.is_empty()).then_some(Follower {
             setting,
             effort,
+            only,
             matches,
             candidates,
             pieces,
@@ -90,16 +98,20 @@ impl<'a> Follower<'a> {
         let pieces = std::mem::take(&mut self.pieces);
         let speaker =
             Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
+        // Compiled code keeps no derivations, so what a refusal rests on is derived again, and nothing else.
+        let tables = round.database.engine.compiled.then(|| Tables::new(program, false));
+        let traced = |tables| Database { engine: self.setting.rules.engine(), tables, ..round.database };
+        let judge = Speaker { search: Search(tables.as_ref().map_or(round.database, traced)), ..speaker };
         for (id, relation) in &program.relations {
             let Some((_, pass)) = passes_of(relation) else { continue };
             if pass.or(self.setting.options.passes.first().copied()) != Some(round.pass) {
                 continue;
             }
             if judges_allocas(program, relation) {
-                self.follow_allocas(speaker, round, id);
+                self.follow_allocas(speaker, judge, round, id);
             } else if round.rewrite != Some(PROMOTE.name) || pass.is_none() {
                 // Before mem2reg has run, the function holds slots that a rewrite only passes values through.
-                self.follow_others(speaker, round, id);
+                self.follow_others(speaker, judge, round, id);
             }
         }
         if round.rewrite == Some(SPLIT.name) {
@@ -131,7 +143,7 @@ impl<'a> Follower<'a> {
         self.pieces.extend(named.filter_map(|((whole, bytes), piece)| Some((piece, (whole, bytes?)))));
     }
 
-    fn follow_allocas(&mut self, speaker: Speaker, round: &Round, relation: RelationId) {
+    fn follow_allocas(&mut self, speaker: Speaker, judge: Speaker, round: &Round, relation: RelationId) {
         let (function, is_last) = (speaker.facts.function, round.rewrite.is_none());
         let mut variables = None;
         let mut left = BTreeMap::<_, Vec<_>>::new();
@@ -167,11 +179,11 @@ impl<'a> Follower<'a> {
         for (key, candidate) in
             self.candidates.iter_mut().filter(|(_, it)| is_last && !it.judged && it.verdict.relation == name)
         {
-            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
+            candidate.conclude(judge, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
 
-    fn follow_others(&mut self, speaker: Speaker, round: &Round, relation: RelationId) {
+    fn follow_others(&mut self, speaker: Speaker, judge: Speaker, round: &Round, relation: RelationId) {
         let (declared, is_last) = (&speaker.program().relations[relation], round.rewrite.is_none());
         let has_plan = passes_of(declared).is_some_and(|(_, pass)| pass.is_some());
         // A step inside a pass is judged whenever it is seen, since later steps take its candidates away regardless.
@@ -210,7 +222,7 @@ impl<'a> Follower<'a> {
         let open =
             self.candidates.iter_mut().filter(|(key, candidate)| !candidate.judged && key.relation == declared.name());
         for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || is_step)) {
-            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
+            candidate.conclude(judge, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
 
@@ -223,7 +235,7 @@ impl<'a> Follower<'a> {
         let is_wanted = self.setting.target.is_none()
             || header.is_some_and(|header| self.matches.has_block(header))
             || subject.is_some_and(|subject| self.matches.has_value(function, subject));
-        if !is_wanted {
+        if !is_wanted || self.only.is_some_and(|only| !only.contains(&key)) {
             return;
         }
         // A pass that runs again does not undo what it did short of promoting.

@@ -25,9 +25,11 @@ mod wording;
 use cranelift_entity::SecondaryMap;
 use miette::{Result, miette};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use alternatives::Alternatives;
 use follow::{Effort, Follower};
+use model::Key;
 pub use model::{Culprit, SourcePlace, Verdict};
 pub use page::Page;
 use places::Lines;
@@ -116,11 +118,11 @@ fn explain_functions<T: Send>(
         depth: question.depth,
     };
     let alternatives = Alternatives::new(rules, &module.functions);
-    let effort = if question.proofs { Effort::Proof } else { Effort::Reason };
+    let (effort, rules) = if question.proofs { (Effort::Proof, &traced) } else { (Effort::Reason, rules) };
     let explain_function = |function: &Function| {
-        let (mut verdicts, after) = setting.judge(&traced, &setting.graph, effort, function)?;
+        let (mut verdicts, after) = setting.judge(rules, &setting.graph, effort, None, function)?;
         if question.alternatives {
-            alternatives.try_on(&setting, function, &mut verdicts);
+            alternatives.try_on(&setting, function, effort, &mut verdicts);
         }
         let demangled = symbols::demangled(symbols::symbol(context, function));
         let mut attachments = context.global(function.global).attachments.iter();
@@ -188,9 +190,10 @@ impl Setting<'_> {
         rules: &RuleSet,
         graph: &CallGraph,
         effort: Effort,
+        only: Option<&FxHashSet<Key>>,
         function: &Function,
     ) -> Result<(Vec<Verdict>, Option<Function>), Error> {
-        let Some(mut follower) = Follower::new(self, effort, function) else { return Ok((Vec::new(), None)) };
+        let Some(mut follower) = Follower::new(self, effort, only, function) else { return Ok((Vec::new(), None)) };
         let (mut copy, mut rounds) = (function.clone(), 0);
         self.runner(rules).run_in(graph, &mut copy, &mut |round| {
             if round.number > 0 {

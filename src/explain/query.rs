@@ -79,7 +79,7 @@ fn rows(query: &Rule, database: Database, facts: &Facts) -> Result<Rows> {
     let function = symbols::symbol(facts.context, facts.function);
     let mut found = BTreeSet::new();
     let flow = database.solve(query, &query.body, &mut Bindings::new(query), &mut |bindings| {
-        found.insert(bindings.pattern(&query.head.terms).1.to_vec());
+        found.insert(query.head.terms.iter().map(|&term| bindings.get(term).unwrap_or(0)).collect::<Vec<_>>());
         if found.len() > limit { Flow::Break(()) } else { Flow::Continue(()) }
     });
     if let Some(rule) = database.runaway() {

@@ -189,6 +189,13 @@ fn queries() {
     );
 }
 
+#[test]
+fn a_query_may_have_more_columns_than_a_relation() {
+    let atoms: Vec<_> = (0..13).map(|column| format!("entry_block(block{column})")).collect();
+    let row = folder().shell(&format!("hornopt query cases.ll '{}' --function fields", atoms.join(", "))).success();
+    assert_eq!(row.split('\t').count(), 1 + atoms.len());
+}
+
 fn llvm_reads_the_remarks() {
     let folder = folder();
     folder.write("awkward.ll", AWKWARD);

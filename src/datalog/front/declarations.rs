@@ -7,9 +7,6 @@ use super::problem::Problem;
 use super::program::*;
 use super::syntax::{self, Item, Word};
 
-/// ascent keeps rows as tuples, and Rust hashes tuples of at most twelve.
-const MOST_COLUMNS: usize = 12;
-
 const RELATION_MARKS: &[&str] =
     &["input", "given", "lasting", "plan", "forbids", "verdict", "refusal", "fallback", "invariant", "hint"];
 const RULE_MARKS: &[&str] = &["rule", "optional", "hint", "profit", "speed", "unmodelled"];

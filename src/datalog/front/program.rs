@@ -14,6 +14,9 @@ pub type Cell = i64;
 /// What a flat lattice holds once it has seen two different values. Arithmetic on it gives it back.
 pub const MANY: Cell = Cell::MIN;
 
+/// ascent keeps rows as tuples, and Rust hashes tuples of at most twelve.
+pub const MOST_COLUMNS: usize = 12;
+
 /// A set of variables or of columns, one bit each.
 pub type Mask = u64;
 
