@@ -1,4 +1,4 @@
-; Each loop has a rare call that can see its location, and something else that forbids promoting around that call.
+; In each loop something can see the location, and promoting around it is forbidden.
 ; RUN: --passes licm --all-rules --verify
 target datalayout = "e-i64:64-n8:16:32:64"
 
@@ -173,4 +173,24 @@ latch:
   br i1 false, label %loop, label %exit
 exit:
   ret void
+}
+
+define i32 @locations_overlap(i16 noundef %half) {
+; UNCHANGED
+entry:
+  %word = alloca i32, align 4
+  %upper = getelementptr i8, ptr %word, i64 2
+  store i32 0, ptr %word, align 4
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %old = load i32, ptr %word, align 4
+  %new = add i32 %old, 1
+  store i32 %new, ptr %word, align 4
+  store i16 %half, ptr %upper, align 2
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %old
 }
