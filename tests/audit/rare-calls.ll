@@ -194,3 +194,22 @@ loop:
 exit:
   ret i32 %old
 }
+
+define i32 @rare_locations_overlap(i1 noundef %c) {
+; UNCHANGED
+entry:
+  %second = getelementptr i8, ptr @g, i64 1
+  br label %loop
+loop:
+  br i1 %c, label %both, label %latch
+both:
+  store i32 1, ptr @g
+  store i8 2, ptr %second
+  %word = load i32, ptr @g
+  br label %latch
+latch:
+  %seen = phi i32 [ 0, %loop ], [ %word, %both ]
+  br i1 false, label %loop, label %exit
+exit:
+  ret i32 %seen
+}
