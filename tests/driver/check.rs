@@ -56,6 +56,7 @@ fn agrees_with_lli(seed: u64) {
     let module =
         regex(r"declare i32 (@\w+\((?:[^()]|\([^()]*\))*\)).*").replace_all(&module, "define i32 $1 {\n  ret i32 3\n}");
     let module = regex(r"declare (void @\w+\(ptr\)).*").replace_all(&module, "define $1 {\n  ret void\n}");
+    let module = regex(r"call void @quit\((.*)\)\s+unreachable").replace_all(&module, "ret $1");
     let module = regex(r#" \[ "(deopt|kcfi)"\(.*?\) \]"#).replace_all(&module, "");
     let module = module.replace("define weak", "define").replace("call noalias ptr @malloc(i64 16)", "alloca i128");
     let reset = "call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @table, i64 32, i1 false)

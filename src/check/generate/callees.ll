@@ -198,6 +198,7 @@ declare i32 @anything_with(ptr)
 declare i32 @returns(ptr captures(none)) nounwind willreturn
 declare i32 @may_throw(i32) willreturn memory(none)
 declare i32 @may_hang(i32) nounwind memory(none)
+declare void @quit(i32) noreturn
 declare i32 @pure(i32) nounwind willreturn memory(none)
 declare i32 @speculatable(i32) nounwind willreturn speculatable memory(none)
 declare i32 @logs(i32) memory(inaccessiblemem: readwrite)

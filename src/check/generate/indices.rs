@@ -31,7 +31,7 @@ impl Builder {
     /// An `i32` below `count`.
     fn index_below(&mut self, count: u64) -> String {
         let [first, second] = [(); 2].map(|()| self.random.u64(..count));
-        match (self.random.u32(..14), self.loops.last()) {
+        match (self.random.u32(..15), self.loops.last()) {
             (0 | 1, Some(innermost)) if count >= 4 => innermost.counter.clone(),
             (2, _) if count >= 2 => {
                 let condition = self.condition();
@@ -65,6 +65,16 @@ impl Builder {
                 self.define(format!("call i32 @llvm.umin.i32(i32 {varying}, i32 {first})"))
             }
             (10 | 11, _) if count >= 2 => self.computed_index(count),
+            // Only the assumption shows the bound, in the blocks after it.
+            (14, _) => {
+                let (below, next) = (self.below(count), self.fresh("assumed"));
+                let index = self.define(format!("sub i32 {}, {below}", count - 1));
+                let fits = self.define(format!("icmp ult i32 {index}, {count}"));
+                self.line(format!("call void @llvm.assume(i1 {fits})"));
+                self.jump(&next);
+                self.start_block(&next);
+                index
+            }
             _ => self.below(count),
         }
     }

@@ -109,6 +109,8 @@ struct Builder {
     style: Style,
     out_used: u64,
     has_invoke: bool,
+    /// Otherwise it hands its result to a call that never returns.
+    returns: bool,
 }
 
 /// The percentage of accesses that get each decoration.
@@ -143,6 +145,7 @@ impl Builder {
             types: values::some_types(&mut random, pointer_size),
             callees: (0..random.u32(1..4)).map(|_| random.usize(..calls::CALLS.len())).collect(),
             statements_left: random.u32(3..18),
+            returns: random.u32(..100) >= 5,
             name,
             random,
             pointer_size,
@@ -182,13 +185,18 @@ impl Builder {
         format!("\ndefine i32 @{}({numbers}, {pointers}){ends}{personality} {{\nentry:\n{}}}\n", self.name, self.body)
     }
 
-    /// Looks at what is left in memory, and returns.
+    /// Looks at what is left in memory, and ends.
     fn finish(&mut self) {
         for _ in 0..self.random.u32(..3) {
             self.load();
         }
         let result = self.value(values::I32);
-        self.line(format!("ret i32 {result}"));
+        if self.returns {
+            self.line(format!("ret i32 {result}"));
+        } else {
+            self.line(format!("call void @quit(i32 {result})"));
+            self.line("unreachable");
+        }
     }
 
     /// At least one statement, unless the function is long enough already.
