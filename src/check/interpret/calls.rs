@@ -96,7 +96,11 @@ impl<'a> Machine<'a> {
         self.promises.limit(contract, objects.collect(), ObjectId(self.next_object));
         for (argument, guarantees) in arguments.iter_mut().zip(&contract.parameters) {
             let before = Word::read(argument).provenance;
-            let lent = if guarantees.by_value.is_some() { before } else { self.promises.lend(before, guarantees)? };
+            let lent = if guarantees.by_value.is_some() {
+                before
+            } else {
+                self.promises.lend(before, guarantees, contract.memory)?
+            };
             argument.iter_mut().filter(|_| lent != before).for_each(|byte| byte.provenance = lent);
         }
         Ok(())

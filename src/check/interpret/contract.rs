@@ -93,6 +93,14 @@ impl Guarantees {
         this
     }
 
+    /// What may be done through the pointer.
+    pub fn access(&self) -> Access {
+        let mut access = Access::all();
+        access.set(Access::READ, !self.never_read);
+        access.set(Access::WRITE, !self.never_written);
+        access
+    }
+
     pub fn is_in_range(&self, value: u128, bits: u32) -> bool {
         let above = |number: u128, low: u128| number.wrapping_sub(low) & mask(bits);
         self.ranges.is_empty() || self.ranges.iter().any(|&(low, high)| above(value, low) < above(high, low))

@@ -85,9 +85,7 @@ impl<'a> Machine<'a> {
             }
             let pointer = Word::read(data);
             if let Some(object) = pointer.provenance.object().filter(|_| ty.is_pointer() && pointer.is_defined()) {
-                let mut access = allowed(memory.argument);
-                access.set(Access::READ, access.contains(Access::READ) && !guarantees.never_read);
-                access.set(Access::WRITE, access.contains(Access::WRITE) && !guarantees.never_written);
+                let access = allowed(memory.argument) & guarantees.access();
                 self.object(object)?;
                 encounter.lend(pointer.provenance, access, guarantees.kept_for, guarantees.may_be_returned);
             }

@@ -72,7 +72,8 @@ struct Loan {
     number: usize,
     object: Option<ObjectId>,
     exclusive: bool,
-    read_only: bool,
+    /// What may be done through this parameter.
+    allowed: Access,
     /// What has been touched, and whether through this parameter.
     touched: Vec<(Touch, bool)>,
 }
@@ -130,14 +131,21 @@ impl Promises {
     }
 
     /// The provenance that a parameter has within the call.
-    pub fn lend(&mut self, provenance: Provenance, guarantees: &Guarantees) -> Result<Provenance> {
-        if provenance == Provenance::NONE || !(guarantees.noalias || guarantees.never_written) {
+    pub fn lend(
+        &mut self,
+        provenance: Provenance,
+        guarantees: &Guarantees,
+        effects: MemoryEffects,
+    ) -> Result<Provenance> {
+        // A limit goes by objects, so it lets through an argument whatever it allows in other memory.
+        let allowed = (effects.argument | !effects.other) & guarantees.access();
+        if provenance == Provenance::NONE || !guarantees.noalias && allowed.is_all() {
             return Ok(provenance);
         }
         self.lenders.push(provenance.loan());
         let number = Some(self.lenders.len()).filter(|&number| number < Provenance::LOANS).ok_or(Stop::OutOfFuel)?;
-        let (exclusive, read_only) = (guarantees.noalias, guarantees.never_written);
-        self.loans.push(Loan { number, object: provenance.object(), exclusive, read_only, touched: Vec::new() });
+        let exclusive = guarantees.noalias;
+        self.loans.push(Loan { number, object: provenance.object(), exclusive, allowed, touched: Vec::new() });
         Ok(provenance.with_loan(number))
     }
 
@@ -154,8 +162,8 @@ impl Promises {
             let lender = |&number: &usize| self.lenders.get(number.checked_sub(1)?).copied();
             let is_based = std::iter::successors(Some(touch.provenance.loan()), lender).any(|each| each == loan.number);
             undefined_if(
-                is_based && loan.read_only && touch.access.contains(Access::WRITE),
-                "a write to a readonly argument",
+                is_based && !loan.allowed.contains(touch.access),
+                "an access through an argument that an attribute rules out",
             )?;
             if loan.exclusive && !loan.touched.iter().any(|(earlier, _)| earlier == touch) {
                 let broken =
