@@ -21,7 +21,7 @@ define void @"</script><img id=planted src=x>: 'f'"() {
 pub fn trials() -> Vec<Trial> {
     let mut all = trials!(Trial::test, "explain":
         wording, source_lines, near_misses_get_suggestions, json_has_the_documented_keys, depth_unfolds_proofs,
-        goes_through_folders_and_past_failures, queries);
+        goes_through_folders_and_past_failures, queries, a_query_may_have_more_columns_than_a_relation);
     all.extend(trials!(llvm_trial, "explain": llvm_reads_the_remarks));
     let missing = which::which("chromium").is_err();
     all.extend(trials!(Trial::test, "explain": the_page_works).into_iter().map(|it| it.with_ignored_flag(missing)));
@@ -189,7 +189,6 @@ fn queries() {
     );
 }
 
-#[test]
 fn a_query_may_have_more_columns_than_a_relation() {
     let atoms: Vec<_> = (0..13).map(|column| format!("entry_block(block{column})")).collect();
     let row = folder().shell(&format!("hornopt query cases.ll '{}' --function fields", atoms.join(", "))).success();
