@@ -55,7 +55,7 @@ pub enum AttributeValue {
 
 bitflags::bitflags! {
     /// What may be done to some memory.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Access: u8 {
         const READ = 1;
         const WRITE = 2;

@@ -6,7 +6,7 @@ use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
 use super::program::Body;
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Global, Linkage, Type, TypeKind, Value, ValueKind};
+use crate::ir::{Access, Global, Linkage, Type, TypeKind, Value, ValueKind};
 
 const DEEPEST_CALL: u32 = 48;
 
@@ -131,7 +131,7 @@ impl<'a> Machine<'a> {
                 let id = ObjectId(self.next_object);
                 frame.allocas.push(id);
                 let copy = self.allocate("a byval copy".into(), Kind::Stack, alignment, bytes)?;
-                self.object(id)?.read_only = guarantees.never_written;
+                self.object(id)?.read_only = guarantees.denied.contains(Access::WRITE);
                 data = copy.data(data.len() as u32 * 8);
             }
             frame.set(parameter, data);

@@ -24,8 +24,8 @@ pub struct Guarantees {
     pub returned: bool,
     pub dead_on_unwind: bool,
     pub dead_on_return: bool,
-    pub never_read: bool,
-    pub never_written: bool,
+    /// What is never done through the pointer.
+    pub denied: Access,
     /// What a later call may do through a copy of the pointer that this one keeps.
     pub kept_for: Option<Access>,
     pub may_be_returned: bool,
@@ -40,7 +40,7 @@ impl Guarantees {
             (access, kept, returned) = (access & attributes.access(), kept & captures.0, returned & captures.1);
             attributes.iter().for_each(|attribute| this.add(context, &attribute.name, &attribute.value));
         }
-        (this.never_read, this.never_written) = (!access.contains(Access::READ), !access.contains(Access::WRITE));
+        this.denied = !access;
         let usable = if kept.contains(Captures::PROVENANCE) { Access::all() } else { Access::READ };
         this.kept_for = kept.contains(Captures::READ_PROVENANCE).then_some(usable);
         this.may_be_returned = returned.contains(Captures::PROVENANCE);
@@ -91,14 +91,6 @@ impl Guarantees {
             }
         }
         this
-    }
-
-    /// What may be done through the pointer.
-    pub fn access(&self) -> Access {
-        let mut access = Access::all();
-        access.set(Access::READ, !self.never_read);
-        access.set(Access::WRITE, !self.never_written);
-        access
     }
 
     pub fn is_in_range(&self, value: u128, bits: u32) -> bool {

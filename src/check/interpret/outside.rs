@@ -85,7 +85,7 @@ impl<'a> Machine<'a> {
             }
             let pointer = Word::read(data);
             if let Some(object) = pointer.provenance.object().filter(|_| ty.is_pointer() && pointer.is_defined()) {
-                let access = allowed(memory.argument) & guarantees.access();
+                let access = allowed(memory.argument) - guarantees.denied;
                 self.object(object)?;
                 encounter.lend(pointer.provenance, access, guarantees.kept_for, guarantees.may_be_returned);
             }

@@ -138,7 +138,7 @@ impl Promises {
         effects: MemoryEffects,
     ) -> Result<Provenance> {
         // A limit goes by objects, so it lets through an argument whatever it allows in other memory.
-        let allowed = (effects.argument | !effects.other) & guarantees.access();
+        let allowed = (effects.argument | !effects.other) - guarantees.denied;
         if provenance == Provenance::NONE || !guarantees.noalias && allowed.is_all() {
             return Ok(provenance);
         }
