@@ -29,6 +29,15 @@ impl Polarity {
         }
     }
 
+    fn without(self, risk: Polarity) -> Polarity {
+        match (self, risk) {
+            (Polarity::Mixed, Polarity::Permits) => Polarity::Forbids,
+            (Polarity::Mixed, Polarity::Forbids) => Polarity::Permits,
+            _ if self == risk => Polarity::Neutral,
+            _ => self,
+        }
+    }
+
     fn through(self, condition: &Condition) -> Polarity {
         match (self, &condition.kind) {
             (Polarity::Neutral | Polarity::Plans, _) | (_, ConditionKind::Holds(_)) => self,
@@ -42,13 +51,14 @@ impl Polarity {
 pub struct Polarities(SecondaryMap<RelationId, Polarity>);
 
 impl Polarities {
+    /// Follows every way from the verdicts and the plans. A mark excuses only what it speaks of: a marked condition
+    /// may hold more often, and a marked rule may fire less often.
     pub fn new(program: &Program) -> Polarities {
-        let mut found = spread(program, Polarity::Permits, |relation| relation.candidates.is_some(), bears_on_legality);
-        for (relation, &planned) in
-            spread(program, Polarity::Plans, |relation| relation.plan_key.is_some(), bears_on_legality).iter()
-        {
-            if found[relation] == Polarity::Neutral {
-                found[relation] = planned;
+        let mut found = risks(program, |relation| relation.candidates.is_some() || relation.plan_key.is_some());
+        let decisive = risks(program, |relation| relation.candidates.is_some());
+        for (relation, polarity) in found.iter_mut() {
+            if *polarity == Polarity::Mixed && decisive[relation] == Polarity::Neutral {
+                *polarity = Polarity::Plans;
             }
         }
         Polarities(found)
@@ -76,6 +86,37 @@ fn bears_on_legality(marks: &Marks) -> bool {
     !marks.has("profit") && !marks.has("speed")
 }
 
+/// For each relation that the `roots` rest on, whether more rows are a risk (`Permits`), or fewer (`Forbids`), or both.
+fn risks(program: &Program, root: fn(&Relation) -> bool) -> SecondaryMap<RelationId, Polarity> {
+    let mut found = SecondaryMap::<_, Polarity>::new();
+    let roots = program.relations.iter().filter(|(_, relation)| root(relation));
+    let mut pending: Vec<_> = roots.map(|(id, _)| (id, Polarity::Mixed)).collect();
+    while let Some((id, polarity)) = pending.pop() {
+        let (relation, marks) = (&program.relations[id], &program.relations[id].header.marks);
+        let polarity = match relation.kind {
+            _ if polarity == Polarity::Neutral || !bears_on_legality(marks) => continue,
+            _ if relation.candidates.is_some() || marks.has("permits") => Polarity::Permits,
+            _ if marks.has("forbids") => Polarity::Forbids,
+            Kind::Lattice(_) => Polarity::Mixed,
+            _ => polarity,
+        };
+        let joined = found[id].join(polarity);
+        if std::mem::replace(&mut found[id], joined) == joined {
+            continue;
+        }
+        for rule in relation.rules.iter().map(|&rule| &program.rules[rule]) {
+            let of_rule =
+                if bears_on_legality(&rule.header.marks) { joined } else { joined.without(Polarity::Forbids) };
+            for condition in &rule.body {
+                let excused = if bears_on_legality(&condition.marks) { Polarity::Neutral } else { Polarity::Permits };
+                pending
+                    .extend(condition.atom().map(|atom| (atom.relation, of_rule.without(excused).through(condition))));
+            }
+        }
+    }
+    found
+}
+
 /// Carries `start` from the `roots` down to all that they read.
 fn spread(
     program: &Program,
@@ -84,7 +125,7 @@ fn spread(
     follows: fn(&Marks) -> bool,
 ) -> SecondaryMap<RelationId, Polarity> {
     let mut found = SecondaryMap::<_, Polarity>::new();
-    let roots = program.relations.iter().filter(|(_, relation)| root(relation));
+    let roots = program.relations.iter().filter(|(_, relation)| root(relation) && follows(&relation.header.marks));
     let forbids = |relation: &Relation| start == Polarity::Permits && relation.header.marks.has("forbids");
     let mut pending: Vec<_> = roots.map(|(id, it)| (id, if forbids(it) { Polarity::Forbids } else { start })).collect();
     while let Some((relation, polarity)) = pending.pop() {

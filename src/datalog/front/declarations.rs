@@ -7,8 +7,20 @@ use super::problem::Problem;
 use super::program::*;
 use super::syntax::{self, Item, Word};
 
-const RELATION_MARKS: &[&str] =
-    &["input", "given", "lasting", "plan", "forbids", "verdict", "refusal", "fallback", "invariant", "hint"];
+const RELATION_MARKS: &[&str] = &[
+    "input",
+    "given",
+    "lasting",
+    "plan",
+    "permits",
+    "forbids",
+    "verdict",
+    "refusal",
+    "fallback",
+    "invariant",
+    "hint",
+    "profit",
+];
 const RULE_MARKS: &[&str] = &["rule", "optional", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 
