@@ -31,6 +31,16 @@ impl Facts<'_> {
         tags
     }
 
+    pub(super) fn bundle_operands(&self, call: Value) -> impl Iterator<Item = (Name, usize, usize)> {
+        let bundles = self.function.call(call).map_or(&[][..], |call| &call.bundles);
+        let mut until = if bundles.is_empty() { 0 } else { self.function.call_arguments(call).len() };
+        bundles.iter().map(move |bundle| {
+            let first = until;
+            until += bundle.length as usize;
+            (self.names.name(self.context.symbol_text(bundle.tag)), first, until)
+        })
+    }
+
     /// One part of the signatures of a call and of its callee. A callee of another type promises nothing.
     fn of_call(&self, call: Value, part: impl Fn(&Signature) -> AttributeSet) -> impl Iterator<Item = Attributes<'_>> {
         let site = self.function.call(call);
@@ -136,6 +146,8 @@ impl Facts<'_> {
                 (global.constant, "constant"),
                 (global.initializer.is_some(), "defined"),
                 (global.thread_local, "thread_local"),
+                (global.dso_local, "dso_local"),
+                (global.clauses.iter().any(|&clause| self.context.attributes(clause).has("comdat")), "comdat"),
             ]
         });
         properties.filter(|property| property.0).map(|property| self.names.name(property.1))

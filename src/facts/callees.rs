@@ -40,6 +40,10 @@ impl<'a> Facts<'a> {
         self.function.as_global(value)
     }
 
+    pub(super) fn global_name(&self, global: Global) -> Option<Name> {
+        Some(self.names.of_global(self.context, global))
+    }
+
     pub(super) fn parameter(&self) -> impl Iterator<Item = (usize, Value)> {
         self.function.arguments().iter().copied().enumerate()
     }
@@ -58,7 +62,12 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn module_flag(&self, name: Name) -> Option<i64> {
-        self.names.module_flags(self.context).iter().find(|flag| flag.0 == name).map(|flag| flag.1)
+        let name = self.names.text(name);
+        let number = |flag| match &self.context.node(flag).operands[..] {
+            [_, key, value] if key.string() == Some(&name) => value.int()?.try_into().ok(),
+            _ => None,
+        };
+        self.module_metadata(self.names.word(Word::ModuleFlags)).find_map(number)
     }
 
     pub(super) fn tested_claim(&self) -> Option<(Name, usize)> {

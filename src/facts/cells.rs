@@ -113,3 +113,10 @@ impl<A: Encode, B: Encode> Row<2> for (A, B) {
         [self.0.encode(), self.1.encode()]
     }
 }
+
+impl<A: Encode, B: Encode, C: Encode> Row<3> for (A, B, C) {
+    #[inline(always)]
+    fn cells(self) -> [Cell; 3] {
+        [self.0.encode(), self.1.encode(), self.2.encode()]
+    }
+}

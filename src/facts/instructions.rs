@@ -76,7 +76,11 @@ impl Facts<'_> {
 
     pub(super) fn has_flag(&self, inst: Value, flag: Name) -> bool {
         let flags = self.function.flags(inst);
-        let named = |word: &str| Flags::from_keyword(word).or((word == "musttail").then_some(Flags::MUSTTAIL));
+        let named = |word: &str| match word {
+            "musttail" => Some(Flags::MUSTTAIL),
+            "cleanup" => Some(Flags::CLEANUP),
+            _ => Flags::from_keyword(word),
+        };
         !flags.is_empty() && named(&self.names.text(flag)).is_some_and(|flag| flags.contains(flag))
     }
 

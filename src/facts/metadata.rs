@@ -1,7 +1,7 @@
 //! The inputs of `rules/inputs/metadata.dl`.
 
 use super::{Facts, Name};
-use crate::ir::{Details, Metadata, Value};
+use crate::ir::{Block, Details, Metadata, Value};
 
 impl Facts<'_> {
     pub(super) fn attachment(&self, inst: Value, kind: Name) -> Option<Metadata> {
@@ -17,6 +17,23 @@ impl Facts<'_> {
             Details::Metadata(operand) => operand.node(),
             _ => None,
         }
+    }
+
+    pub(super) fn module_metadata(&self, name: Name) -> impl Iterator<Item = Metadata> {
+        let lists = self.names.named_metadata(self.context).iter().filter(move |list| list.0 == name);
+        lists.flat_map(|list| self.context.node(list.1).nodes())
+    }
+
+    pub(super) fn variable_in_memory(&self, address: Value) -> impl Iterator<Item = (Value, Block)> {
+        let records = self.variables.get_or_init(|| {
+            let address = |record| Some((self.function.variable_address(self.context, record)?, record));
+            let mut records: Vec<_> = self.function.all_instructions().filter_map(address).collect();
+            records.sort_unstable();
+            records
+        });
+        let first = records.partition_point(|record| record.0 < address);
+        let records = records[first..].iter().take_while(move |record| record.0 == address);
+        records.filter_map(|&(_, record)| Some((record, self.function.block_of(record)?)))
     }
 
     pub(super) fn node_child(&self, node: Metadata) -> impl Iterator<Item = (usize, Metadata)> {

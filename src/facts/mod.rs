@@ -13,6 +13,7 @@ mod instructions;
 mod memory;
 mod metadata;
 mod names;
+mod target;
 mod types;
 
 use std::cell::OnceCell;
@@ -24,7 +25,7 @@ pub use engines::SHUFFLE;
 use index::{Order, Uses};
 pub use names::{Name, Names};
 
-use crate::ir::{Context, Function, MemoryForm};
+use crate::ir::{Context, Function, MemoryForm, Value};
 
 /// One function, as the rules see it until it next changes.
 pub struct Facts<'a> {
@@ -37,12 +38,14 @@ pub struct Facts<'a> {
     order: OnceCell<Order>,
     users: OnceCell<Uses>,
     block_order: OnceCell<blocks::BlockOrder>,
+    /// Each address that a source variable lives at, with the debug record that says so. It is sorted.
+    variables: OnceCell<Vec<(Value, Value)>>,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(context: &'a Context, function: &'a Function, names: &'a Names<'a>, pass: &'a str) -> Self {
-        let (order, users, block_order) = Default::default();
-        Facts { context, function, names, pass, memory: None, callees: None, order, users, block_order }
+        let (order, users, block_order, variables) = Default::default();
+        Facts { context, function, names, pass, memory: None, callees: None, order, users, block_order, variables }
     }
 
     /// Lets the rules update `memory`. Otherwise they build MemorySSA from nothing, if they need it.

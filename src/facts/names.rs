@@ -6,7 +6,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use indexmap::IndexSet;
 
 use crate::datalog::Program;
-use crate::ir::{Context, Global, ItemKind, Opcode, TypeKind};
+use crate::ir::{Context, Global, Item, ItemKind, Metadata, Opcode, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(u32);
@@ -30,7 +30,7 @@ words! {
     Pointer = "pointer", Vector = "vector", ScalableVector = "scalable vector", Struct = "struct", Array = "array",
     Void = "void", Read = "read", Write = "write", Inaccessible = "inaccessible", Errno = "errno", Result = "result",
     Provenance = "provenance", ReadProvenance = "read_provenance", Address = "address",
-    Effects = "effects", Exits = "exits", Captures = "captures",
+    Effects = "effects", Exits = "exits", Captures = "captures", ModuleFlags = "llvm.module.flags",
 }
 
 /// The words in the header of a function's definition.
@@ -47,8 +47,9 @@ pub struct Names<'a> {
     words: Vec<Name>,
     opcodes: Vec<OnceLock<Name>>,
     intrinsics: Vec<OnceLock<Option<Name>>>,
+    globals: Vec<OnceLock<Name>>,
     headers: Vec<OnceLock<Box<Header>>>,
-    module_flags: OnceLock<Vec<(Name, i64)>>,
+    named_metadata: OnceLock<Vec<(Name, Metadata)>>,
 }
 
 impl<'a> Names<'a> {
@@ -61,9 +62,10 @@ impl<'a> Names<'a> {
             others: Mutex::default(),
             words: Vec::new(),
             opcodes,
+            globals: vec![OnceLock::new(); intrinsics.len()],
             intrinsics,
             headers,
-            module_flags: OnceLock::new(),
+            named_metadata: OnceLock::new(),
         };
         names.words = WORDS.iter().map(|word| names.name(word)).collect();
         names
@@ -114,21 +116,22 @@ impl<'a> Names<'a> {
         Some(self.headers.get(function.index())?.get_or_init(read))
     }
 
-    /// The module's flags that are numbers.
-    pub(super) fn module_flags(&self, context: &Context) -> &[(Name, i64)] {
-        self.module_flags.get_or_init(|| {
-            let lists = context.items.iter().filter_map(|item| match item.kind {
-                ItemKind::NamedNode(list) => {
-                    context.source.slice(item.span).starts_with(b"!llvm.module.flags").then_some(list)
-                }
-                _ => None,
-            });
-            let flag = |flag| match &context.node(flag).operands[..] {
-                [_, name, value] => Some((self.name(name.string()?), value.int()?.try_into().ok()?)),
-                _ => None,
+    /// The lists of nodes that the module names, such as `llvm.module.flags`.
+    pub(super) fn named_metadata(&self, context: &Context) -> &[(Name, Metadata)] {
+        self.named_metadata.get_or_init(|| {
+            let named = |item: &Item| {
+                let ItemKind::NamedNode(list) = item.kind else { return None };
+                let name = context.source.slice(item.span).split(|byte| b"= \t".contains(byte)).next()?;
+                Some((self.name(str::from_utf8(name.get(1..)?).ok()?), list))
             };
-            lists.flat_map(|list| context.node(list).nodes()).filter_map(flag).collect()
+            context.items.iter().filter_map(named).collect()
         })
+    }
+
+    #[inline]
+    pub(super) fn of_global(&self, context: &Context, global: Global) -> Name {
+        let find = || self.name(&context.global(global).name);
+        self.globals.get(global.index()).map_or_else(find, |known| *known.get_or_init(find))
     }
 
     #[inline]

@@ -41,6 +41,10 @@ impl Facts<'_> {
         }
     }
 
+    pub(super) fn float_format(&self, ty: Type) -> Option<Name> {
+        ty.float_kind().map(|kind| self.names.name(kind.keyword()))
+    }
+
     pub(super) fn leaf_count(&self, ty: Type) -> Option<u64> {
         Some(self.sum_over_leaves(ty, &|_| 1, &mut FxHashMap::default()))
     }

@@ -51,6 +51,8 @@ pub struct Context {
     pub dialect: Dialect,
     /// `None` if the input names a target whose layout is not known. Then no type has a size.
     pub data_layout: Option<DataLayout>,
+    /// The target triple, which is empty if the input has none.
+    pub triple: String,
     /// What the user should hear about the input, one line each.
     pub notes: Vec<String>,
     /// The initializers of variables, and the targets of aliases.
@@ -75,6 +77,7 @@ impl Context {
             decode_node,
             dialect: Dialect::default(),
             data_layout: Some(DataLayout::default()),
+            triple: String::new(),
             notes: Vec::new(),
             initializers: Values::default(),
             items: Vec::new(),

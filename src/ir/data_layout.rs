@@ -141,6 +141,10 @@ impl DataLayout {
         self.pointer(address_space).index_bits
     }
 
+    pub fn has_non_integral_space(&self) -> bool {
+        !self.non_integral.is_empty()
+    }
+
     pub fn is_non_integral(&self, address_space: u32) -> bool {
         self.non_integral.contains(&address_space)
     }

@@ -1,6 +1,6 @@
 //! Debug records, and the metadata that rewriting them needs.
 
-use super::{Context, Metadata, MetadataOperand, Node};
+use super::{Context, Metadata, MetadataOperand, Node, Value, Values};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DebugKind {
@@ -56,6 +56,20 @@ impl DebugRecord {
     pub fn new(kind: DebugKind, variable: Metadata, expression: Metadata) -> Self {
         let (location, expression) = (LocationForm::Single, Some(expression));
         Self { kind, location, variable, expression, assign_id: None, address: None, address_expression: None }
+    }
+}
+
+impl Values {
+    /// The address at which `record` says that its variable lives, by a declaration or by a value that is loaded.
+    pub fn variable_address(&self, context: &Context, record: Value) -> Option<Value> {
+        let details = self.debug_record(record).filter(|details| details.location == LocationForm::Single)?;
+        let loads = |expression| context.node(expression).operands.iter().any(|it| it.text() == Some("DW_OP_deref"));
+        let is_address = match details.kind {
+            DebugKind::Declare => true,
+            DebugKind::Value => details.expression.is_some_and(loads),
+            _ => false,
+        };
+        self.operands(record).first().copied().filter(|_| is_address)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Keeps source variables visible in a debugger when their allocas are split or promoted.
+//! Keeps source variables visible in a debugger when the memory that they live in is split, promoted or out of date.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,28 +7,30 @@ use crate::ir::{Context, DebugKind, DebugRecord, ExpressionOperation, Function, 
 use crate::ir::{Opcode, Position, Symbol, Value};
 
 const FRAGMENT: &str = "DW_OP_LLVM_fragment";
+const DEREF: &str = "DW_OP_deref";
+const PLUS: &str = "DW_OP_plus_uconst";
 
-/// A source variable, or a fragment of one, that lives in an alloca.
-struct Home {
+/// A source variable, or a fragment of one, that lives in memory.
+pub struct Home {
     record: Value,
     variable: Metadata,
     /// The location of the records that give its values: line 0, in the variable's scope.
     value_location: Option<Metadata>,
-    /// How the alloca's address leads to the variable, and which fragment that is.
-    expression: Metadata,
-    shape: Shape,
-    /// The variable's bits that live here: where they start, and how many, if that is known.
-    fragment: (u64, Option<u64>),
+    /// How many bytes into its object the variable starts, or what leads to it.
+    offset: u64,
+    /// What leads from that address to the variable. Most variables are simply there.
+    steps: Vec<ExpressionOperation>,
+    /// The bits of the variable that live here, unless all do: where they start, and how many they are.
+    pub fragment: Option<(u64, u64)>,
     variable_bits: Option<u64>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    /// The variable starts so many bytes into the alloca.
-    At(u64),
-    /// The alloca holds the variable's address.
-    Indirect,
-    Other,
+/// Some bytes of an object, which have moved to an alloca of their own.
+#[derive(Clone, Copy)]
+pub struct MovedBytes {
+    pub alloca: Value,
+    pub from: u64,
+    pub until: u64,
 }
 
 /// The variables of some allocas that are about to go.
@@ -39,7 +41,7 @@ impl Variables {
     pub fn take(editor: &mut Editor, allocas: &[Value]) -> Variables {
         let (context, function) = (editor.context, &mut *editor.function);
         let mut homes: FxHashMap<_, Vec<Home>> = FxHashMap::default();
-        let mut tracked = FxHashSet::default();
+        let (mut tracked, mut seen) = (FxHashSet::default(), FxHashSet::default());
         let mut assignments = Vec::new();
         let records: Vec<_> =
             function.all_values().filter(|&value| function.opcode(value) == Opcode::DebugRecord).collect();
@@ -47,34 +49,28 @@ impl Variables {
             let Some(details) = function.debug_record(record).filter(|_| function.block_of(record).is_some()) else {
                 continue;
             };
+            let is_assignment = details.kind == DebugKind::Assign;
             let address = function.operands(record).last().copied().filter(|last| allocas.binary_search(last).is_ok());
-            let through_memory = |expression| first_operation(context, expression) == Some("DW_OP_deref");
-            match (details.kind, address) {
-                (DebugKind::Declare, Some(alloca)) => {
-                    homes.entry(alloca).or_default().extend(Home::new(context, function, record))
-                }
-                // The assignment that is linked to the alloca itself does the job of a declare.
-                (DebugKind::Assign, Some(alloca))
-                    if details.assign_id == function.attachment(alloca, context.symbol("DIAssignID")) =>
-                {
-                    tracked.insert(identity(context, function, record));
-                    homes.entry(alloca).or_default().extend(Home::new(context, function, record));
-                }
-                (DebugKind::Value, Some(_)) if details.expression.is_some_and(through_memory) => {}
-                (DebugKind::Assign, _) => {
-                    assignments.push(record);
-                    continue;
-                }
-                _ => continue,
-            }
+            // The assignment that is linked to the alloca itself does the job of a declare.
+            let is_home = |&alloca: &Value| match is_assignment {
+                true => details.assign_id == function.attachment(alloca, context.symbol("DIAssignID")),
+                false => function.variable_address(context, record).is_some(),
+            };
+            let Some(alloca) = address.filter(is_home) else {
+                assignments.extend(is_assignment.then_some(record));
+                continue;
+            };
+            tracked.extend(is_assignment.then(|| identity(context, function, record)));
+            let home = Home::new(context, function, record);
+            // A variable that is described by values has such a record after each place where it was not in memory.
+            let is_new = |home: &Home| seen.insert((alloca, identity(context, function, record), home.fragment));
+            homes.entry(alloca).or_default().extend(home.filter(is_new));
             function.remove(record);
         }
         // The stores will describe these variables from now on.
         assignments.retain(|&record| !tracked.is_empty() && tracked.contains(&identity(context, function, record)));
         assignments.into_iter().for_each(|record| function.remove(record));
-        homes
-            .values_mut()
-            .for_each(|homes| homes.sort_by_key(|home| if let Shape::At(offset) = home.shape { offset } else { 0 }));
+        homes.values_mut().for_each(|homes| homes.sort_by_key(|home| home.offset));
         Variables(homes)
     }
 
@@ -88,85 +84,145 @@ impl Variables {
 
     /// Says, before `place`, that the variables of `alloca` now have `value`.
     pub fn describe(&self, editor: &mut Editor, alloca: Value, value: Value, place: Value) {
-        let ty = editor.function.ty(value);
-        for home in self.0.get(&alloca).into_iter().flatten() {
-            let bits = editor.context.minimum_layout(ty).map(|layout| 8 * layout.alloc_size);
-            let covers = bits.zip(home.fragment.1).is_none_or(|(bits, wanted)| bits >= wanted);
-            let known = home.shape == Shape::Indirect || (home.shape == Shape::At(0) && covers);
-            let shown = if known { value } else { editor.function.const_poison(ty) };
-            let mut builder = editor.before(place);
-            builder.location = home.value_location;
-            builder.debug_record(DebugRecord::new(DebugKind::Value, home.variable, home.expression), &[shown]);
-        }
+        self.0.get(&alloca).into_iter().flatten().for_each(|home| home.describe(editor, value, place));
     }
 
-    /// Declares the variables of `alloca` anew in its `pieces`: new allocas, in order, with the bytes that each took.
-    pub fn distribute(&self, editor: &mut Editor, alloca: Value, pieces: &[(Value, u64, u64)]) {
+    /// Declares the variables of `alloca` anew in its `pieces`, which are in order.
+    pub fn distribute(&self, editor: &mut Editor, alloca: Value, pieces: &[MovedBytes]) {
         for home in self.0.get(&alloca).into_iter().flatten() {
-            let start = if let Shape::At(offset) = home.shape { offset } else { 0 };
-            let end = home.fragment.1.map_or(u64::MAX, |bits| start.saturating_add(bits.div_ceil(8)));
-            let first = pieces.partition_point(|piece| piece.2 <= start);
-            for &(piece, from, until) in pieces[first..].iter().take_while(|piece| piece.1 < end) {
-                let expression = match home.shape {
-                    Shape::At(_) => home.part(editor.context, start, (from, until)),
-                    _ if from == 0 => home.expression,
-                    _ => break,
-                };
-                let record = DebugRecord::new(DebugKind::Declare, home.variable, expression);
-                editor.at(Position::After(piece), home.record).debug_record(record, &[piece]);
-            }
+            let first = pieces.partition_point(|piece| piece.until <= home.offset);
+            let end = home.end(editor.context);
+            pieces[first..]
+                .iter()
+                .take_while(|piece| piece.from < end)
+                .for_each(|&piece| home.declare_in(editor, piece));
         }
     }
 }
 
 impl Home {
-    fn new(context: &Context, function: &Function, record: Value) -> Option<Home> {
+    /// What a record that gives the address of a variable says.
+    pub fn new(context: &Context, function: &Function, record: Value) -> Option<Home> {
         let details = function.debug_record(record)?;
-        let mut expression = details.expression?;
-        let mut operations = context.expression_operations(expression);
-        if let Some(address) = details.address_expression {
-            operations.retain(|operation| operation.name == FRAGMENT);
-            operations.splice(..0, context.expression_operations(address));
-            expression = context.add_expression(&operations);
+        let mut steps = context.expression_operations(details.expression?);
+        let fragment = match steps.pop_if(|last| last.name == FRAGMENT) {
+            Some(fragment) => Some((fragment.argument(0)?, fragment.argument(1)?)),
+            None => None,
+        };
+        match details.address_expression {
+            Some(address) => steps = context.expression_operations(address),
+            // A value that is loaded last of all is what lives at the address before.
+            None if details.kind == DebugKind::Value => _ = steps.pop_if(|last| last.name == DEREF)?,
+            None => {}
         }
-        let variable_bits = context.variable_bits(details.variable);
-        let fragment = match operations.pop_if(|last| last.name == FRAGMENT) {
-            Some(fragment) => (fragment.argument(0)?, fragment.argument(1)),
-            None => (0, variable_bits),
-        };
-        let shape = match &operations[..] {
-            [] => Shape::At(0),
-            [only] if only.name == "DW_OP_plus_uconst" => Shape::At(only.argument(0)?),
-            [only] if only.name == "DW_OP_deref" => Shape::Indirect,
-            _ => Shape::Other,
-        };
-        let value_location = function.attachment(record, Symbol::DBG).map(|at| context.line_zero_location(at));
-        Some(Home { record, variable: details.variable, value_location, expression, shape, fragment, variable_bits })
+        let offsets: Vec<_> = steps.iter().map_while(|step| step.argument(0).filter(|_| step.name == PLUS)).collect();
+        steps.drain(..offsets.len());
+        Some(Home {
+            record,
+            variable: details.variable,
+            value_location: function.attachment(record, Symbol::DBG).map(|at| context.line_zero_location(at)),
+            offset: offsets.into_iter().fold(0, u64::saturating_add),
+            steps,
+            fragment,
+            variable_bits: context.variable_bits(details.variable),
+        })
     }
 
-    /// The expression for the part of the variable, which starts at byte `start`, that lies in some bytes.
-    fn part(&self, context: &Context, start: u64, (from, until): (u64, u64)) -> Metadata {
-        let mut operations = Vec::new();
-        if from < start {
-            operations.push(ExpressionOperation::new("DW_OP_plus_uconst", &[start - from]));
-        }
-        let skipped = from.saturating_sub(start).saturating_mul(8);
-        let bits = (until - start).saturating_mul(8).min(self.fragment.1.unwrap_or(u64::MAX)) - skipped;
-        let offset = self.fragment.0.saturating_add(skipped);
-        // A fragment that is the whole variable is invalid.
-        if offset != 0 || Some(bits) != self.variable_bits {
-            operations.push(ExpressionOperation::new(FRAGMENT, &[offset, bits]));
-        }
-        context.add_expression(&operations)
+    /// How many bits of the variable live here, if that is known.
+    fn bits(&self) -> Option<u64> {
+        self.fragment.map(|fragment| fragment.1).or(self.variable_bits)
     }
-}
 
-fn first_operation(context: &Context, expression: Metadata) -> Option<&str> {
-    context.node(expression).operands.first()?.text()
+    /// Where the bytes that a debugger reads in the object end. After a step that is not understood, that is unknown.
+    fn end(&self, context: &Context) -> u64 {
+        let bits = match self.steps.first() {
+            None => self.bits(),
+            Some(step) if step.name == DEREF => context.data_layout.as_ref().map(|it| it.pointer_bits(0).into()),
+            Some(step) if step.name.starts_with("DW_OP_LLVM_extract_bits") => {
+                step.argument(0).zip(step.argument(1)).map(|(start, bits)| start.saturating_add(bits))
+            }
+            Some(_) => None,
+        };
+        bits.map_or(u64::MAX, |bits| self.offset.saturating_add(bits.div_ceil(8)))
+    }
+
+    pub fn overlaps(&self, context: &Context, bytes: MovedBytes) -> bool {
+        self.offset < bytes.until && bytes.from < self.end(context)
+    }
+
+    fn expression(context: &Context, offset: u64, steps: &[ExpressionOperation], part: Option<(u64, u64)>) -> Metadata {
+        let start = (offset != 0).then(|| ExpressionOperation::new(PLUS, &[offset]));
+        let fragment = part.map(|(start, bits)| ExpressionOperation::new(FRAGMENT, &[start, bits]));
+        context.add_expression(&start.into_iter().chain(steps.iter().cloned()).chain(fragment).collect::<Vec<_>>())
+    }
+
+    fn add_value(&self, editor: &mut Editor, place: Value, value: Value, offset: u64, steps: &[ExpressionOperation]) {
+        let expression = Home::expression(editor.context, offset, steps, self.fragment);
+        let mut builder = editor.before(place);
+        builder.location = self.value_location;
+        builder.debug_record(DebugRecord::new(DebugKind::Value, self.variable, expression), &[value]);
+    }
+
+    /// Says, before `place`, that the variable's object now holds `value`.
+    fn describe(&self, editor: &mut Editor, value: Value, place: Value) {
+        let (context, ty) = (editor.context, editor.function.ty(value));
+        let big_endian = context.data_layout.as_ref().is_some_and(|layout| layout.big_endian);
+        let bits = context.minimum_layout(ty).map(|layout| 8 * layout.alloc_size);
+        // A debugger reads the low bits of a wider value.
+        let covers = bits.zip(self.bits()).is_none_or(|(bits, wanted)| bits == wanted || bits > wanted && !big_endian);
+        let known = match &self.steps[..] {
+            [] => covers,
+            [only] => only.name == DEREF,
+            _ => false,
+        };
+        if known && self.offset == 0 {
+            self.add_value(editor, place, value, 0, &self.steps);
+        } else {
+            self.hide(editor, place, value);
+        }
+    }
+
+    /// Says, before `place`, that the variable is unavailable. `like` gives the record its type.
+    pub fn hide(&self, editor: &mut Editor, place: Value, like: Value) {
+        let ty = editor.function.ty(like);
+        let poison = editor.function.const_poison(ty);
+        self.add_value(editor, place, poison, 0, &[]);
+    }
+
+    /// Says, before `place`, that the variable is in its memory until another record says otherwise.
+    pub fn show_in_memory(&self, editor: &mut Editor, place: Value) {
+        let steps = [&self.steps[..], &[ExpressionOperation::new(DEREF, &[])]].concat();
+        let address = editor.function.operands(self.record)[0];
+        self.add_value(editor, place, address, self.offset, &steps);
+    }
+
+    /// Declares the part of the variable that lies in `piece`. What is reached by steps must lie there whole.
+    pub fn declare_in(&self, editor: &mut Editor, piece: MovedBytes) {
+        let context = editor.context;
+        let part = if self.steps.is_empty() {
+            let skipped = piece.from.saturating_sub(self.offset).saturating_mul(8);
+            let bits = (piece.until - self.offset).saturating_mul(8).min(self.bits().unwrap_or(u64::MAX)) - skipped;
+            let start = self.fragment.map_or(0, |fragment| fragment.0).saturating_add(skipped);
+            // A fragment that is the whole variable is invalid.
+            (start != 0 || Some(bits) != self.variable_bits).then_some((start, bits))
+        } else if piece.from <= self.offset && self.end(context) <= piece.until {
+            self.fragment
+        } else {
+            return;
+        };
+        let expression = Home::expression(context, self.offset.saturating_sub(piece.from), &self.steps, part);
+        let record = DebugRecord::new(DebugKind::Declare, self.variable, expression);
+        editor.at(Position::After(piece.alloca), self.record).debug_record(record, &[piece.alloca]);
+    }
+
+    /// Whether a register that holds `bytes` can show all that they hold of the variable.
+    pub fn fits_register(&self, bytes: MovedBytes) -> bool {
+        self.steps.is_empty() && self.offset <= bytes.from
+    }
 }
 
 /// A variable, and the call that it was inlined into.
-fn identity(context: &Context, function: &Function, record: Value) -> (Option<Metadata>, Option<Metadata>) {
+pub fn identity(context: &Context, function: &Function, record: Value) -> (Option<Metadata>, Option<Metadata>) {
     let inlined_at = function.attachment(record, Symbol::DBG).and_then(|at| context.node_field(at, "inlinedAt"));
     (function.debug_record(record).map(|details| details.variable), inlined_at)
 }

@@ -5,7 +5,7 @@ use cranelift_entity::packed_option::PackedOption;
 
 use super::plans::Planned;
 use super::{Malformed, Promises};
-use crate::ir::{Block, Builder, Context, Function, Name, Opcode, Position, Value, ValueKind};
+use crate::ir::{Block, Builder, Context, Flags, Function, Name, Opcode, Position, Value, ValueKind};
 
 pub struct Editor<'a> {
     pub context: &'a Context,
@@ -48,6 +48,18 @@ impl<'a> Editor<'a> {
         let head = self.function.block_of(first).or_lacks("an instruction")?;
         let tail = self.function.split_block(self.context, first, name);
         self.function.remove(self.function.terminator(head).or_lacks("a terminator")?);
+        // A static alloca would become a dynamic one in any other block.
+        if head == self.function.entry_block() {
+            let function = &*self.function;
+            let is_static = |&value: &Value| {
+                function.opcode(value) == Opcode::Alloca
+                    && function.is_constant(function.operands(value)[0])
+                    && !function.flags(value).contains(Flags::INALLOCA)
+            };
+            for alloca in function.instructions(tail).filter(is_static).collect::<Vec<_>>() {
+                self.function.move_to(alloca, Position::End(head));
+            }
+        }
         Ok((head, tail))
     }
 

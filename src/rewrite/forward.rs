@@ -18,6 +18,7 @@ pub const FORWARD: Rewrite = Rewrite {
             for &(first, alloca, _, ty) in &fields {
                 let pointer = editor.function.ty(alloca);
                 let shadow = editor.before(alloca).alloca(ty, pointer, 1);
+                editor.take_over(shadow, alloca);
                 editor.name_after(shadow, alloca, ".shadow");
                 shadows.insert(first, (shadow, ty));
             }

@@ -17,7 +17,7 @@ pub const LEND: Rewrite = Rewrite {
             let mut stand_ins = FxHashMap::default();
             for &(alloca, size) in &allocas {
                 let stand_in = editor.before(alloca).clone_instruction(alloca);
-                editor.function.set_attachments(stand_in, &[]);
+                editor.take_over(stand_in, alloca);
                 editor.name_after(stand_in, alloca, ".lent");
                 stand_ins.insert(alloca, (stand_in, editor.function.const_int(Type::I64, size)));
             }

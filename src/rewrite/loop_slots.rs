@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::addresses::offset_address;
 use super::edges::{isolate_edges, places_after};
 use super::plans::Planned;
+use super::stale::StaleVariables;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Block, Flags, Instruction, Opcode, Position, Symbol, Type, Value};
 
@@ -21,13 +22,16 @@ pub const PROMOTE_IN_LOOPS: Rewrite = Rewrite {
             slots,
             loaded: plans.rows("starts_with_load")?,
             tagged: plans.rows("keeps_type_tag")?,
+            tagged_loads: plans.rows("start_keeps_type_tag")?,
             addresses: plans.rows("new_address")?,
             flagged: plans.rows("flagged")?,
             spills: plans.rows("spilled_at")?,
             members: plans.rows("moves_to_slot")?,
             exits: plans.rows("written_back")?,
+            repeated: plans.rows("stored_again")?,
         };
-        edit(move |editor| promotions.apply(editor))
+        let variables = StaleVariables::read(plans)?;
+        edit(move |editor| promotions.apply(editor, variables))
     },
 };
 
@@ -36,11 +40,13 @@ struct Promotions {
     slots: Vec<(Block, Value, Block, Value)>,
     loaded: Vec<Location>,
     tagged: Vec<Location>,
+    tagged_loads: Vec<Location>,
     addresses: Vec<(Block, Value, Value, i64, u64)>,
     flagged: Vec<(Block, Value, u32)>,
     spills: Vec<(Value, Block, Value, u32)>,
     members: Vec<(Value, Block, Value, u32)>,
     exits: Vec<(Block, Block, Value)>,
+    repeated: Vec<(Block, i64, Value)>,
 }
 
 /// An alloca that stands for a register, until the SSA builder has been over it.
@@ -168,15 +174,25 @@ impl Promotions {
         };
         slot.set_flag(editor, last, false);
         if self.loaded.binary_search(&location).is_ok() {
-            slot.fill(editor, last);
+            Slot { keeps_tag: self.tagged_loads.binary_search(&location).is_ok(), ..slot }.fill(editor, last);
         }
         Ok(slot)
     }
 
-    fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
+    fn apply(self, editor: &mut Editor, mut variables: StaleVariables) -> Result<(), Malformed> {
         let mut slots = FxHashMap::default();
         for &(header, name, preheader, model) in &self.slots {
-            slots.insert((header, name), self.start(editor, (header, name), preheader, model)?);
+            let slot = self.start(editor, (header, name), preheader, model)?;
+            let size = editor.context.store_size(slot.value.ty).unwrap_or(u64::MAX);
+            let last = editor.function.terminator(preheader).or_lacks("a preheader")?;
+            variables.enter(editor, (header, name), slot.value.alloca, size, last);
+            slots.insert((header, name), slot);
+        }
+        // Each of the next three steps puts its code at the start of an exit, and so ahead of that of the step before.
+        variables.leave(editor)?;
+        for &(exit, _, store) in self.repeated.iter().rev() {
+            let first = editor.function.first_insertion_point(exit).or_lacks("an exit")?;
+            editor.before(first).clone_instruction(store);
         }
         let slot = |location: Location| slots.get(&location).copied().or_lacks("a slot");
         for &(exit, header, name) in self.exits.iter().rev() {

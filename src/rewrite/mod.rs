@@ -20,6 +20,7 @@ mod promises;
 mod promote;
 mod speculate;
 mod split;
+mod stale;
 
 pub use aggregates::SPLIT_AGGREGATES;
 pub use edges::SPLIT_EDGES;

@@ -7,6 +7,7 @@ use crate::ir::{Details, Value};
 
 pub struct Promises<'a> {
     true_of_parts: Vec<&'a str>,
+    true_of_pieces: Vec<&'a str>,
     harmless_if_broken: Vec<&'a str>,
     undefined_if_broken: Vec<&'a str>,
 }
@@ -20,6 +21,7 @@ impl<'a> Promises<'a> {
         };
         Ok(Promises {
             true_of_parts: words("true_of_parts")?,
+            true_of_pieces: words("true_of_pieces")?,
             harmless_if_broken: words("harmless_if_broken")?,
             undefined_if_broken: words("undefined_if_broken")?,
         })
@@ -32,6 +34,13 @@ impl Editor<'_> {
         let mut attachments = self.function.attachments(whole).to_vec();
         attachments.retain(|it| self.promises.true_of_parts.contains(&self.context.symbol_text(it.kind)));
         self.function.set_attachments(part, &attachments);
+    }
+
+    /// Gives the alloca `piece` the metadata that the bytes of the alloca `whole` must keep.
+    pub(super) fn take_over(&mut self, piece: Value, whole: Value) {
+        let mut attachments = self.function.attachments(whole).to_vec();
+        attachments.retain(|it| self.promises.true_of_pieces.contains(&self.context.symbol_text(it.kind)));
+        self.function.set_attachments(piece, &attachments);
     }
 
     /// Prepares an instruction to run where it might not have.

@@ -109,6 +109,7 @@ impl<'a> Reader<'a> {
         let (layout, triple) = (parser.data_layout, parser.triple);
         let string = |span| text(self.context.source.slice(span)).trim_matches('"').to_owned();
         let given = |span: Option<Span>| span.map(string).filter(|text| !text.is_empty()).zip(span);
+        let target = triple.map(string).unwrap_or_default();
         let has_disputed_integers = given(layout)
             .zip(given(triple))
             .is_some_and(|(layout, triple)| DataLayout::is_outdated(&layout.0, &triple.0));
@@ -125,6 +126,7 @@ impl<'a> Reader<'a> {
             }),
             (None, None) => Some(DataLayout::default()),
         };
+        self.context.triple = target;
         if let Some(layout) = &mut self.context.data_layout {
             layout.has_disputed_integers = has_disputed_integers;
         }

@@ -5,7 +5,7 @@ target datalayout = "e-i64:64-n8:16:32:64"
 
 declare void @may_throw() memory(none)
 declare void @llvm.assume(i1)
-declare i1 @llvm.expect.i1(i1, i1)
+declare i1 @llvm.expect.i1(i1, i1) memory(none)
 @g = global i32 0
 
 define ptr @nothing() {

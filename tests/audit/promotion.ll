@@ -144,12 +144,14 @@ exit:
 }
 
 define void @allocation_is_shared() {
-  ; UNCHANGED
+  ; IN: @allocation_is_shared %body
+  ; PRESENT: store
 entry:
   %block = call noalias dereferenceable(4) align 4 ptr @malloc(i64 4)
   call void @keep(ptr %block)
   br label %loop
 loop:
+  %old = load i32, ptr %block
   br i1 false, label %body, label %exit
 body:
   store i32 1, ptr %block
@@ -228,3 +230,30 @@ exit:
 !2 = !{!1, !1, i64 0}
 !3 = !{!"float", !0, i64 0}
 !4 = !{!3, !3, i64 0}
+
+; The scopes keep the two stores apart only if both run.
+define i32 @scope_of_a_store_that_never_runs(i1 %again) {
+  ; UNCHANGED
+entry:
+  %cells = alloca [2 x i32]
+  store i32 0, ptr %cells
+  br label %loop
+loop:
+  %k = phi i64 [ 0, %entry ], [ 1, %latch ]
+  %at = getelementptr i32, ptr %cells, i64 %k
+  store i32 7, ptr %at, !noalias !102
+  br i1 false, label %never, label %latch
+never:
+  store i32 1, ptr %cells, !alias.scope !102
+  br label %latch
+latch:
+  %first = icmp eq i64 %k, 0
+  br i1 %first, label %loop, label %exit
+exit:
+  %r = load i32, ptr %cells
+  ret i32 %r
+}
+
+!100 = distinct !{!100}
+!101 = distinct !{!101, !100}
+!102 = !{!101}

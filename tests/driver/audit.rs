@@ -12,7 +12,7 @@ pub fn trials() -> Vec<Trial> {
 
 fn built_in_rules_pass() {
     let report = Folder::empty().shell("hornopt rules audit --all-rules --count 500").success();
-    assert!(report.contains("No miscompile") && report.contains("call_returns_twice"), "{report}");
+    assert!(report.contains("No miscompile") && report.contains("pad_may_unwind"), "{report}");
     for rule in ["store_dominates_exits", "every_path_stores", "promote_under_flag", "element_is_selected"] {
         assert!(!report.contains(rule), "{report}");
     }

@@ -144,7 +144,16 @@ fn switches_warn_by_polarity() {
     for flags in ["--disable-rule store_dominates_exits", "--disable-rule plain_load_fits", "--all-rules"] {
         assert_eq!(warning(flags), "", "{flags}");
     }
-    for rule in ["unrecognised_use", "exit_not_dominated", "call_takes_address", "erase_use_of_slot"] {
+    for rule in [
+        "watch_reads",
+        "join_is_in_scope",
+        "last_write_before_all_loads",
+        "write_dominates_points",
+        "unrecognised_use",
+        "exit_not_dominated",
+        "call_takes_address",
+        "erase_use_of_slot",
+    ] {
         assert!(warning(&format!("--disable-rule {rule}")).contains("can miscompile"), "{rule}");
     }
     edit(&folder, "mine/ssa/promotable.dl", "#[rule(types_differ)]", "#[rule(renamed), optional]");

@@ -148,3 +148,12 @@ join:
   %r = sub i32 %first, %last
   ret i32 %r
 }
+
+; The type of the length could not spell every case of a switch.
+define i8 @length_of_three_bits(ptr %from, i3 %length) {
+; UNCHANGED
+  %bytes = alloca [8 x i8]
+  call void @llvm.memcpy.p0.p0.i3(ptr %bytes, ptr %from, i3 %length, i1 false)
+  %r = load i8, ptr %bytes
+  ret i8 %r
+}

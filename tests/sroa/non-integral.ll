@@ -35,3 +35,13 @@ define ptr addrspace(7) @zeroed() {
   %v = load ptr addrspace(7), ptr %slot
   ret ptr addrspace(7) %v
 }
+
+; Nothing says what the copied bytes are, so they may be a pointer that the collector moves.
+define void @bytes_that_are_only_copied(ptr %to, ptr %from) {
+; PRESENT: alloca
+; ABSENT: load i
+  %bytes = alloca [8 x i8]
+  call void @llvm.memcpy.p0.p0.i64(ptr %bytes, ptr %from, i64 8, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %bytes, i64 8, i1 false)
+  ret void
+}

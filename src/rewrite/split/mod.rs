@@ -9,7 +9,7 @@ mod places;
 
 use rustc_hash::FxHashMap;
 
-use super::debug::Variables;
+use super::debug::{MovedBytes, Variables};
 use super::plans::Planned;
 use super::{Editor, Malformed, Rewrite, edit};
 use crate::ir::{Type, Value};
@@ -98,13 +98,14 @@ impl Split {
             for &(alloca, part, size, ty, alignment) in rows {
                 let pointer = editor.function.ty(alloca);
                 let base = editor.before(alloca).alloca(ty, pointer, alignment);
+                editor.take_over(base, alloca);
                 editor.name_after(base, alloca, format_args!(".at{part}"));
                 let in_register = self.registers.binary_search_by_key(&(alloca, part), |row| (row.0, row.1)).is_ok();
                 slots.insert(
                     (alloca, part),
                     Place { base, alignment, offset: 0, size, register: in_register.then_some(ty) },
                 );
-                pieces.push((base, part, part + size));
+                pieces.push(MovedBytes { alloca: base, from: part, until: part + size });
             }
             variables.distribute(editor, rows[0].0, &pieces);
         }
