@@ -124,7 +124,7 @@ fn explain_functions<T: Send>(
         if question.alternatives {
             alternatives.try_on(&setting, function, effort, &mut verdicts);
         }
-        let demangled = symbols::demangled(symbols::symbol(context, function));
+        let demangled = symbols::demangled(&symbols::symbol(context, function.global));
         let mut attachments = context.global(function.global).attachments.iter();
         let source = attachments.find_map(|attachment| places::place(context, attachment.node));
         for verdict in &mut verdicts {

@@ -12,14 +12,17 @@ use crate::ir::Span;
 pub struct Verdict {
     /// The name of the input.
     pub file: String,
-    /// The function's symbol, without `@`.
+    /// The function's symbol, without `@`, quotes or escapes.
     pub function: String,
+    /// The function as the IR spells it.
+    #[serde(skip)]
+    pub(crate) function_text: String,
     pub(crate) demangled: Option<String>,
     /// The pass that judged it.
     pub pass: String,
     /// The verdict relation.
     pub(crate) relation: String,
-    /// What was judged, as the input spells it.
+    /// What was judged, as the IR spells it.
     pub subject: String,
     pub(crate) variable: Option<String>,
     /// The variable or global that its address comes from.
@@ -169,6 +172,6 @@ impl Verdict {
 
     /// The function as its programmer knows it.
     pub(crate) fn function_name(&self) -> String {
-        self.demangled.as_deref().map_or_else(|| format!("@{}", self.function), super::symbols::without_templates)
+        self.demangled.as_deref().map_or_else(|| self.function_text.clone(), super::symbols::without_templates)
     }
 }

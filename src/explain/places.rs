@@ -5,7 +5,7 @@ use std::iter::successors;
 use rustc_hash::FxHashMap;
 
 use super::model::SourcePlace;
-use crate::ir::{Context, Function, Metadata, Span, Symbol, Value};
+use crate::ir::{Context, Function, Metadata, Span, Symbol, Value, is_unprintable};
 
 /// Longer chains of `inlinedAt` are taken for cycles.
 const MOST_FRAMES: usize = 256;
@@ -25,7 +25,7 @@ impl Lines {
 
 fn string(context: &Context, node: Metadata, field: &str) -> Option<String> {
     let bytes = crate::text::unescape(context.node(node).field(field)?.string()?.as_bytes());
-    Some(String::from_utf8_lossy(&bytes).replace(char::is_control, "\u{fffd}"))
+    Some(String::from_utf8_lossy(&bytes).replace(is_unprintable, "\u{fffd}"))
 }
 
 /// The place of a location or a variable.

@@ -11,6 +11,7 @@ use crate::datalog::{Bindings, Database, Flow, Program, Rule, Tables, Variable};
 use crate::facts::{Facts, Names};
 use crate::ir::{Function, Module};
 use crate::pipeline::{CallGraph, Options, Pass, RuleSet, Runner};
+use crate::text::global_text;
 
 type Rows = Vec<Vec<String>>;
 
@@ -76,21 +77,21 @@ fn columns(query: &Rule) -> impl Iterator<Item = &Variable> {
 
 fn rows(query: &Rule, database: Database, facts: &Facts) -> Result<Rows> {
     let (program, limit) = (database.program(), database.host.row_limit());
-    let function = symbols::symbol(facts.context, facts.function);
+    let function = global_text(facts.context, facts.function.global);
     let mut found = BTreeSet::new();
     let flow = database.solve(query, &query.body, &mut Bindings::new(query), &mut |bindings| {
         found.insert(query.head.terms.iter().map(|&term| bindings.get(term).unwrap_or(0)).collect::<Vec<_>>());
         if found.len() > limit { Flow::Break(()) } else { Flow::Continue(()) }
     });
     if let Some(rule) = database.runaway() {
-        bail!("in @{function}: the rule `{}` never stops deriving", program.rules[rule].name());
+        bail!("in {function}: the rule `{}` never stops deriving", program.rules[rule].name());
     }
     if flow.is_break() {
-        bail!("in @{function}: the query has more than {limit} rows");
+        bail!("in {function}: the query has more than {limit} rows");
     }
     let text = |row: Vec<_>| {
         let cells = columns(query).zip(row).map(|(column, cell)| cell_text(program, facts, column.sort, cell));
-        [format!("@{function}")].into_iter().chain(cells).collect()
+        [function.clone()].into_iter().chain(cells).collect()
     };
     Ok(found.into_iter().map(text).collect())
 }

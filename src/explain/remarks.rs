@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::model::{SourcePlace, Verdict};
+use crate::ir::is_unprintable;
 
 fn quoted(text: &str) -> String {
-    let is_special =
-        |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+    let is_special = |letter| is_unprintable(letter) || matches!(letter, '\u{fffe}' | '\u{ffff}');
     format!("'{}'", text.replace('\'', "''").replace(is_special, "\u{fffd}"))
 }
 

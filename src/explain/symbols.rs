@@ -2,7 +2,8 @@
 
 use miette::{Result, miette};
 
-use crate::ir::{Context, Function, Module};
+use crate::ir::{Context, Global, Module, printable};
+use crate::text::plain_name;
 
 const MOST_SUGGESTIONS: usize = 5;
 
@@ -15,7 +16,8 @@ fn demangle(symbol: &str, options: cpp_demangle::DemangleOptions) -> Option<Stri
     // The demangler of C++ would read a C name such as `f` as a type.
     symbol.starts_with('_').then_some(())?;
     let rust = rustc_demangle::try_demangle(symbol).ok().map(|name| format!("{name:#}"));
-    rust.or_else(|| cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok())
+    let name = rust.or_else(|| cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok())?;
+    Some(printable(&name).into_owned())
 }
 
 /// `a::b<c>::d` as `a::b::d`.
@@ -33,22 +35,34 @@ pub fn without_templates(name: &str) -> String {
     path.chars().filter(outside).collect::<String>().trim_end_matches("::").to_owned() + operator
 }
 
-pub fn symbol<'a>(context: &'a Context, function: &Function) -> &'a str {
-    &context.global(function.global).name
+/// The name of a global for the linker, without quotes or escapes.
+pub fn symbol(context: &Context, global: Global) -> String {
+    unmarked(&context.global(global).name)
+}
+
+/// A first byte of 1 only tells LLVM to add no prefix to a symbol.
+fn unmarked(spelled: &str) -> String {
+    plain_name(spelled).trim_start_matches('\u{1}').to_owned()
+}
+
+/// Whether what the user typed is `name`, as it is or in any spelling of the IR.
+pub fn is_spelling_of(typed: &str, name: &str) -> bool {
+    typed == name || typed.contains(['"', '\\', '\u{1}']) && unmarked(typed) == name
 }
 
 /// For each function of the module, whether `wanted` names it. An exact symbol excludes looser matches.
 pub fn select(module: &Module, wanted: Option<&str>) -> Result<Vec<bool>> {
-    let symbols: Vec<_> = module.functions.iter().map(|function| symbol(&module.context, function)).collect();
-    let Some(wanted) = wanted.map(|name| name.trim_start_matches('@').trim_matches('"')) else {
-        return Ok(vec![true; symbols.len()]);
-    };
-    if symbols.contains(&wanted) {
-        return Ok(symbols.iter().map(|&symbol| symbol == wanted).collect());
+    let Some(typed) = wanted else { return Ok(vec![true; module.functions.len()]) };
+    let (context, bare) = (&module.context, typed.strip_prefix('@').unwrap_or(typed));
+    let is_exact = |symbol: &String| symbol == typed || is_spelling_of(bare, symbol);
+    let symbols: Vec<_> = module.functions.iter().map(|function| symbol(context, function.global)).collect();
+    if symbols.iter().any(is_exact) {
+        return Ok(symbols.iter().map(is_exact).collect());
     }
+    let wanted = bare.trim_matches('"');
     let squeezed = |name: &str| format!("::{}", name.replace(' ', ""));
     let ending = squeezed(wanted);
-    let matches = |symbol: &&str| {
+    let matches = |symbol: &String| {
         let name = if wanted.contains('(') { demangle(symbol, Default::default()) } else { demangled(symbol) };
         name.is_some_and(|name| [without_templates(&name), name].iter().any(|name| squeezed(name).ends_with(&ending)))
     };
@@ -56,11 +70,11 @@ pub fn select(module: &Module, wanted: Option<&str>) -> Result<Vec<bool>> {
     if selected.contains(&true) {
         return Ok(selected);
     }
-    let file = &module.context.source.name;
-    if module.context.find_global(wanted).is_some() {
+    let file = &context.source.name;
+    if context.globals().any(|(global, _)| is_exact(&symbol(context, global))) {
         return Err(miette!("{file} has no body for `{wanted}`"));
     }
-    let known = symbols.iter().map(|&symbol| demangled(symbol).map_or(symbol.into(), |name| without_templates(&name)));
+    let known = symbols.into_iter().map(|symbol| demangled(&symbol).map_or(symbol, |name| without_templates(&name)));
     let help = suggestions(wanted, known).unwrap_or_else(|| "`hornopt why FILE` lists the functions".to_owned());
     Err(miette!(help = help, "{file} defines no function called `{wanted}`"))
 }

@@ -9,7 +9,7 @@ use super::model::SourcePlace;
 use super::places::{self, Variables};
 use super::{Setting, symbols};
 use crate::ir::{Block, Function, Opcode, Span, Value};
-use crate::text::{block_text, value_text};
+use crate::text::{block_text, global_text, plain_name, value_text};
 
 /// In unreachable code an address may be made from itself.
 const LONGEST_CHAIN: usize = 64;
@@ -87,21 +87,21 @@ impl Matches {
     fn named(&mut self, setting: &Setting, function: &Function, variables: &Variables, name: &str) -> Vec<Value> {
         let context = setting.context;
         let spelled = |text: String| {
-            let text = text.replace('"', "");
-            let bare = text.strip_prefix(['%', '@']);
+            let (sigil, known) = (&text[..1], plain_name(&text[1..]));
+            let known = known.trim_start_matches('\u{1}');
             // clang keeps a parameter `x` in `%x.addr`.
-            text == name.replace('"', "")
-                || bare.is_some_and(|bare| bare.trim_end_matches(".addr") == name || bare == name)
+            [known, known.trim_end_matches(".addr")].iter().any(|known| symbols::is_spelling_of(name, known))
+                || name.strip_prefix(sigil).is_some_and(|bare| symbols::is_spelling_of(bare, known))
         };
-        self.whole_function = spelled(format!("@{}", symbols::symbol(context, function)));
+        self.whole_function = spelled(global_text(context, function.global));
         self.blocks.extend(function.block_order().filter(|&block| spelled(block_text(function, block))));
         let matches = |&value: &Value| {
-            let symbol = function.as_global(value).map(|global| &context.global(global).name);
+            let symbol = function.as_global(value).map(|global| symbols::symbol(context, global));
             let of_source = variables.of(context, function, value).into_iter();
             let mut names = of_source.filter_map(|variable| places::variable_name(context, variable));
             (symbol.is_some() || !function.is_constant(value)) && spelled(value_text(context, function, value))
                 || names.any(|known| known == name)
-                || symbol.and_then(|symbol| symbols::demangled(symbol)).is_some_and(|known| known == name)
+                || symbol.and_then(|symbol| symbols::demangled(&symbol)).is_some_and(|known| known == name)
         };
         function.all_values().filter(matches).collect()
     }

@@ -10,7 +10,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme};
 use super::diagnosis::{NOT_SHOWN, SINCE};
 use super::model::{ByteMap, SourcePlace, Step, StepKind, Verdict};
 use super::wording::{counted, shortened};
-use crate::ir::{Fault, Module};
+use crate::ir::{Fault, Module, is_unprintable, printable};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
@@ -42,7 +42,7 @@ impl Verdict {
     }
 
     pub(crate) fn place(&self) -> String {
-        format!("{}:{}", self.file, self.line)
+        format!("{}:{}", printable(&self.file), self.line)
     }
 
     pub(crate) fn alternatives(&self) -> Option<String> {
@@ -127,7 +127,7 @@ pub fn answer(
     places.extend(verdict.source.iter().filter(|_| culprits.iter().all(|culprit| culprit.source.is_none())));
     for (index, place) in places.iter().enumerate() {
         if places[..index].iter().all(|other| (&other.file, other.line) != (&place.file, place.line)) {
-            let code = source_line(place).map(|code| code.trim().replace(char::is_control, " "));
+            let code = source_line(place).map(|code| code.trim().replace(is_unprintable, " "));
             let code = code.map_or_else(String::new, |code| format!(":  {}", shortened(&code, LONGEST_LINE)));
             let _ = writeln!(text, "  at {}:{}{code}", place.file, place.line);
         }

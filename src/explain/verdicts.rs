@@ -13,7 +13,7 @@ use super::{Setting, callees, symbols};
 use crate::datalog::Relation;
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Value};
-use crate::text::value_text;
+use crate::text::{global_text, value_text};
 
 /// How many pieces of one alloca get a tree of their own.
 pub const MOST_TREES: usize = 8;
@@ -42,10 +42,10 @@ pub fn summary(speaker: Speaker, verdict: &Verdict, template: &str, goal: &Goal)
 
 impl Setting<'_> {
     pub(super) fn blank(&self, function: &Function, relation: &Relation) -> Verdict {
-        let symbol = symbols::symbol(self.context, function);
         Verdict {
             file: self.context.source.name.clone(),
-            function: symbol.to_owned(),
+            function: symbols::symbol(self.context, function.global),
+            function_text: global_text(self.context, function.global),
             pass: passes_of(relation).map_or("", |(name, _)| name).to_owned(),
             relation: relation.name().to_owned(),
             span: self.context.global(function.global).origin,

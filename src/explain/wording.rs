@@ -10,7 +10,7 @@ use super::{Setting, places, symbols};
 use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
 use crate::facts::{Decode, Definition, Facts};
 use crate::ir::{Block, Context, Global, Opcode, Span, State, Type, Value};
-use crate::text::{block_text, instruction_text, type_text, value_text};
+use crate::text::{block_text, defined_name, global_text, instruction_text, type_text, value_text};
 
 /// As in "1 row" and "2 rows".
 pub fn counted(count: usize, noun: &str) -> String {
@@ -29,7 +29,7 @@ pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> 
         "Name" => Decode::decode(cell).map(|name| facts.names.text(name).into_owned()),
         "Type" => Decode::decode(cell).map(|ty| type_text(context, ty)),
         "Block" => Decode::decode(cell).map(|block| block_text(function, block)),
-        "Global" => Decode::decode(cell).map(|global| format!("@{}", context.global(global).name)),
+        "Global" => Decode::decode(cell).map(|global| global_text(context, global)),
         "Node" => Decode::decode(cell).and_then(|node| context.node_number(node)).map(|number| format!("!{number}")),
         "MemoryState" => State::decode(cell).map(|state| match state {
             State::LiveOnEntry => "liveOnEntry".to_owned(),
@@ -63,8 +63,8 @@ const LONGEST_NAME: usize = 70;
 
 /// A function as its programmer knows it.
 pub fn function_name(context: &Context, function: Global) -> String {
-    let symbol = &context.global(function).name;
-    let name = symbols::demangled(symbol).map_or(format!("@{symbol}"), |name| symbols::without_templates(&name));
+    let demangled = symbols::demangled(&symbols::symbol(context, function));
+    let name = demangled.map_or_else(|| global_text(context, function), |name| symbols::without_templates(&name));
     shortened(&name, LONGEST_NAME)
 }
 
@@ -115,9 +115,8 @@ impl<'a> Speaker<'a> {
         if !function.is_instruction(value) || function.is_from_input(value) {
             return value_text(context, function, value);
         }
-        let written = String::from_utf8_lossy(context.source.slice(function.origin(value)));
-        match written.split_once(" = ").filter(|(name, _)| name.starts_with('%')) {
-            Some((name, rest)) if rest.starts_with(function.opcode(value).keyword()) => name.to_owned(),
+        match defined_name(context.source.slice(function.origin(value))) {
+            Some((name, rest)) if rest.starts_with(function.opcode(value).keyword().as_bytes()) => name,
             Some((name, _)) if function.opcode(value) == Opcode::Phi => format!("the value of {name}"),
             _ => self.instruction_name(value),
         }

@@ -44,10 +44,12 @@ impl Facts<'_> {
     /// One part of the signatures of a call and of its callee. A callee of another type promises nothing.
     fn of_call(&self, call: Value, part: impl Fn(&Signature) -> AttributeSet) -> impl Iterator<Item = Attributes<'_>> {
         let site = self.function.call(call);
-        let callee = self.function.called_global(call).map(|global| self.context.global(global)).filter(|callee| {
+        let callee = self.function.called_global(call).filter(|&callee| {
+            let callee = self.context.global(callee);
             callee.kind == GlobalKind::Function && site.is_some_and(|site| site.function_type == callee.value_type)
         });
-        let signatures = site.map(|site| &site.signature).into_iter().chain(callee.map(|callee| &callee.signature));
+        let of_callee = callee.map(|callee| self.context.callee_signature(callee));
+        let signatures = site.map(|site| &site.signature).into_iter().chain(of_callee);
         signatures.map(move |signature| self.context.attributes(part(signature)))
     }
 

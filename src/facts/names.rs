@@ -136,12 +136,15 @@ impl<'a> Names<'a> {
 
     #[inline]
     pub(super) fn intrinsic(&self, context: &Context, global: Global) -> Option<Name> {
-        let find = || Some(self.name(without_types(context.global(global).name.strip_prefix("llvm.")?)));
+        let find = || match context.known_intrinsic(global) {
+            Some(known) => Some(self.name(known.name)),
+            None => Some(self.name(without_types(context.global(global).intrinsic_name()?))),
+        };
         self.intrinsics.get(global.index()).map_or_else(find, |known| *known.get_or_init(find))
     }
 }
 
-/// An intrinsic's name up to the first part that spells a type, as in `memcpy.p0.p0.i64`.
+/// The name of an intrinsic that the table lacks, up to the first part that looks like a type.
 fn without_types(name: &str) -> &str {
     let is_type = |part: &str| {
         let sized = |prefix: &&str| part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));

@@ -29,6 +29,8 @@ pub struct DataLayout {
     /// size or offsets depend on that has no layout.
     pub(crate) has_disputed_integers: bool,
     non_integral: Vec<u32>,
+    /// As in `p2(global):32:32`.
+    space_names: Table<String>,
     pointers: Table<PointerLayout>,
     integers: Table<Alignments>,
     floats: Table<Alignments>,
@@ -62,6 +64,7 @@ impl Default for DataLayout {
             global_address_space: 0,
             has_disputed_integers: false,
             non_integral: Vec::new(),
+            space_names: Vec::new(),
             pointers: vec![(0, PointerLayout { bits: 64, index_bits: 64, alignments: natural(8) })],
             integers: vec![(8, natural(1)), (16, natural(2)), (32, natural(4)), (64, long)],
             floats: vec![(16, natural(2)), (32, natural(4)), (64, natural(8)), (128, natural(16))],
@@ -96,8 +99,12 @@ impl DataLayout {
 
     fn apply(&mut self, entry: &str) -> Option<()> {
         let (letters, rest) = entry.split_at(entry.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(entry.len()));
-        if letters == "m" {
+        // LLVM passes over whatever follows an `s`, which once gave the alignment of objects on the stack.
+        if letters == "m" || letters.starts_with('s') {
             return Some(());
+        }
+        if let Some(flags) = letters.strip_prefix('p') {
+            return self.apply_pointer(flags, rest);
         }
         let numbers = numbers(rest)?;
         let (&first, others) = numbers.split_first()?;
@@ -106,26 +113,45 @@ impl DataLayout {
             "A" => self.alloca_address_space = first,
             "P" => self.program_address_space = first,
             "G" => self.global_address_space = first,
-            "S" | "s" | "Fi" | "Fn" => {}
+            "S" | "Fi" | "Fn" => {}
             "n" => self.native_widths = numbers,
             "ni" => self.non_integral.extend(others),
             "a" => self.aggregates = alignments(others)?,
             "i" => set(&mut self.integers, first, alignments(others)?),
             "f" => set(&mut self.floats, first, alignments(others)?),
             "v" => set(&mut self.vectors, first, alignments(others)?),
-            "p" | "pu" | "pe" | "pue" | "peu" => {
-                let (&bits, others) = others.split_first()?;
-                let index_bits = others.get(2).copied().unwrap_or(bits);
-                if !(1..=bits).contains(&index_bits) {
-                    return None;
-                }
-                set(&mut self.pointers, first, PointerLayout { bits, index_bits, alignments: alignments(others)? });
-                // Pointers that are unstable or have external state do not survive a trip through an integer.
-                self.non_integral.extend((letters != "p").then_some(first));
-            }
             _ => return None,
         }
         Some(())
+    }
+
+    /// `rest` is `[SPACE][(NAME)]:BITS:ABI[:PREFERRED[:INDEX]]`.
+    fn apply_pointer(&mut self, flags: &str, rest: &str) -> Option<()> {
+        let (head, sizes) = rest.split_once(':')?;
+        let (space, name) = head.strip_suffix(')').and_then(|head| head.split_once('(')).unwrap_or((head, ""));
+        let (space, sizes) = (numbers(space)?[0], numbers(sizes)?);
+        let (&bits, others) = sizes.split_first()?;
+        let index_bits = others.get(2).copied().unwrap_or(bits);
+        let is_taken = self.named_address_space(name).is_some();
+        if is_taken || !(1..=bits).contains(&index_bits) || flags.contains(|flag| flag != 'u' && flag != 'e') {
+            return None;
+        }
+        set(&mut self.pointers, space, PointerLayout { bits, index_bits, alignments: alignments(others)? });
+        set(&mut self.space_names, space, name.to_owned());
+        // Pointers that are unstable or have external state do not survive a trip through an integer.
+        self.non_integral.extend((!flags.is_empty()).then_some(space));
+        Some(())
+    }
+
+    /// The address space that `addrspace("name")` stands for.
+    pub fn named_address_space(&self, name: &str) -> Option<u32> {
+        match name {
+            "" => None,
+            "A" => Some(self.alloca_address_space),
+            "G" => Some(self.global_address_space),
+            "P" => Some(self.program_address_space),
+            _ => self.space_names.iter().find(|row| row.1 == name).map(|row| row.0),
+        }
     }
 
     fn pointer(&self, address_space: u32) -> PointerLayout {

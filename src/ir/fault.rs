@@ -4,7 +4,7 @@ use std::fmt;
 
 use miette::{Diagnostic, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::{Source, Span};
+use super::{Source, Span, is_unprintable, printable};
 
 /// Something wrong with the IR, and the places in the input that show it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -44,8 +44,9 @@ impl Fault {
             // The gap keeps miette from joining excerpts that are far apart in the file.
             offset += excerpt.text.len() + 1;
         }
-        let message = if excerpts.is_empty() { format!("{}: {}", source.name, self.message) } else { self.message };
-        InputError { message, help: self.help, name: source.name.clone(), excerpts }
+        let (name, message) = (printable(&source.name).into_owned(), printable(&self.message));
+        let message = if excerpts.is_empty() { format!("{name}: {message}") } else { message.into_owned() };
+        InputError { message, help: self.help, name, excerpts }
     }
 }
 
@@ -69,11 +70,12 @@ impl Excerpt {
         let (first, last) = (source.line_start(start), source.line_end(start).min(start + REACH));
         let end = (span.end as usize).clamp(start, last);
         let parts = [first.max(start.saturating_sub(REACH))..start, start..end, end..last];
-        let printable = |range| {
-            String::from_utf8_lossy(&source.text[range]).replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
+        let shown = |range| {
+            String::from_utf8_lossy(&source.text[range]).replace(|c| is_unprintable(c) && c != '\t', "\u{fffd}")
         };
-        let [before, marked, after] = parts.map(printable);
+        let [before, marked, after] = parts.map(shown);
         let (text, marked) = (format!("{before}{marked}{after}\n"), (before.len(), marked.len()).into());
+        let label = printable(&label).into_owned();
         Self { text, offset: 0, position: source.position(start as u32), marked, label }
     }
 }

@@ -1,9 +1,12 @@
 //! Global variables, functions, aliases and ifuncs.
 
+use std::sync::OnceLock;
+
 use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::FxHashMap;
 
 use super::interner::Interner;
+use super::intrinsics::Intrinsic;
 use super::{Attachment, AttributeSet, Context, Signature, Span, Symbol, Type, Value};
 
 /// Anything named with `@`. Those that the input defines or declares are numbered in its order.
@@ -88,6 +91,7 @@ pub struct GlobalData {
     pub initializer: Option<Value>,
     /// The index of a defined function in [`super::Module::functions`].
     pub body: Option<usize>,
+    /// As it is written. Calls go by [`Context::callee_signature`].
     pub signature: Signature,
     pub attachments: Vec<Attachment>,
     /// Where it is defined or declared; for a function, the header. Empty for an intrinsic that the input lacks.
@@ -100,14 +104,16 @@ pub struct GlobalData {
     pub(crate) function_data: Vec<(Symbol, Value)>,
     /// An intrinsic that the output has to declare.
     pub(crate) needs_declaration: bool,
+    pub(crate) intrinsic: OnceLock<Option<Box<Intrinsic>>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Globals {
     pub declared: Vec<GlobalData>,
     pub names: FxHashMap<Box<[u8]>, Global>,
-    /// Intrinsics that the input calls without a declaration, or that a rewrite needs.
-    pub added: Interner<String, GlobalData>,
+    /// Intrinsics that the input calls without a declaration, or that a rewrite needs. One name may be called
+    /// with several types, since LLVM completes it.
+    pub added: Interner<(String, Type), GlobalData>,
 }
 
 impl Context {
@@ -133,6 +139,6 @@ impl Context {
 
     pub(crate) fn add_intrinsic(&self, name: &str, value_type: Type, needs_declaration: bool) -> Global {
         let make = || GlobalData { name: name.to_owned(), value_type, needs_declaration, ..GlobalData::default() };
-        Global(self.globals.declared.len() as u32 + self.globals.added.intern(name, make))
+        Global(self.globals.declared.len() as u32 + self.globals.added.intern(&(name.to_owned(), value_type), make))
     }
 }

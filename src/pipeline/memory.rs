@@ -80,6 +80,7 @@ impl Asker<'_> {
             State::Def(def) => defs[def].to_string(),
             State::Phi(block) => phis[block].to_string(),
         };
+        let shown_name = |spelled: &str| crate::ir::printable(&text::plain_name(spelled)).into_owned();
         let predecessors = function.predecessors();
         let input = |block: Block, from: Block| {
             let inputs = &form.blocks[block].phi;
@@ -87,7 +88,7 @@ impl Asker<'_> {
                 inputs.binary_search_by_key(&from, |input| input.0).map_or(State::LiveOnEntry, |index| inputs[index].1);
             let label = text::block_text(function, from);
             let label =
-                if matches!(function.block_name(from), Name::Text(_)) { label[1..].trim_matches('"') } else { &label };
+                if matches!(function.block_name(from), Name::Text(_)) { shown_name(&label[1..]) } else { label };
             format!("{{{label},{}}}", name(state))
         };
         let body = text::annotated_function(self.context, function, |place| match place {
@@ -102,7 +103,7 @@ impl Asker<'_> {
         });
         let global = &self.context.global(function.global).name;
         let unnamed = global.bytes().all(|byte| byte.is_ascii_digit());
-        let heading = format!("MemorySSA for function: {}\n", if unnamed { "" } else { global.trim_matches('"') });
+        let heading = format!("MemorySSA for function: {}\n", if unnamed { String::new() } else { shown_name(global) });
         Ok([heading.into_bytes(), body].concat())
     }
 }

@@ -52,7 +52,8 @@ impl<'a> MemorySsa<'a> {
     /// Builds the MemorySSA of the function that is defined under `name`, which has no `@`.
     pub fn new(module: &'a mut Module, name: &str, rules: &'a RuleSet) -> Result<Self, Error> {
         let context = &module.context;
-        let index = context.find_global(name).and_then(|global| context.global(global).body);
+        let global = context.find_global(name).or_else(|| context.find_global(&text::spelled_name(name)));
+        let index = global.and_then(|global| context.global(global).body);
         let missing =
             || Error { function: name.to_owned(), message: "no such function is defined".to_owned(), help: None };
         let function = &mut module.functions[index.ok_or_else(missing)?];

@@ -65,7 +65,7 @@ impl Error {
         let place = |rule: &Rule| format!("\n  {}  {}", rule.name(), rules.sources().place(rule.header.name.span));
         let places: String = at_fault.iter().map(|&rule| place(&rules.program().rules[rule])).collect();
         let help = (!places.is_empty()).then(|| format!("these rules gave it:{places}"));
-        Error { function: context.global(function.global).name.clone(), message, help }
+        Error { function: crate::text::readable(context.global(function.global).name.as_bytes()), message, help }
     }
 }
 

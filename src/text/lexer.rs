@@ -2,6 +2,7 @@
 
 use logos::{FilterResult, Lexer, Logos};
 
+use super::spelling::readable;
 use crate::ir::Span;
 
 /// Keywords that the grammar treats alike share a kind. Those that it need not know are words.
@@ -291,7 +292,15 @@ impl Iterator for Lexemes<'_> {
     }
 }
 
-/// The same, with a view of the next.
+/// The name that an instruction's text gives its result, and the text after the `=`.
+pub fn defined_name(instruction: &[u8]) -> Option<(String, &[u8])> {
+    let mut tokens = Lexemes::new(instruction, Span::new(0, instruction.len() as u32));
+    let (name, equals) = (tokens.next()?, tokens.next()?);
+    let rest = instruction[equals.span.end as usize..].trim_ascii_start();
+    ((name.kind, equals.kind) == (Kind::Local, Kind::Equals)).then(|| (readable(&instruction[name.span.range()]), rest))
+}
+
+/// The tokens in a span of the text, with a view of the next.
 pub struct Scanner<'a> {
     lexemes: Lexemes<'a>,
     pub upcoming: Option<Token>,

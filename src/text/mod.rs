@@ -1,5 +1,6 @@
 //! Reading, verifying and writing the text form of LLVM IR.
 
+mod advice;
 mod floats;
 mod intrinsics;
 mod lexer;
@@ -18,10 +19,11 @@ lalrpop_util::lalrpop_mod!(
     "/llvm.rs"
 );
 
+pub use lexer::defined_name;
 pub use reader::read;
-pub use spelling::unescape;
-pub use verify::verify_function;
-pub use writer::{Place, annotated_function, block_text, instruction_text, type_text, value_text, write};
+pub use spelling::{plain_name, readable, spelled_name, text as ir_text, unescape};
+pub use verify::{verify_function, verify_module};
+pub use writer::{Place, annotated_function, block_text, global_text, instruction_text, type_text, value_text, write};
 
 /// The largest input, in bytes. Offsets into it are 32 bits wide.
 const MAX_FILE_BYTES: usize = 1 << 31;

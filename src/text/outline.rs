@@ -7,6 +7,7 @@ use std::collections::hash_map::Entry;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
+use super::advice::DEMANGLED;
 use super::lexer::{Kind, Scanner, Token};
 use super::spelling::{canonical, decimal, text};
 use crate::ir::{
@@ -148,7 +149,14 @@ impl Outliner<'_> {
                 let (key, globals) = (canonical(&spelled[1..]), &mut context.globals);
                 let global = Global::new(globals.declared.len());
                 if let Some(earlier) = globals.names.insert(key.as_ref().into(), global).filter(|_| *key != *b"\"\"") {
-                    return Err(twice().label(globals.declared[earlier.index()].origin, "first defined"));
+                    let fault = twice().label(globals.declared[earlier.index()].origin, "first defined");
+                    // The variants of a constructor, and the instances of a generic function, demangle alike.
+                    let is_demangled = key.contains(&b'(') || key.contains(&b':');
+                    return Err(if is_demangled {
+                        fault.help(format!("its name looks demangled; {DEMANGLED}"))
+                    } else {
+                        fault
+                    });
                 }
                 globals.declared.push(GlobalData { name: text(&key).into_owned(), ..GlobalData::default() });
                 ItemKind::Global(global)

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{self, Outline};
 use super::parser::{Findings, Parameter, Parser};
-use super::spelling::{canonical, text};
+use super::spelling::{canonical, canonical_string, readable, unquoted};
 use super::verify::verify_structure;
 use super::writer::block_text;
-use super::{MAX_FILE_BYTES, MAX_NESTING, intrinsics};
+use super::{MAX_FILE_BYTES, MAX_NESTING, advice, intrinsics};
 use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, Item, ItemKind, Module, Node, Source, Span};
 use crate::ir::{Type, TypeKind};
 
@@ -21,7 +21,7 @@ pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
     let mut context = Context::new(source, decode_node);
     match outline::scan(&mut context).and_then(|outline| Reader::new(&mut context, outline).read()) {
         Ok(functions) => Ok(Module { context, functions }),
-        Err(fault) => Err(fault.report(&context.source)),
+        Err(fault) => Err(advice::advise(&context.source, fault).report(&context.source)),
     }
 }
 
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
             parser.item(item)?;
         }
         let (layout, triple) = (parser.data_layout, parser.triple);
-        let string = |span| text(self.context.source.slice(span)).trim_matches('"').to_owned();
+        let string = |span| canonical_string(unquoted(self.context.source.slice(span))).into_owned();
         let given = |span: Option<Span>| span.map(string).filter(|text| !text.is_empty()).zip(span);
         let target = triple.map(string).unwrap_or_default();
         let has_disputed_integers = given(layout)
@@ -116,6 +116,7 @@ impl<'a> Reader<'a> {
         self.context.data_layout = match (given(layout), given(triple)) {
             (Some((layout, span)), _) => Some(DataLayout::parse(&layout).map_err(|entry| {
                 Fault::at(span, format!("the data layout has a malformed or unknown entry `{entry}`"))
+                    .help(advice::NEWER)
             })?),
             (None, Some((triple, _))) => DataLayout::of_target(&triple).or_else(|| {
                 self.context.notes.push(format!(
@@ -240,7 +241,8 @@ impl<'a> Reader<'a> {
         let name = |span: Span| canonical(&context.source.slice(span)[1..]);
         if let Some(&comdat) = self.findings.comdats.iter().find(|&&span| !self.outline.comdats.contains(&*name(span)))
         {
-            return Err(Fault::at(comdat, format!("`${}` is not defined", text(&name(comdat)))));
+            return Err(Fault::at(comdat, format!("`${}` is not defined", readable(&name(comdat))))
+                .help(advice::LACKS_DEFINITION));
         }
         let mut labels: FxHashMap<Global, FxHashSet<String>> = FxHashMap::default();
         for &(global, block) in &self.findings.block_addresses {
@@ -248,7 +250,7 @@ impl<'a> Reader<'a> {
                 let function = context.global(global).body.map(|index| &functions[index]);
                 function.iter().flat_map(|body| body.block_order().map(|block| block_text(body, block))).collect()
             });
-            let label = format!("%{}", text(&name(block)));
+            let label = format!("%{}", readable(&name(block)));
             if !labels.contains(&label) {
                 return Err(Fault::at(block, format!("`@{}` has no block `{label}`", context.global(global).name)));
             }

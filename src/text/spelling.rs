@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::ir::printable;
+
 fn push_escape(text: &mut String, byte: u8) {
     text.push('\\');
     text.extend([byte >> 4, byte & 15].map(|digit| char::from(b"0123456789ABCDEF"[digit as usize])));
@@ -81,6 +83,67 @@ pub fn canonical(name: &[u8]) -> Cow<'_, [u8]> {
     }
     let inside = escape(&unescape(inside));
     if needs_quotes(&inside) { format!("\"{inside}\"") } else { inside }.into_bytes().into()
+}
+
+/// The one spelling of a string, given its inside. It has escapes only for `"`, `\` and what cannot be shown.
+pub fn canonical_string(inside: &[u8]) -> Cow<'_, str> {
+    if every(inside, |byte| matches!(byte, b' '..=b'~') && byte != b'\\') {
+        return text(inside);
+    }
+    let mut spelled = String::with_capacity(inside.len());
+    for chunk in unescape(inside).utf8_chunks() {
+        spelled += &printable(&chunk.valid().replace('\\', "\\\\").replace('"', "\\22"));
+        chunk.invalid().iter().for_each(|&byte| push_escape(&mut spelled, byte));
+    }
+    spelled.into()
+}
+
+/// The same for a whole token, with its quotes.
+pub fn canonical_quoted(token: &[u8]) -> String {
+    format!("\"{}\"", canonical_string(unquoted(token)))
+}
+
+/// IR text with each string and quoted name as people read it: `@"größe"` for `@"gr\C3\B6\C3\9Fe"`.
+pub fn readable(ir: &[u8]) -> String {
+    let parts = ir.split(|&byte| byte == b'"').enumerate();
+    let parts = parts.map(|(index, part)| if index % 2 == 1 { canonical_string(part) } else { text(part) });
+    parts.collect::<Vec<_>>().join("\"")
+}
+
+/// The name itself, given any spelling that may follow `%` or `@`. Bytes that are not UTF-8 stay escaped.
+pub fn plain_name(spelled: &str) -> String {
+    let inside = spelled.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(spelled);
+    text(&unescape(inside.as_bytes())).into_owned()
+}
+
+/// The canonical spelling of a name that is given plainly.
+pub fn spelled_name(name: &str) -> String {
+    if needs_quotes(name) { format!("\"{}\"", escape(name.as_bytes())) } else { name.to_owned() }
+}
+
+/// The spelling after `!` of the metadata name whose canonical string is `name`.
+pub fn metadata_name(name: &str) -> Cow<'_, str> {
+    if !needs_quotes(name) {
+        return name.into();
+    }
+    let mut spelled = String::new();
+    for byte in unescape(name.as_bytes()) {
+        let is_plain = is_name_byte(byte) && !(spelled.is_empty() && byte.is_ascii_digit());
+        if is_plain { spelled.push(byte.into()) } else { push_escape(&mut spelled, byte) }
+    }
+    spelled.into()
+}
+
+/// Canonical strings as LLVM prints them, in ASCII.
+pub fn ascii(strings: &str) -> Cow<'_, str> {
+    if strings.is_ascii() {
+        return strings.into();
+    }
+    let mut spelled = String::new();
+    for byte in strings.bytes() {
+        if byte.is_ascii() { spelled.push(byte.into()) } else { push_escape(&mut spelled, byte) }
+    }
+    spelled.into()
 }
 
 /// A number that is written in decimal digits alone.

@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 use lalrpop_util::ParseError;
 
 use super::MAX_NESTING;
+use super::advice::NEWER;
 use super::lexer::{Kind, Scanner, Token};
 use super::spelling::text;
 use super::tokens::Gap;
@@ -12,8 +13,6 @@ use crate::ir::{Fault, Source, Span};
 /// A terminal that, where it is allowed, stands for many others.
 const SUMMARIES: [(&str, &str); 4] =
     [("ret", "an instruction"), ("splat", "a value"), ("primitive type", "a type"), ("metadata number", "metadata")];
-
-const NEWER: &str = "hornopt reads the IR of LLVM 3.5 to 22; is this from a newer version?";
 
 /// `before` is the line so far. The parser shares its states between contexts, so it offers closers that fit nothing.
 fn expectation(expected: &[String], before: &[u8]) -> String {
@@ -56,7 +55,7 @@ pub fn describe(source: &Source, error: ParseError<Gap, Token, Token>) -> Fault 
         ParseError::UnrecognizedEof { location: Gap { previous_end, .. }, expected } => {
             let last = Span::new(previous_end.saturating_sub(1), previous_end);
             let label = expectation(&expected, source.slice(line_until(previous_end))) + " next";
-            return Fault::new("syntax error: this item ends too soon").label(last, label);
+            return Fault::new("syntax error: this item ends too soon").label(last, label).help(NEWER);
         }
     };
     // Any word may be a flag or an attribute, so an unknown type shows only at the token after it.
@@ -70,10 +69,9 @@ pub fn describe(source: &Source, error: ParseError<Gap, Token, Token>) -> Fault 
         Kind::TooDeep => Fault::at(token.span, format!("brackets are nested more than {MAX_NESTING} deep")),
         Kind::Invalid if found.ends_with(b"\"") => Fault::at(token.span, "syntax error: this string never ends"),
         _ => {
-            let shown: String = text(found).chars().take(40).filter(|c| !c.is_control()).collect();
+            let shown: String = text(found).chars().take(40).collect();
             let label = expectation(&expected, source.slice(before));
-            let fault = Fault::new(format!("syntax error: unexpected `{shown}`")).label(token.span, label);
-            if token.kind == Kind::Word { fault.help(NEWER) } else { fault }
+            Fault::new(format!("syntax error: unexpected `{shown}`")).label(token.span, label).help(NEWER)
         }
     }
 }

@@ -75,8 +75,14 @@ pub fn verdicts_agree(path: &Path) -> Result<(), Failed> {
         }
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let of_allocas = || all.iter().filter(|verdict| verdict["pass"] == pass);
-        let mut judged: Vec<_> =
-            of_allocas().map(|it| format!("@{}\t{}", text(&it["function"]), text(&it["subject"]))).collect();
+        let function = |verdict: &Value| match text(&verdict["function"]) {
+            name if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte)) => {
+                format!("@{name}")
+            }
+            name => format!("@\"{name}\""),
+        };
+        let row = |verdict: &Value| format!("{}\t{}", function(verdict), text(&verdict["subject"]));
+        let mut judged: Vec<_> = of_allocas().map(row).collect();
         let mut present: Vec<_> = allocas("none").lines().map(str::to_owned).collect();
         judged.sort();
         present.sort();
@@ -85,13 +91,13 @@ pub fn verdicts_agree(path: &Path) -> Result<(), Failed> {
         // A piece is named after its alloca, but an alloca may have no name, so functions are compared too.
         let left = allocas(passes);
         let refused = || of_allocas().filter(|verdict| verdict["promoted"] == false);
-        let with_refusals: BTreeSet<_> = refused().map(|it| format!("@{}", text(&it["function"]))).collect();
+        let with_refusals: BTreeSet<_> = refused().map(function).collect();
         let with_allocas: BTreeSet<_> =
             left.lines().filter_map(|row| Some(row.split_once('\t')?.0.to_owned())).collect();
         assert_eq!(with_refusals, with_allocas, "with {passes}");
         assert!(refused().count() <= left.lines().count(), "with {passes}");
         for verdict in of_allocas().filter(|verdict| verdict["promoted"] == true) {
-            let row = format!("@{}\t{}", text(&verdict["function"]), text(&verdict["subject"]));
+            let row = row(verdict);
             assert!(!left.lines().any(|left| left == row || left.starts_with(&format!("{row}.at"))), "{verdict}");
         }
     }

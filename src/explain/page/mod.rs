@@ -10,7 +10,7 @@ use miette::{IntoDiagnostic, Result};
 use serde_json::{Value, json};
 
 use super::{Question, Verdict, explain_functions};
-use crate::ir::{Function, Module, Span};
+use crate::ir::{Function, Module, Span, printable_json};
 use crate::pipeline::RuleSet;
 use crate::text::annotated_function;
 
@@ -52,7 +52,7 @@ impl Page {
         });
         let data = json!({ "rules": texts.collect::<BTreeMap<_, _>>(), "functions": self.0, "failed": failed });
         // Only a `<` can end the element that holds the JSON.
-        let data = data.to_string().replace('<', "\\u003c");
+        let data = printable_json(&data.to_string()).replace('<', "\\u003c");
         let (style, script) = (include_str!("page.css"), include_str!("page.js"));
         format!(include_str!("page.html"), style = style, data = data, script = script)
     }

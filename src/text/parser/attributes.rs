@@ -75,14 +75,14 @@ impl Parser<'_> {
     }
 
     fn attribute(&mut self, raw: RawAttribute) -> Option<Attribute> {
-        let name = self.text(raw.name).into_owned();
+        let name = self.word_or_string(raw.name);
         let value = match raw.value {
             RawValue::None if name == "align" => return None,
             RawValue::None => AttributeValue::None,
             RawValue::Int(number) => AttributeValue::Int(number),
             RawValue::Type(ty) => AttributeValue::Type(ty),
             RawValue::Group(number) => AttributeValue::Group(number),
-            RawValue::String(span) => AttributeValue::String(self.text(span).into_owned()),
+            RawValue::String(span) => AttributeValue::String(self.word_or_string(span)),
             RawValue::Arguments(span) => {
                 let comdats = Scanner::new(&self.context.source.text, span).filter(|token| token.kind == Kind::Comdat);
                 self.findings.comdats.extend(comdats.map(|token| token.span));

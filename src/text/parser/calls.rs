@@ -4,7 +4,7 @@ use super::{Form, Operand, Parser, Raw, Written};
 use crate::ir::{Attachment, AttributeSet, Block, Bundle, Call, DebugKind, DebugRecord, Details, Flags, Instruction};
 use crate::ir::{LocationForm, Opcode, Signature, Span, Symbol, Type, TypeKind, Value, ValueKind};
 use crate::text::lexer::Token;
-use crate::text::spelling::{text, unquoted};
+use crate::text::spelling::text;
 
 #[derive(Clone, Copy)]
 pub enum Argument {
@@ -88,7 +88,7 @@ impl Parser<'_> {
     fn callee(&mut self, callee: Raw, head: AttributeSet, function_type: Type) -> Value {
         if let Form::Global = callee.form {
             let name = self.name(callee.span);
-            if name.starts_with(b"llvm.") {
+            if name.starts_with(b"llvm.") || name.starts_with(b"\"llvm.") {
                 // From 19 on, an intrinsic needs no declaration.
                 let declared = self.context.globals.names.get(&*name).copied();
                 let global = declared.unwrap_or_else(|| self.context.add_intrinsic(&text(&name), function_type, false));
@@ -101,7 +101,7 @@ impl Parser<'_> {
     }
 
     pub fn add_bundle(&mut self, tag: Span, operands: Vec<Argument>) {
-        let tag = self.context.symbol(&text(unquoted(self.bytes(tag))));
+        let tag = self.context.symbol(&self.string(tag));
         self.call.details.bundles.push(Bundle { tag, length: operands.len() as u32 });
         for operand in operands {
             let operand = self.argument_value(operand);
@@ -131,7 +131,9 @@ impl Parser<'_> {
 
     /// Makes a debug record of a call of `llvm.dbg.*`, if that is what it is.
     fn debug_call(&mut self, callee: &Raw, arguments: &[Argument]) -> bool {
-        let Some(name) = self.bytes(callee.span).strip_prefix(b"@llvm.dbg.") else { return false };
+        let Form::Global = callee.form else { return false };
+        let name = self.name(callee.span);
+        let Some(name) = name.strip_prefix(b"llvm.dbg.") else { return false };
         let mut operands = Vec::with_capacity(arguments.len());
         // Until 6, `llvm.dbg.value` had an offset, of which only zero has a meaning today.
         let mut is_dropped = self.drops_debug_info;
@@ -161,7 +163,7 @@ impl Parser<'_> {
                 self.end_instruction(None, span);
             }
             (Some(_), _) => self.fail_at(span, "this debug record has the wrong operands"),
-            (None, _) => self.fail_at(keyword, format!("unknown debug record `{}`", self.text(keyword))),
+            (None, _) => self.unknown(keyword, format!("unknown debug record `{}`", self.text(keyword))),
         }
     }
 

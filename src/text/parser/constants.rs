@@ -62,7 +62,13 @@ impl Parser<'_> {
             Form::Compound(kind, parts) => self.compound(ty, kind, *parts, span),
         };
         value.unwrap_or_else(|| {
-            self.fail_at(span, format!("type mismatch: this is not a constant of type `{}`", self.type_text(ty)));
+            let message = format!("type mismatch: this is not a constant of type `{}`", self.type_text(ty));
+            // LLVM 22 takes only those decimals that are exact.
+            if self.context.scalar_type(ty).is_float() {
+                self.unknown(span, message)
+            } else {
+                self.fail_at(span, message)
+            }
             self.function.const_poison(ty)
         })
     }

@@ -33,7 +33,7 @@ impl Parser<'_> {
 
     #[cold]
     fn unknown_flag(&mut self, word: Span) {
-        self.fail_at(word, format!("`{}` is not a type, nor a flag of this instruction", self.text(word)));
+        self.unknown(word, format!("`{}` is not a type, nor a flag of this instruction", self.text(word)));
     }
 
     pub fn modifier(&mut self, mut modifiers: Modifiers, word: Span) -> Modifiers {
@@ -163,8 +163,8 @@ impl Parser<'_> {
             (Opcode::Load | Opcode::Store, Some("atomic")) | (Opcode::AtomicRmw, _) | (_, None) => {}
             _ => self.unknown_flag(other),
         }
-        let scope =
-            (!orderings.scope.is_empty()).then(|| format!("\"{}\"", self.text(orderings.scope).trim_matches('"')));
+        let scope = (!orderings.scope.is_empty())
+            .then(|| format!("\"{}\"", self.word_or_string(orderings.scope).trim_matches('"')));
         let operation = word.filter(|_| opcode == Opcode::AtomicRmw);
         self.operation.details =
             Details::Atomic(Box::new(Atomic { scope, failure_ordering: orderings.failure, operation }));

@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::ir::{Attachment, Details, Instruction, ItemKind, Metadata, MetadataOperand, Node, Opcode, Span, Type};
 use crate::ir::{Symbol, Value, ValueKind};
-use crate::text::spelling::{decimal, text, unquoted};
+use crate::text::spelling::decimal;
 use crate::text::writer::constant_text;
 
 /// An operand of a node, not yet decoded.
@@ -33,7 +33,7 @@ impl Parser<'_> {
         let kind = match self.bytes(kind) {
             b"!dbg" => Symbol::DBG,
             b"!tbaa" => Symbol::TBAA,
-            _ => self.context.symbol(&self.text(kind)[1..]),
+            _ => self.context.symbol(&self.metadata_name(kind)),
         };
         Attachment { kind, node }
     }
@@ -80,7 +80,7 @@ impl Parser<'_> {
             Operand::Node(node) => MetadataOperand::Node(node),
             Operand::String(span) if !in_tuple => MetadataOperand::Text(format!("!{}", self.text(span))),
             Operand::String(span) | Operand::BareString(span) => {
-                MetadataOperand::String(text(unquoted(self.bytes(span))).into_owned())
+                MetadataOperand::String(self.string(span).into_owned())
             }
             Operand::Words(span) => {
                 let words = self.text(span);
@@ -95,7 +95,7 @@ impl Parser<'_> {
 
     /// Builds the node whose fields were just parsed.
     fn build_node(&self, kind: Span) -> Node {
-        let name = |name: Span| self.text(name).trim_end_matches(':').to_owned();
+        let name = |name: Span| self.text(name).trim_end_matches(':').trim_matches('"').to_owned();
         let has_names = self.fields.iter().any(|field| !field.0.is_empty());
         Node {
             kind: self.text(kind).into_owned(),
@@ -164,7 +164,7 @@ impl Parser<'_> {
     }
 
     pub fn define_named_node(&mut self, name: Span, node: Metadata) {
-        let is_dropped = self.drops_debug_info && self.bytes(name).starts_with(b"!llvm.dbg.");
+        let is_dropped = self.drops_debug_info && self.metadata_name(name).starts_with("llvm.dbg.");
         self.item = if is_dropped { ItemKind::Removed } else { ItemKind::NamedNode(node) };
     }
 }

@@ -28,7 +28,7 @@ pub use types::Written;
 use super::grammar::StartParser;
 use super::lexer::{Kind, Token};
 use super::tokens::Tokens;
-use super::{spelling, syntax_error};
+use super::{advice, spelling, syntax_error};
 use crate::ir::{AttributeSet, Context, Entry, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
 use crate::ir::{Metadata, Node, Opcode, Span, Type};
 
@@ -176,7 +176,18 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn undefined(&mut self, name: Span) {
-        self.fail_at(name, format!("`{}` is not defined", self.text(name)));
+        let fault = Fault::at(name, format!("`{}` is not defined", self.text(name)));
+        self.fail(match self.bytes(name) {
+            [b'!', ..] => fault.help(advice::LACKS_METADATA),
+            [b'@', ..] => fault.help(advice::LACKS_DEFINITION),
+            _ => fault,
+        });
+    }
+
+    /// Fails at something that a later version of LLVM may have added.
+    #[cold]
+    fn unknown(&mut self, span: Span, message: impl Into<String>) {
+        self.fail(Fault::at(span, message).help(advice::NEWER));
     }
 
     fn bytes(&self, span: Span) -> &'a [u8] {
@@ -190,6 +201,24 @@ impl<'a> Parser<'a> {
     /// The canonical spelling of a name, without its sigil.
     fn name(&self, token: Span) -> Cow<'a, [u8]> {
         spelling::canonical(&self.bytes(token)[1..])
+    }
+
+    /// The canonical spelling of the inside of a string.
+    fn string(&self, token: Span) -> Cow<'a, str> {
+        spelling::canonical_string(spelling::unquoted(self.bytes(token)))
+    }
+
+    /// The canonical spelling of a word, or of a string with its quotes.
+    fn word_or_string(&self, token: Span) -> String {
+        match self.bytes(token) {
+            string @ [b'"', ..] => spelling::canonical_quoted(string),
+            word => spelling::text(word).into_owned(),
+        }
+    }
+
+    /// The canonical string of a name that follows `!`.
+    fn metadata_name(&self, token: Span) -> Cow<'a, str> {
+        spelling::canonical_string(&self.bytes(token)[1..])
     }
 
     pub fn number(&mut self, token: Span) -> u64 {

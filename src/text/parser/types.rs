@@ -1,7 +1,8 @@
 //! Actions for types.
 
 use super::{Parser, RawValue};
-use crate::ir::{FloatKind, ItemKind, Shape, Span, Type, TypeKind};
+use crate::ir::{Fault, FloatKind, ItemKind, Shape, Span, Type, TypeKind};
+use crate::text::advice::LACKS_DEFINITION;
 use crate::text::spelling::decimal;
 use crate::text::tokens::Gap;
 use crate::text::type_text;
@@ -44,7 +45,9 @@ impl Parser<'_> {
     pub fn named_type(&mut self, token: Span) -> Type {
         self.fragile |= self.bytes(token)[1].is_ascii_digit();
         self.context.types.names.get(&*self.name(token)).copied().filter(|&ty| ty != Type::VOID).unwrap_or_else(|| {
-            self.fail_at(token, format!("the type `{}` is not defined", self.text(token)));
+            self.fail(
+                Fault::at(token, format!("the type `{}` is not defined", self.text(token))).help(LACKS_DEFINITION),
+            );
             Type::I8
         })
     }
@@ -59,15 +62,15 @@ impl Parser<'_> {
     }
 
     pub fn address_space(&mut self, token: Span) -> u32 {
-        let layout = self.context.data_layout.as_ref();
         let space = match self.bytes(token) {
-            b"\"A\"" => layout.map(|layout| layout.alloca_address_space),
-            b"\"G\"" => layout.map(|layout| layout.global_address_space),
-            b"\"P\"" => layout.map(|layout| layout.program_address_space),
-            digits => decimal(digits).filter(|&space| space < 1 << 24).map(|space| space as u32),
+            [b'"', ..] => (self.context.data_layout.as_ref())
+                .and_then(|layout| layout.named_address_space(&self.string(token)))
+                .ok_or("the data layout has no address space of this name"),
+            digits => (decimal(digits).filter(|&space| space < 1 << 24).map(|space| space as u32))
+                .ok_or("this is not an address space"),
         };
-        space.unwrap_or_else(|| {
-            self.fail_at(token, "this is not an address space");
+        space.unwrap_or_else(|problem| {
+            self.fail_at(token, problem);
             0
         })
     }
@@ -122,6 +125,6 @@ impl Parser<'_> {
                 _ => self.fail_at(name, "the types of a target type come before its integers"),
             }
         }
-        self.context.types.intern(&Shape::Target { name: self.text(name).into_owned(), types, integers })
+        self.context.types.intern(&Shape::Target { name: self.word_or_string(name), types, integers })
     }
 }

@@ -3,6 +3,7 @@
 use super::{Argument, Form, Operand, Parameter, Parser, Raw, Written};
 use crate::ir::{Attribute, AttributeSet, AttributeValue, Span, Type, TypeKind, Value};
 use crate::text::lexer::{Kind, Scanner, Token};
+use crate::text::spelling::text;
 
 /// The intrinsics that rewrites know and make, with the parameters whose types complete their names.
 const OVERLOADED: [(&str, &[usize]); 5] = [
@@ -110,7 +111,7 @@ impl Parser<'_> {
     }
 
     fn move_alignment(&mut self, callee: Span, arguments: &mut Vec<Argument>) {
-        let Some((base, _)) = overloaded(&self.text(callee)[1..]) else { return };
+        let Some((base, _)) = overloaded(&text(&self.name(callee))) else { return };
         let Argument::Value(alignment, ..) = arguments.remove(ALIGNMENT_ARGUMENT) else { return };
         self.upgrade();
         let Some(bytes) = self.function.as_unsigned(alignment).filter(|bytes| bytes.is_power_of_two()) else { return };
@@ -165,7 +166,7 @@ impl Parser<'_> {
     /// Versions 1 and 2 of debug information were made of plain tuples.
     pub(super) fn notice_debug_version(&mut self, operands: &[(Span, Operand)]) {
         if let &[_, (_, Operand::String(key)), (_, Operand::Value(version))] = operands
-            && self.bytes(key) == b"\"Debug Info Version\""
+            && self.string(key) == "Debug Info Version"
         {
             self.findings.has_old_debug_info |= matches!(self.function.as_int(version), Some(1 | 2));
         }

@@ -1,9 +1,11 @@
 //! Checks that a function is well formed: types, the order of instructions, phis, and the dominance of uses.
 
 mod dominance;
+mod placement;
 mod typing;
 
 use cranelift_entity::SecondaryMap;
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use dominance::Dominance;
@@ -11,7 +13,13 @@ use typing::Operation;
 pub use typing::result_type;
 
 use super::{block_text, type_text, value_text};
-use crate::ir::{Block, Context, Fault, Flags, Function, Opcode, Type, TypeKind, Value};
+use crate::ir::{Block, Context, Fault, Flags, Function, InputError, Module, Opcode, Type, TypeKind, Value};
+
+/// Finds the first fault of a module that has just been read.
+pub fn verify_module(module: &Module) -> Result<(), InputError> {
+    let fault = module.functions.par_iter().find_map_first(|function| verify_function(&module.context, function).err());
+    fault.map_or(Ok(()), |fault| Err(fault.report(&module.context.source)))
+}
 
 /// Finds the first fault of a function. Its labels are at the origins of the instructions concerned.
 pub fn verify_function(context: &Context, function: &Function) -> Result<(), Fault> {
@@ -28,20 +36,13 @@ pub fn verify_function(context: &Context, function: &Function) -> Result<(), Fau
         };
         return Err(Fault::at(function.origin(value), format!("type mismatch: {problem}")));
     }
-    verify_structure(context, function)
+    let verifier = Verifier::new(context, function);
+    verifier.structure().and_then(|()| verifier.placement())
 }
 
-/// All of [`verify_function`] but the types of operations, which the reader checks as it goes.
+/// What the passes rely on, apart from the types of operations, which the reader checks as it goes.
 pub fn verify_structure(context: &Context, function: &Function) -> Result<(), Fault> {
-    let predecessors = function.predecessors();
-    let mut positions = SecondaryMap::new();
-    positions.resize(function.value_count());
-    for (position, instruction) in function.all_instructions().enumerate() {
-        positions[instruction] = position as u32;
-    }
-    let dominance = Dominance::new(function, &predecessors);
-    let verifier = Verifier { context, function, predecessors, positions, dominance };
-    function.block_order().try_for_each(|block| verifier.block(block))
+    Verifier::new(context, function).structure()
 }
 
 struct Verifier<'a> {
@@ -52,7 +53,22 @@ struct Verifier<'a> {
     dominance: Dominance,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    fn new(context: &'a Context, function: &'a Function) -> Self {
+        let predecessors = function.predecessors();
+        let mut positions = SecondaryMap::new();
+        positions.resize(function.value_count());
+        for (position, instruction) in function.all_instructions().enumerate() {
+            positions[instruction] = position as u32;
+        }
+        let dominance = Dominance::new(function, &predecessors);
+        Verifier { context, function, predecessors, positions, dominance }
+    }
+
+    fn structure(&self) -> Result<(), Fault> {
+        self.function.block_order().try_for_each(|block| self.block(block))
+    }
+
     fn fault(&self, instruction: Value, message: impl Into<String>) -> Result<(), Fault> {
         Err(Fault::at(self.function.origin(instruction), message))
     }

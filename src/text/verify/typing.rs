@@ -126,6 +126,7 @@ impl Checker<'_> {
             Select => {
                 let [condition, a, b] = self.types()?;
                 let fits = condition == Type::I1 || condition == self.context.with_lanes_of(a, Type::I1);
+                when(a != Type::TOKEN, a, "a type other than `token`")?;
                 when(fits && a == b, a, "an `i1` and two values of one type")
             }
             Freeze => self.types().map(|[ty]| ty),

@@ -88,7 +88,7 @@ impl Printer<'_> {
             self.put(", ").number(index);
         }
         if let Some(scope) = atomic.and_then(|atomic| atomic.scope.as_ref()) {
-            self.put(" syncscope(").put(scope).put(")");
+            self.put(" syncscope(").strings(scope).put(")");
         }
         let orderings = [Some(values.ordering(value)), atomic.and_then(|atomic| atomic.failure_ordering)];
         for ordering in orderings.into_iter().flatten().filter(|&ordering| ordering != Ordering::NotAtomic) {

@@ -15,7 +15,8 @@ pub use body::Place;
 use names::{BlockNumbers, Names};
 use printer::Printer;
 
-use crate::ir::{Block, Context, Function, ItemKind, Module, Type, Value, Values};
+use super::spelling::readable;
+use crate::ir::{Block, Context, Function, Global, ItemKind, Module, Type, Value, Values};
 
 /// Writes the text of a module. With `reprint`, all that the IR holds is printed from it rather than copied.
 pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<()> {
@@ -84,11 +85,16 @@ pub fn annotated_function(
 
 fn printed<'a>(mut printer: Printer<'a>, print: impl FnOnce(&mut Printer<'a>)) -> String {
     print(&mut printer);
-    String::from_utf8_lossy(&printer.text).into_owned()
+    readable(&printer.text)
 }
 
 pub fn type_text(context: &Context, ty: Type) -> String {
     printed(Printer::new(context, &context.initializers), |printer| _ = printer.ty(ty))
+}
+
+/// A global's name with its `@`.
+pub fn global_text(context: &Context, global: Global) -> String {
+    printed(Printer::new(context, &context.initializers), |printer| _ = printer.global(global))
 }
 
 /// A constant with its type.
@@ -110,5 +116,5 @@ pub fn instruction_text(context: &Context, function: &Function, instruction: Val
 pub fn block_text(function: &Function, block: Block) -> String {
     let mut text = vec![b'%'];
     Names::default().put_block(&mut text, function, block);
-    String::from_utf8_lossy(&text).into_owned()
+    readable(&text)
 }

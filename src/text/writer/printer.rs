@@ -31,7 +31,12 @@ impl<'a> Printer<'a> {
     }
 
     pub fn symbol(&mut self, symbol: Symbol) -> &mut Self {
-        self.put(self.context.symbol_text(symbol))
+        self.strings(self.context.symbol_text(symbol))
+    }
+
+    /// Prints text that may hold strings.
+    pub fn strings(&mut self, text: &str) -> &mut Self {
+        self.put(&spelling::ascii(text))
     }
 
     pub fn put_if(&mut self, condition: bool, text: &str) -> &mut Self {
@@ -95,7 +100,7 @@ impl<'a> Printer<'a> {
                 .list(parameters.iter().copied(), Self::ty)
                 .close_list(parameters.len(), variadic),
             TypeKind::Target { name, types, integers } => {
-                self.put("target(").put(name).put_if(!types.is_empty(), ", ").list(types.iter().copied(), Self::ty);
+                self.put("target(").strings(name).put_if(!types.is_empty(), ", ").list(types.iter().copied(), Self::ty);
                 self.put_if(!integers.is_empty(), ", ").list(integers.iter().copied(), Self::number).put(")")
             }
         }
@@ -209,7 +214,7 @@ impl<'a> Printer<'a> {
     /// Each attribute after a space.
     pub fn attributes(&mut self, set: AttributeSet) -> &mut Self {
         for attribute in self.context.attributes(set).written() {
-            self.put(" ").put(&attribute.name);
+            self.put(" ").strings(&attribute.name);
             match &attribute.value {
                 AttributeValue::None => continue,
                 AttributeValue::Int(number) if matches!(&*attribute.name, "align" | "cc") => {
@@ -218,7 +223,7 @@ impl<'a> Printer<'a> {
                 AttributeValue::Int(number) => self.put("(").number(*number).put(")"),
                 AttributeValue::Type(ty) => self.put("(").ty(*ty).put(")"),
                 AttributeValue::Arguments(text) => self.put("(").put(text).put(")"),
-                AttributeValue::String(text) => self.put("=").put(text),
+                AttributeValue::String(text) => self.put("=").strings(text),
                 AttributeValue::Group(number) => self.put("#").number(*number),
             };
         }
@@ -227,7 +232,8 @@ impl<'a> Printer<'a> {
 
     pub fn attachments(&mut self, attachments: &[Attachment], separator: &str) -> &mut Self {
         for attachment in attachments {
-            self.put(separator).put("!").symbol(attachment.kind).put(" ").metadata(attachment.node);
+            let kind = spelling::metadata_name(self.context.symbol_text(attachment.kind));
+            self.put(separator).put("!").put(&kind).put(" ").metadata(attachment.node);
         }
         self
     }
@@ -255,11 +261,11 @@ impl<'a> Printer<'a> {
         match operand {
             MetadataOperand::Null => self.put("null"),
             MetadataOperand::Node(node) => self.metadata(*node),
-            MetadataOperand::String(text) => self.put_if(in_tuple, "!").put("\"").put(text).put("\""),
+            MetadataOperand::String(text) => self.put_if(in_tuple, "!").put("\"").strings(text).put("\""),
             MetadataOperand::Int(Type::I1, number) => self.put(if *number == 0 { "i1 false" } else { "i1 true" }),
             MetadataOperand::Int(ty, number) => self.ty(*ty).put(" ").number(*number),
             MetadataOperand::Number(number) => self.number(*number),
-            MetadataOperand::Text(text) => self.put(text),
+            MetadataOperand::Text(text) => self.strings(text),
         }
     }
 }
