@@ -34,6 +34,7 @@ mod driver {
     pub mod expectations;
     pub mod explain;
     pub mod hostile;
+    pub mod pasted;
     pub mod process;
     pub mod rules;
 }
@@ -54,6 +55,7 @@ fn main() -> std::process::ExitCode {
     trials.extend(driver::check::trials());
     trials.extend(driver::audit::trials());
     trials.extend(driver::hostile::trials());
+    trials.extend(driver::pasted::trials());
     trials.extend(driver::debugger::trials());
     let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.file_name() != "target") {

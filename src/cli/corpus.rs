@@ -8,9 +8,9 @@ use miette::{IntoDiagnostic, Result, WrapErr, miette};
 
 use super::files::show;
 use super::options::start_threads;
-use super::{files, tell};
+use super::{files, report, tell};
 use crate::explain::{counted, select_functions};
-use crate::ir::Module;
+use crate::ir::{Module, printable, printable_json};
 
 #[derive(clap::Args)]
 #[group(id = "corpus")]
@@ -43,7 +43,7 @@ impl Corpus {
                 Ok(found) => paths.extend(found),
                 Err(error) => {
                     failed.push(input.display().to_string());
-                    tell(format_args!("{error:?}"));
+                    report(&error);
                 }
             }
         }
@@ -52,7 +52,7 @@ impl Corpus {
         progress.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {eta} {wide_msg}").into_diagnostic()?);
         let (mut answered, mut miss) = (false, None);
         for path in &paths {
-            progress.set_message(path.display().to_string());
+            progress.set_message(printable(&path.to_string_lossy()).into_owned());
             let answer =
                 files::read_module(path).and_then(|module| match select_functions(&module, self.function.as_deref()) {
                     Ok(_) => study(&module, miss.is_none() && !answered)
@@ -69,7 +69,7 @@ impl Corpus {
                 Ok(Answer::Elsewhere(error)) => miss = miss.or(error),
                 Err(error) => {
                     failed.push(path.display().to_string());
-                    progress.suspend(|| tell(format_args!("{error:?}")));
+                    progress.suspend(|| report(&error));
                 }
             }
             progress.inc(1);
@@ -111,5 +111,5 @@ fn expand(input: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value).into_diagnostic()? + "\n")
+    Ok(format!("{}\n", printable_json(&serde_json::to_string(value).into_diagnostic()?)))
 }

@@ -1,13 +1,17 @@
 //! Reads modules from files or stdin, and writes results without ever leaving half a file.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
+use tempfile::NamedTempFile;
 
-use crate::ir::Module;
+use super::{WrongUsage, cleanup, identity, tell};
+use crate::ir::{Module, printable_lines};
+use crate::text::ir_text;
 
 /// Bitcode begins with one of these, the second when it has a wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
@@ -21,6 +25,9 @@ pub fn is_standard_stream(path: &Path) -> bool {
 
 /// Reads IR text or bitcode from a file, or from stdin for `-`.
 pub fn read_module(path: &Path) -> Result<Module> {
+    if identity::is_overwritten_by_stdout(path) {
+        return Err(WrongUsage(format!("stdout is redirected to the input, {}", path.display())).into());
+    }
     let (name, bytes) = if is_standard_stream(path) {
         let mut bytes = Vec::new();
         ("<stdin>".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
@@ -48,7 +55,7 @@ fn disassemble(name: &str, bitcode: &[u8]) -> Result<Vec<u8>> {
     let output = tempfile::tempfile().and_then(|mut file| {
         file.write_all(bitcode)?;
         file.rewind()?;
-        Command::new(&tool).stdin(file).output()
+        cleanup::run(Command::new(&tool).stdin(file).stdout(Stdio::piped()).stderr(Stdio::piped()))
     });
     let output = output.into_diagnostic().wrap_err_with(|| format!("cannot run {}", tool.display()))?;
     if !output.status.success() {
@@ -57,69 +64,136 @@ fn disassemble(name: &str, bitcode: &[u8]) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-/// Writes to stdout. A reader that has had enough is no error.
+/// Prints text that has no colour. A reader that has had enough is no error.
 pub fn print(bytes: &[u8]) -> Result<()> {
-    write(Path::new("-"), |out| out.write_all(bytes))
+    write(Path::new("-"), |out| out.write_all(printable_lines(&ir_text(bytes)).as_bytes()))
 }
 
 /// Prints text that may have colour, without it unless stdout wants it. Returns whether anyone is still reading.
 pub fn show(text: &str) -> Result<bool> {
     let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    let plain = (!has_colour && text.contains('\x1b')).then(|| anstream::adapter::strip_str(text).to_string());
-    deliver(Path::new("-"), |out| out.write_all(plain.as_deref().unwrap_or(text).as_bytes()))
+    let text = text.replace("\r\n", "\n");
+    let output = stage(Path::new("-"), |out| {
+        let mut parts = text.split('\x1b');
+        out.write_all(printable_lines(parts.next().unwrap_or_default()).as_bytes())?;
+        for part in parts {
+            let (escape, rest) = match part.split_at_checked(colour_length(part)) {
+                Some((colour, rest)) if !colour.is_empty() => {
+                    (if has_colour { ["\x1b", colour] } else { ["", ""] }, rest)
+                }
+                _ => (["\\1B", ""], part),
+            };
+            write!(out, "{}{}{}", escape[0], escape[1], printable_lines(rest))?;
+        }
+        Ok(())
+    })?;
+    Ok(!output.is_unread)
+}
+
+/// How much of the text after an escape character sets a colour, as `[1;31m` does.
+fn colour_length(text: &str) -> usize {
+    let after_numbers =
+        text.strip_prefix('[').map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+    after_numbers.and_then(|rest| rest.strip_prefix('m')).map_or(0, |rest| text.len() - rest.len())
 }
 
 /// Writes to a file, or to stdout for `-`.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    deliver(path, contents).map(drop)
+    stage(path, contents)?.commit()
 }
 
-/// Returns whether the reader took it all.
-fn deliver(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
+/// An output that has been written, but has not yet replaced its file.
+pub struct Staged {
+    name: String,
+    /// The temporary file and its destination. A stream, a pipe or a device has none, and is written directly.
+    replacement: Option<(NamedTempFile, PathBuf)>,
+    /// The reader has had enough.
+    is_unread: bool,
+}
+
+pub fn stage(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
     let fill = |out: &mut dyn Write| {
         let mut buffered = io::BufWriter::with_capacity(1 << 16, out);
         contents(&mut buffered).and_then(|()| buffered.flush())
     };
     let (name, written) = if is_standard_stream(path) {
-        ("to stdout".to_owned(), fill(&mut io::stdout().lock()))
+        ("to stdout".to_owned(), fill(&mut io::stdout().lock()).map(|()| None))
     } else {
-        (path.display().to_string(), replace(path, fill))
+        (path.display().to_string(), fill_replacement(path, fill))
     };
     match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
-        other => other.map(|()| true).into_diagnostic().wrap_err_with(|| format!("cannot write {name}")),
+        Ok(replacement) => Ok(Staged { name, replacement, is_unread: false }),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Staged { name, replacement: None, is_unread: true }),
+        Err(error) => Err(error).into_diagnostic().wrap_err(format!("cannot write {name}")),
     }
 }
 
-/// Renames a finished file into place. A device or a pipe cannot be replaced, and is written directly.
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    let is_dangling_link = existing.is_none() && path.is_symlink();
-    if is_dangling_link || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return fill(&mut fs::File::create(path)?);
+impl Staged {
+    pub fn commit(self) -> Result<()> {
+        let Some((file, target)) = self.replacement else { return Ok(()) };
+        file.persist(target).map(drop).into_diagnostic().wrap_err_with(|| format!("cannot write {}", self.name))
     }
-    let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+}
+
+fn fill_replacement(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    if let Some(mut stream) = identity::open_stream(path) {
+        return fill(&mut stream).map(|()| None);
+    }
+    let existing = match fs::metadata(path) {
+        Ok(metadata) if !metadata.is_file() => return fill(&mut fs::File::create(path)?).map(|()| None),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+        other => other.ok(),
+    };
+    let target = identity::destination(path);
     let folder = target.parent().unwrap_or(&target);
     // Made by hand, so that it gets the usual permissions and not a temporary file's private ones.
-    let mut file = tempfile::Builder::new().prefix(".hornopt").make_in(folder, |path| fs::File::create_new(path))?;
+    let make = || tempfile::Builder::new().prefix(".hornopt").make_in(folder, |path| fs::File::create_new(path));
+    let mut file = cleanup::temporary(make)?;
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions())?;
     }
     fill(file.as_file_mut())?;
-    file.persist(&target)?;
-    Ok(())
+    Ok(Some((file, target)))
 }
 
-/// The files with one of `extensions` in a folder and those below it, by name. Hidden ones are left out.
+/// The files with one of `extensions` in a folder and those below it, by name. Hidden ones are left out. Links are
+/// followed, and a folder that several lead to is read once.
 pub fn under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
-    let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
-    let visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let paths = walk.filter_entry(visible).map(|entry| entry.map(walkdir::DirEntry::into_path));
-    let mut paths = paths.collect::<Result<Vec<_>, _>>().map_err(|error| {
+    let mut seen = HashSet::new();
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        (entry.depth() == 0 || !is_hidden(entry.path()))
+            && (!entry.file_type().is_dir() || fs::canonicalize(entry.path()).map_or(true, |path| seen.insert(path)))
+    };
+    let has_extension = |path: &Path| extensions.iter().any(|wanted| path.extension() == Some(wanted.as_ref()));
+    let mut paths = Vec::new();
+    for entry in
+        walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    {
+        let error = match entry {
+            Ok(entry) => {
+                paths.extend((!entry.file_type().is_dir() && has_extension(entry.path())).then(|| entry.into_path()));
+                continue;
+            }
+            Err(error) => error,
+        };
+        let path = error.path().unwrap_or(folder);
         let cause = error.io_error().map_or(error.to_string(), io::Error::to_string);
-        miette!("cannot read {}: {cause}", error.path().unwrap_or(folder).display())
-    })?;
-    paths.retain(|path| !path.is_dir() && extensions.iter().any(|wanted| path.extension() == Some(wanted.as_ref())));
+        match path {
+            _ if error.depth() > 0 && is_hidden(path) || error.loop_ancestor().is_some() => {}
+            // Reading it will fail, and say why.
+            _ if error.depth() > 0 && path.is_symlink() && has_extension(path) => paths.push(path.to_owned()),
+            _ if error.depth() > 0 && path.is_symlink() => {
+                tell(format_args!("warning: cannot follow the link {}: {cause}", path.display()));
+            }
+            _ => bail!("cannot read {}: {cause}", path.display()),
+        }
+    }
     Ok(paths)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

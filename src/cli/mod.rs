@@ -2,10 +2,12 @@
 
 mod cc;
 mod check;
+mod cleanup;
 mod completions;
 mod corpus;
 mod files;
 mod generate;
+mod identity;
 mod memssa;
 mod optimize;
 mod options;
@@ -19,7 +21,9 @@ use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
-use miette::{MietteHandlerOpts, Result};
+use miette::{GraphicalReportHandler, GraphicalTheme, MietteHandlerOpts, Result};
+
+use crate::ir::{is_unprintable, printable_lines};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,17 +71,38 @@ enum Command {
     Completions(completions::Arguments),
 }
 
+/// A command line that would do harm. Like those that clap refuses, it gives the exit status 2.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("{0}")]
+#[diagnostic(help("write to another file"))]
+struct WrongUsage(String);
+
 /// Runs the `hornopt` program on this process's arguments.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
     // Wrapping would break paths and commands that the user may want to copy.
     let _ = miette::set_hook(Box::new(|_| Box::new(MietteHandlerOpts::new().wrap_lines(false).build())));
-    let arguments = Arguments::try_parse_from(with_opt_spellings(std::env::args_os().collect()));
-    let arguments = arguments.unwrap_or_else(|error| in_plain_words(error).exit());
-    run(arguments).unwrap_or_else(|error| {
-        tell(format_args!("{error:?}"));
-        ExitCode::FAILURE
+    let outcome = run(parse(std::env::args_os().collect()));
+    cleanup::yield_to_signal();
+    outcome.unwrap_or_else(|error| {
+        report(&error);
+        if error.is::<WrongUsage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
     })
+}
+
+/// Exits if the words are wrong, or ask for help.
+fn parse<T: Parser>(words: Vec<OsString>) -> T {
+    let words = with_opt_spellings(words);
+    let error = match T::try_parse_from(&words) {
+        Ok(parsed) => return parsed,
+        Err(error) => in_plain_words(error),
+    };
+    // clap would quote such a word as it is.
+    if error.use_stderr() && words.iter().any(|word| word.to_string_lossy().contains(is_unprintable)) {
+        tell(error.render());
+        std::process::exit(error.exit_code());
+    }
+    error.exit()
 }
 
 /// clap takes any second word for a subcommand, and says that it conflicts with the file.
@@ -118,7 +143,20 @@ fn with_opt_spellings(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// Prints whole lines to stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
+/// Prints whole lines to stderr, with any control characters escaped.
 fn tell(message: impl std::fmt::Display) {
+    relay(printable_lines(&message.to_string()));
+}
+
+/// Prints a diagnostic. One that quotes control characters has no colour, which could not be told from them.
+fn report(error: &miette::Report) {
+    let (mut plain, theme) = (String::new(), GraphicalTheme::unicode_nocolor());
+    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+    let _ = handler.render_report(&mut plain, error.as_ref());
+    if printable_lines(&plain) == plain { relay(format_args!("{error:?}")) } else { tell(plain) }
+}
+
+/// Prints whole lines to stderr as they are. Unlike `eprintln!`, it does not panic when stderr is closed.
+fn relay(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{}", message.to_string().trim_end());
 }

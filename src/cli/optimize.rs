@@ -1,14 +1,15 @@
 //! The main form: reads a module, optimises it and writes it.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 use miette::Result;
 
+use super::identity::{Identity, STDIN, STDOUT};
 use super::options::{OptimizeOptions, start_threads};
-use super::{files, tell};
+use super::{WrongUsage, files, tell};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,7 +35,25 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         return Ok(ExitCode::from(2));
     }
     start_threads(arguments.options.jobs)?;
-    let input = arguments.input.unwrap_or_else(|| "-".into());
-    arguments.options.optimize(|| files::read_module(&input), &arguments.output, false)?;
+    let input = arguments.input.clone().unwrap_or_else(|| "-".into());
+    let Arguments { output, options, .. } = &arguments;
+    options.spare_rules(output)?;
+    if let Some(remarks) = &options.remarks {
+        options.spare_rules(remarks)?;
+        refuse_collisions(remarks, &input, output)?;
+    }
+    options.optimize(|| files::read_module(&input), output, options.remarks.as_deref(), false)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The output alone may be the input, since it takes its place.
+fn refuse_collisions(remarks: &Path, input: &Path, output: &Path) -> Result<(), WrongUsage> {
+    let Some(own) = Identity::of(remarks, STDOUT) else { return Ok(()) };
+    let others = [("input", input, STDIN), ("output", output, STDOUT)];
+    match others.into_iter().find(|&(_, path, standard)| Identity::of(path, standard).as_ref() == Some(&own)) {
+        Some((role, ..)) => {
+            Err(WrongUsage(format!("`--remarks {}` is the same file as the {role}", remarks.display())))
+        }
+        None => Ok(()),
+    }
 }

@@ -1,6 +1,7 @@
 //! Options that several subcommands share.
 
 use std::fmt;
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -8,9 +9,11 @@ use std::time::Instant;
 
 use miette::{IntoDiagnostic, Result};
 
-use super::{files, tell};
-use crate::explain::{Question, explain, remarks};
-use crate::ir::Module;
+use super::identity::{Identity, STDIN, STDOUT};
+use super::{WrongUsage, files, tell};
+use crate::explain::{Question, explain};
+use crate::ir::{Module, printable_lines};
+use crate::pipeline::Stamp;
 use crate::{Options, Pass, RuleSet};
 
 /// Taken wherever rules run.
@@ -124,22 +127,47 @@ pub struct OptimizeOptions {
 }
 
 impl OptimizeOptions {
+    /// Refuses an output that is one of the files of `--rules`.
+    pub fn spare_rules(&self, output: &Path) -> Result<()> {
+        let Some(directory) = self.rules.choice.directory.as_ref().filter(|_| output.is_file()) else { return Ok(()) };
+        let (own, mut paths) = (Identity::of(output, STDOUT), files::under(directory, &["dl"])?);
+        paths.push(directory.join(Stamp::FILE));
+        match paths.iter().find(|path| Identity::of(path, STDIN) == own) {
+            Some(path) => {
+                Err(WrongUsage(format!("{} would overwrite the rules in {}", output.display(), path.display())).into())
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Reads a module, optimises it and writes it. Its notes are printed unless `quiet`.
-    pub fn optimize(&self, read: impl FnOnce() -> Result<Module> + Send, output: &Path, quiet: bool) -> Result<()> {
+    pub fn optimize(
+        &self,
+        read: impl FnOnce() -> Result<Module> + Send,
+        output: &Path,
+        remarks: Option<&Path>,
+        quiet: bool,
+    ) -> Result<()> {
         let started = Instant::now();
         // Reading starts on one thread, so the rules load beside it.
         let (module, rules) = rayon::join(read, || self.rules.rule_set());
         let (rules, mut module) = (rules?, module?);
+        if self.verify {
+            crate::text::verify_module(&module)?;
+        }
         let question = Question { passes: self.rules.passes(), ..Question::default() };
-        let verdicts = self.remarks.as_ref().map(|_| explain(&module, &rules, &question)).transpose()?;
+        let verdicts = remarks.map(|_| explain(&module, &rules, &question)).transpose()?;
         let was_read = Instant::now();
         let options = Options { passes: self.rules.passes(), verify: self.verify, time: self.time };
         let report = crate::optimize(&mut module, &rules, &options)?;
         let was_optimized = Instant::now();
-        files::write(output, |out| crate::text::write(&module, self.reprint, out))?;
-        if let Some((path, verdicts)) = self.remarks.as_ref().zip(verdicts) {
-            files::write(path, |out| remarks::write(&verdicts, out))?;
+        // Neither file is replaced until both are written.
+        let is_shown = files::is_standard_stream(output) && io::stdout().is_terminal();
+        let mut outputs = vec![files::stage(output, |out| self.write(&module, is_shown, out))?];
+        if let Some((path, verdicts)) = remarks.zip(verdicts) {
+            outputs.push(files::stage(path, |out| crate::explain::remarks::write(&verdicts, out))?);
         }
+        outputs.into_iter().try_for_each(files::Staged::commit)?;
         let notes = module.context.notes.iter().chain(&report.notes);
         notes.filter(|_| !quiet).for_each(|note| tell(format_args!("note: {note}")));
         if self.stats {
@@ -156,6 +184,16 @@ impl OptimizeOptions {
         // The process is about to end, and freeing a large module piece by piece takes time.
         std::mem::forget((module, rules));
         Ok(())
+    }
+
+    /// For a terminal, control characters are escaped. They can only be in strings and comments, so no meaning changes.
+    fn write(&self, module: &Module, is_shown: bool, out: &mut dyn Write) -> io::Result<()> {
+        if !is_shown {
+            return crate::text::write(module, self.reprint, out);
+        }
+        let mut text = Vec::new();
+        crate::text::write(module, self.reprint, &mut text)?;
+        out.write_all(printable_lines(&crate::text::ir_text(&text)).as_bytes())
     }
 }
 

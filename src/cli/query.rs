@@ -10,6 +10,7 @@ use miette::Result;
 use super::files;
 use super::options::{Passes, RuleOptions, start_threads};
 use crate::explain::Query;
+use crate::ir::printable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,6 +62,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         round: arguments.round.get(),
     };
     let rows = query.answer(&files::read_module(&arguments.input)?, rules)?;
+    let shown = |row: Vec<String>| row.iter().map(|cell| printable(cell).into_owned()).collect();
+    let rows: Vec<Vec<_>> = rows.into_iter().map(shown).collect();
     let is_table = arguments.format.map_or_else(|| std::io::stdout().is_terminal(), |format| format == Format::Table);
     files::write("-".as_ref(), |out| {
         if is_table {

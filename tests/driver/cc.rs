@@ -20,7 +20,7 @@ pub fn trials() -> Vec<Trial> {
     all.extend(trials!(llvm_trial, "cc":
         builds_several_sources, optimises_at_every_level, runs_only_the_back_end, writes_dependencies_as_clang_does,
         takes_response_files_and_stdin, links_cxx, lowers_what_must_be_lowered, reports_errors_once,
-        passes_the_rest_through));
+        passes_the_rest_through, side_files_are_clangs, each_object_gets_its_remarks, a_signal_ends_clang));
     all
 }
 
@@ -101,4 +101,46 @@ fn passes_the_rest_through() {
         let with = |compiler| folder().shell(&format!("{compiler} {flags}")).success();
         assert_eq!(with("hornopt cc"), with("clang-22"));
     }
+}
+
+fn side_files_are_clangs() {
+    for (flags, probe) in [
+        ("-Wmissing-prototypes --serialize-diagnostics d", "grep -ac 'no previous prototype for function' d"),
+        ("-ftime-trace -ftime-trace-granularity=0", "grep -Eo '\"(Frontend|Backend)\"' sum.json | sort -u"),
+        ("-MJ entry", "grep -Eo '\"(file|output)\": \"[^\"]*\"|driver-only' entry"),
+        (
+            "-fembed-bitcode",
+            "llvm-objcopy-22 --dump-section .llvmbc=b sum.o; opt-22 -S b | grep -c '^define\\|^@llvm.embedded'",
+        ),
+        ("-fstack-usage", "cut -f1 sum.su"),
+        ("-frecord-command-line", "grep -ac '###' sum.o || true"),
+    ] {
+        let with = |compiler| folder().shell(&format!("{compiler} -c sum.c -o sum.o {flags}; {probe}")).success();
+        assert_eq!(with("hornopt cc"), with("clang-22"), "{flags}");
+    }
+    folder().shell("for o in a b; do hornopt cc -fsanitize=address -c main.c -o $o; done; cmp a b").success();
+}
+
+fn each_object_gets_its_remarks() {
+    let folder = folder();
+    folder.write("other.c", SUM.replace("sum", "other"));
+    let build = |place: &str| {
+        let both = "hornopt cc -c sum.c & hornopt cc -c other.c; wait $!";
+        folder.shell(&format!("export HORNOPT_FLAGS='--remarks {place}'; {both}")).success()
+    };
+    let functions = |files: &str| folder.shell(&format!("grep -h ^Function {files} | uniq | cut -d\\' -f2")).success();
+    build("remarks/");
+    assert_eq!(functions("$(find remarks -name '*.o.opt.yaml' | sort)"), "other\nsum\n");
+    build("last.yaml");
+    assert_eq!(functions("other.o.opt.yaml sum.o.opt.yaml"), "other\nsum\n");
+    assert_eq!(functions("last.yaml").lines().count(), 1);
+    folder.shell("HORNOPT_FLAGS='--remarks sum.c' hornopt cc -c sum.c").failure(2, "would overwrite");
+    assert_eq!(folder.read("sum.c"), SUM);
+}
+
+/// clang waits for the rest of a header that is a pipe. Once it has gone, the pipe has no reader.
+fn a_signal_ends_clang() {
+    let line = "mkdir scratch; rm sum.h; mkfifo sum.h; TMPDIR=$PWD/scratch hornopt cc -c main.c &
+        exec 3>sum.h; kill -TERM $!; wait $! || echo $?; ls -A scratch; (echo >&3) || echo unread";
+    assert_eq!(folder().shell(line).success(), "143\nunread\n");
 }

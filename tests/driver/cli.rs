@@ -19,7 +19,8 @@ pub fn trials() -> Vec<Trial> {
         reads_stdin, line_ends_change_nothing,
         takes_opt_spellings, replaces_its_input, failure_leaves_the_output_alone, keeps_links_and_modes,
         writes_to_devices, closed_pipe_is_quiet, wrong_usage_exits_2, names_missing_files, colour_follows_the_terminal,
-        bitcode_without_llvm_says_what_to_run, completes);
+        bitcode_without_llvm_says_what_to_run, completes, colliding_outputs_are_refused, open_streams_lose_nothing,
+        a_signal_leaves_no_temporary_file, control_characters_are_escaped, names_are_plain_in_remarks);
     all.extend(trials!(llvm_trial, "cli": reads_bitcode));
     all
 }
@@ -116,4 +117,65 @@ fn reads_bitcode() {
 
 fn completes() {
     assert!(folder().shell("hornopt completions bash").success().contains("--passes"));
+}
+
+fn colliding_outputs_are_refused() {
+    let folder = folder();
+    folder.shell("ln -s in.ll soft; ln in.ll hard; hornopt rules export mine").success();
+    for remarks in ["in.ll", "./soft", "hard", "mine/../in.ll"] {
+        folder.shell(&format!("hornopt in.ll --remarks {remarks}")).failure(2, "the same file as the input");
+    }
+    folder.shell("hornopt --remarks in.ll <in.ll").failure(2, "the same file as the input");
+    for flags in ["-o new --remarks ./new", "-o out.ll --remarks out.ll", "--remarks -", "--remarks /dev/stdout"] {
+        folder.shell(&format!("hornopt in.ll {flags}")).failure(2, "the same file as the output");
+    }
+    folder.shell("hornopt in.ll --rules mine -o mine/optnone.dl").failure(2, "would overwrite the rules");
+    folder.shell("hornopt in.ll >>in.ll").failure(2, "redirected to the input");
+    folder.shell("hornopt in.ll -o /dev/null --remarks /dev/null").success();
+    folder.shell("hornopt in.ll -o out.ll --remarks absent/remarks").failure(1, "cannot write");
+    assert_eq!((folder.read("in.ll").as_str(), folder.read("out.ll").as_str()), (SLOT, "precious"));
+}
+
+fn open_streams_lose_nothing() {
+    for (name, descriptor) in [("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/3", 3), ("log", 1)] {
+        let steps =
+            format!("echo before >&{descriptor}; hornopt --passes none in.ll -o {name}; echo after >&{descriptor}");
+        let log = folder().shell(&format!("{{ {steps}; }} {descriptor}>log; cat log")).success();
+        assert_eq!(log, format!("before\n{SLOT}after\n"), "{name}");
+    }
+}
+
+/// The output is staged while hornopt waits for someone to read its remarks.
+fn a_signal_leaves_no_temporary_file() {
+    let line = "mkfifo pipe; hornopt in.ll -o out.ll --remarks pipe &
+        until ls -A | grep -q '^[.]hornopt'; do kill -0 $!; sleep 0.02; done
+        kill -TERM $!; wait $! || echo $?; ls -A; cat out.ll";
+    assert_eq!(folder().shell(line).success(), "143\nbroken.ll\nin.ll\nout.ll\npipe\nprecious");
+}
+
+fn control_characters_are_escaped() {
+    let text = SLOT.replace("@f", "@\"f\x1b[2J\"").replace("%slot", "%\"s\\1B[31m\\07\u{202e}\"");
+    let folder =
+        Folder::with(&[("in\x1b.ll", text.as_str()), ("bad\x07.ll", &text.replace("ret i32 %y", "ret i32 %\"\x1b\""))]);
+    for command in [
+        "why in*",
+        "why in* --depth 2",
+        "why in* --format json",
+        "why in* --function \x1b",
+        "query in* stack_slot",
+        "memssa in*",
+        "check in* in*",
+        "in* -o /dev/null --remarks -",
+        "bad*",
+        "absent\x1b",
+        "--\x1b",
+    ] {
+        let shown = folder.shell(&format!("hornopt {command} 2>&1 || true")).success();
+        assert!(!shown.is_empty() && !shown.contains(['\x1b', '\x07', '\u{202e}']), "{command:?}: {shown:?}");
+    }
+}
+
+fn names_are_plain_in_remarks() {
+    let folder = Folder::with(&[("in.ll", SLOT.replace("@f", r#"@"gr\C3\B6\C3\9Fe""#))]);
+    assert!(folder.shell("hornopt in.ll -o /dev/null --remarks -").success().contains("'größe'"));
 }

@@ -13,7 +13,8 @@ pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "rules":
         the_worked_example_runs, the_readme_commands_run, an_export_changes_nothing, edits_apply_to_a_later_release, bad_directories_are_named,
         switches_warn_by_polarity, diff_says_why, a_new_condition_is_explained, a_new_verdict_is_explained,
-        a_runaway_rule_is_stopped, mistakes_and_lints, the_built_in_rules_are_clean, reference)
+        a_runaway_rule_is_stopped, mistakes_and_lints, the_built_in_rules_are_clean, reference,
+        linked_folders_are_read)
 }
 
 fn exported() -> Folder {
@@ -136,6 +137,15 @@ fn bad_directories_are_named() {
     folder.shell("hornopt cases.ll --rules mine").failure(1, "from a later hornopt");
     folder.write("mine/stamp.json", "{");
     folder.shell("hornopt cases.ll --rules mine").failure(1, "cannot read mine/stamp.json");
+}
+
+fn linked_folders_are_read() {
+    let folder = exported();
+    let line = "mv mine/licm elsewhere; ln -s ../elsewhere mine/licm; ln -s . mine/itself; ln -s gone mine/broken
+        hornopt rules check mine";
+    let outcome = folder.shell(line);
+    assert!(outcome.stderr.contains("cannot follow the link mine/broken"), "{}", outcome.stderr);
+    assert_eq!(outcome.success(), folder.shell("hornopt rules check").success());
 }
 
 fn switches_warn_by_polarity() {

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Output};
+use std::process::{Command, ExitCode, Output, Stdio};
 
 use bstr::ByteSlice;
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
 
 use super::job::Job;
+use crate::cli::cleanup;
 use crate::cli::files::{LLVM_VERSIONS, find_llvm_tool};
 
 const HELP: &str = "install clang 15 or later (Debian: clang-22), or set HORNOPT_CLANG to its path";
@@ -38,8 +39,18 @@ impl Clang {
 
     /// Hands the whole command line to clang.
     pub fn run(&self, words: &[OsString]) -> Result<ExitCode> {
-        let status = Command::new(&self.0).args(words).status().into_diagnostic().wrap_err_with(|| self.failure())?;
-        Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+        let output =
+            cleanup::run(Command::new(&self.0).args(words)).into_diagnostic().wrap_err_with(|| self.failure())?;
+        Ok(output.status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+    }
+
+    /// Returns what it prints on stdout. Its warnings are those of the plan.
+    pub fn run_quietly(&self, words: &[OsString], scratch: &Path) -> Result<Vec<u8>> {
+        let output = self.output(Command::new(&self.0).args(words).env("TMPDIR", scratch))?;
+        if !output.status.success() {
+            bail!("{}: {}", self.failure(), output.stderr.trim().as_bstr());
+        }
+        Ok(output.stdout)
     }
 
     /// The jobs' temporary files are named within `scratch`.
@@ -47,14 +58,15 @@ impl Clang {
         // The driver cannot see the terminal from here. A later flag of the user's overrides this one.
         let colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let mut command = Command::new(&self.0);
-        command.arg("-###").args(colour.then_some("-fcolor-diagnostics")).args(words).env("TMPDIR", scratch);
+        let own_flags = if colour { "-### -fcolor-diagnostics" } else { "-###" };
+        command.args(own_flags.split(' ')).args(words).env("TMPDIR", scratch);
         let output = self.output(&mut command)?;
         self.require_version(&output.stderr)?;
         let mut plan = Plan::default();
         let mut rest = output.stderr.as_slice();
         while let Some(line) = rest.lines_with_terminator().next() {
             if line.starts_with(b" \"") {
-                plan.jobs.push(Job::parse(&mut rest));
+                plan.jobs.push(Job::parse(&mut rest).without_recorded(own_flags));
                 continue;
             }
             rest = &rest[line.len()..];
@@ -85,7 +97,9 @@ impl Clang {
     }
 
     fn output(&self, command: &mut Command) -> Result<Output> {
-        command.output().into_diagnostic().wrap_err_with(|| self.failure())
+        cleanup::run(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
+            .into_diagnostic()
+            .wrap_err_with(|| self.failure())
     }
 
     fn failure(&self) -> String {

@@ -1,10 +1,12 @@
 //! `hornopt cc`: a C and C++ compiler with clang's command line.
 //!
-//! clang's driver says which jobs a command line means, so no flag is interpreted here. Each job that generates code
+//! clang's driver says which jobs a command line means, so few flags are interpreted here. Each job that generates code
 //! is split in two around hornopt, and the others run as they are.
 
 mod clang;
 mod job;
+mod remarks;
+mod side_files;
 
 use std::ffi::OsString;
 use std::fs;
@@ -16,8 +18,9 @@ use miette::{IntoDiagnostic, Result, WrapErr, miette};
 
 use self::clang::Clang;
 use self::job::{Compilation, Job};
+use self::remarks::Remarks;
 use super::options::{OptimizeOptions, start_threads};
-use super::tell;
+use super::{cleanup, relay, tell};
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -61,11 +64,11 @@ pub fn run(Arguments { mut words }: Arguments, driver: Driver) -> Result<ExitCod
     }
     let flags = read_flags()?;
     let clang = Clang::find()?;
-    let scratch = tempfile::tempdir().into_diagnostic().wrap_err("cannot make a temporary folder")?;
+    let scratch = cleanup::temporary(tempfile::tempdir).into_diagnostic().wrap_err("cannot make a temporary folder")?;
     if driver == Driver::Cxx {
         words.insert(0, "--driver-mode=g++".into());
     }
-    let mut plan = clang.plan(&words, scratch.path())?;
+    let (mut plan, given) = (clang.plan(&words, scratch.path())?, words.len());
     if let Some(libraries) = plan.jobs.last().filter(|_| driver == Driver::C).and_then(|link| cxx_library(link, &words))
     {
         words.extend(libraries);
@@ -74,33 +77,46 @@ pub fn run(Arguments { mut words }: Arguments, driver: Driver) -> Result<ExitCod
     if !plan.jobs.iter().any(|job| job.compilation().is_some()) || words.iter().any(|word| word == "-###") {
         return clang.run(&words);
     }
-    if flags.options.remarks.is_some() && plan.jobs.iter().filter_map(Job::compilation).count() > 1 {
-        return Err(miette!(
-            help = "compile them one by one",
-            "`--remarks` names one file, but there are several sources"
-        ));
-    }
+    let remarks = flags.options.remarks.as_ref().map(|place| Remarks::plan(place, &plan.jobs, &flags.options));
+    let remarks = remarks.transpose()?;
     start_threads(flags.options.jobs)?;
     let verbose = plan.jobs.iter().any(|job| job.has("-v"));
-    plan.banner.iter().filter(|_| verbose).chain(&plan.warnings).for_each(tell);
-    let mut succeeded = true;
-    for job in &plan.jobs {
+    plan.banner.iter().filter(|_| verbose).chain(&plan.warnings).for_each(relay);
+    side_files::write_database(&clang, &words[..given], scratch.path())?;
+    let succeeded = run_jobs(&plan.jobs, &flags, scratch.path(), remarks)?;
+    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Like clang, this reports the errors of every source, but then links nothing.
+fn run_jobs(jobs: &[Job], flags: &Flags, scratch: &Path, mut remarks: Option<Remarks>) -> Result<bool> {
+    let (mut succeeded, verbose) = (true, jobs.iter().any(|job| job.has("-v")));
+    let latest_remarks = remarks.as_ref().map(|_| scratch.join("remarks.yaml"));
+    for (index, job) in jobs.iter().enumerate() {
         if verbose {
             tell(job);
         }
-        // Like clang, report the errors of every source, but then link nothing.
         succeeded &= match job.compilation() {
-            Some(compilation) => compile(&compilation, &flags, scratch.path())?,
+            Some(compilation) if jobs[..index].iter().any(|earlier| compilation.continues(earlier)) => {
+                succeeded && compilation.back_end(compilation.source(), flags.llvm_passes, scratch)?
+            }
+            Some(compilation) => {
+                let is_compiled = compile(&compilation, flags, scratch, latest_remarks.as_deref())?;
+                if let Some((remarks, path)) = remarks.as_mut().zip(latest_remarks.as_ref()).filter(|_| is_compiled) {
+                    remarks.add(index, &fs::read(path).into_diagnostic()?);
+                }
+                is_compiled
+            }
             None => succeeded && job.run()?,
         };
     }
-    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    remarks.map_or(Ok(()), Remarks::write)?;
+    Ok(succeeded)
 }
 
 fn read_flags() -> Result<Flags> {
     let text = std::env::var_os("HORNOPT_FLAGS").unwrap_or_default();
     let words = shlex::split(&text.to_string_lossy()).ok_or_else(|| miette!("HORNOPT_FLAGS has an unclosed quote"))?;
-    Ok(Flags::parse_from(super::with_opt_spellings(words.into_iter().map(OsString::from).collect())))
+    Ok(super::parse(words.into_iter().map(OsString::from).collect()))
 }
 
 /// What lets one command link C++ objects too: the C++ library, if it is installed, and only where it is needed.
@@ -112,18 +128,13 @@ fn cxx_library(link: &Job, words: &[OsString]) -> Option<[OsString; 4]> {
 }
 
 /// Returns whether clang's steps succeeded. It has printed its own errors if not.
-fn compile(compilation: &Compilation, flags: &Flags, scratch: &Path) -> Result<bool> {
+fn compile(compilation: &Compilation, flags: &Flags, scratch: &Path, remarks: Option<&Path>) -> Result<bool> {
     let (emitted, optimized) = (scratch.join("emitted.ll"), scratch.join("optimized.ll"));
-    if !compilation.front_end(&emitted).run()? {
+    if !compilation.front_end(&emitted)? {
         return Ok(false);
     }
     let name = format!("the IR of {}", compilation.source().display());
     let read = || Ok(crate::text::read(&name, fs::read(&emitted).into_diagnostic()?)?);
-    flags.options.optimize(read, &optimized, true)?;
-    for job in compilation.back_end(&optimized, flags.llvm_passes) {
-        if !job.run()? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+    flags.options.optimize(read, &optimized, remarks, true)?;
+    compilation.back_end(&optimized, flags.llvm_passes, scratch)
 }

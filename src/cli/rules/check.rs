@@ -7,7 +7,7 @@ use miette::Result;
 
 use super::directory;
 use crate::RuleSet;
-use crate::cli::{files, tell};
+use crate::cli::{files, report};
 use crate::datalog::lints;
 use crate::explain::counted;
 use crate::pipeline::Edits;
@@ -31,7 +31,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         None => (RuleSet::builtin(), Edits::default()),
     };
     let (program, warnings) = (rules.program(), lints(rules.program()));
-    warnings.iter().for_each(|lint| tell(format_args!("{:?}", rules.sources().report(lint))));
+    warnings.iter().for_each(|lint| report(&rules.sources().report(lint)));
     let edits = [("changed", edits.changed), ("added", edits.added), ("deleted", edits.deleted)];
     let mut text: String =
         edits.iter().flat_map(|(verb, items)| items.iter().map(move |item| format!("{verb} {item}\n"))).collect();

@@ -9,6 +9,7 @@ use miette::{IntoDiagnostic, Result, WrapErr, bail};
 use crate::RuleSet;
 use crate::cli::{files, tell};
 use crate::datalog::front::problem::{Source, Sources};
+use crate::ir::printable;
 use crate::pipeline::{Edits, Stamp};
 
 pub fn export(directory: &Path) -> Result<ExitCode> {
@@ -40,7 +41,9 @@ pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
     };
     let mut sources = Sources::default();
     for path in files::under(directory, &["dl"])? {
-        sources.files.push(Source { name: path.display().to_string().into(), text: read(&path)?.into() });
+        sources
+            .files
+            .push(Source { name: printable(&path.to_string_lossy()).into_owned().into(), text: read(&path)?.into() });
     }
     if sources.files.is_empty() {
         bail!(help = "`hornopt rules export DIR` writes some", "there are no .dl files in {shown}");
