@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::data::{Byte, Marks, ObjectId, Word, mask};
+use super::data::{Byte, Data, Marks, ObjectId, Word, mask};
 use super::shape::LARGEST;
 use super::{Result, undefined_if, unsupported};
 
@@ -103,4 +103,17 @@ pub fn checked_size(size: u128) -> Result<usize> {
 /// Objects lie far apart, so that no stray address falls into a neighbour.
 pub fn base_address(zone: u32, pointer_bits: u32) -> u64 {
     (u64::from(zone) << if pointer_bits >= 64 { 32 } else { 18 }) + AMPLE_ALIGNMENT
+}
+
+/// A pointer into an object that is not public, at the start of `bytes`: its object, offset and length.
+pub fn local_pointer(bytes: &[Byte], objects: &Objects, most: usize, reversed: bool) -> Option<(ObjectId, u64, usize)> {
+    let id = bytes.first()?.provenance.object()?;
+    let object = objects.get(&id).filter(|object| object.kind != Kind::Public)?;
+    let mut pointer: Data =
+        bytes.iter().take(most).take_while(|byte| byte.provenance.object() == Some(id)).copied().collect();
+    if reversed {
+        pointer.reverse();
+    }
+    let offset = object.extent().offset(Word::read(&pointer).defined()?, pointer.len() as u32 * 8);
+    (pointer.len() >= most.min(4) && offset <= object.extent().size).then_some((id, offset, pointer.len()))
 }

@@ -6,8 +6,11 @@
 mod access;
 mod arithmetic;
 mod calls;
+mod compare;
 mod contract;
 mod data;
+mod encounter;
+mod execute;
 mod floats;
 mod input;
 mod intrinsics;

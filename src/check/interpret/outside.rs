@@ -278,13 +278,4 @@ impl Encounter {
             plants_pointers: false,
         }
     }
-
-    /// The provenance with which the outside reaches an object.
-    pub fn provenance(&self, id: ObjectId) -> Provenance {
-        self.lent
-            .iter()
-            .map(|lent| lent.provenance)
-            .find(|lent| lent.object() == Some(id))
-            .unwrap_or(Provenance::of(id))
-    }
 }
