@@ -15,6 +15,9 @@ pub fn module(bytes: &[u8]) -> bool {
         Ok(module) => module,
         Err(error) => return refused(error.into()),
     };
+    if let Err(error) = text::verify_module(&module) {
+        return refused(error.into());
+    }
     let options = Options { passes: vec![Pass::Licm, Pass::Sroa, Pass::Licm], verify: true, ..Options::default() };
     optimize(&mut module, &RULES, &options).expect("valid IR can be optimised");
     let mut output = Vec::new();

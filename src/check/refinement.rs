@@ -4,13 +4,16 @@ use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::interpret::{Halt, Input, Inputs, Program, Stop, Trace, follow, record};
-use crate::ir::{Function, Linkage, Module, Span};
+use super::interpret::{Choices, Halt, Input, Inputs, Program, Stop, Trace, follow, record};
+use crate::ir::{Function, Global, GlobalKind, Linkage, Module, Opcode, Span};
 
 /// How many other arrangements of its locals BEFORE must be indifferent to, for a difference to count.
 const ARRANGEMENTS: u32 = 7;
+
+/// How many random choices of BEFORE, besides all zeros and all ones, must fail to explain a lost `freeze`.
+const RANDOM_CHOICES: u64 = 14;
 
 /// The reasons why a difference may be no fault.
 const OPEN_CHOICE: &str = "its behaviour depends on what a freeze or a select makes of undef or poison";
@@ -25,7 +28,8 @@ pub struct Settings {
 }
 
 pub struct Finding {
-    pub function: String,
+    /// The name of a function, or of a variable that has changed.
+    pub name: String,
     pub verdict: Verdict,
 }
 
@@ -39,8 +43,8 @@ pub enum Verdict {
     /// Nothing could be compared, for this reason.
     Skipped(String),
     Diverges(Divergence),
-    /// Other modules may call it, and for this reason no longer can.
-    Lost(&'static str),
+    /// Whatever uses it no longer finds it as it was, for this reason.
+    Lost(String),
 }
 
 pub struct Divergence {
@@ -53,14 +57,15 @@ pub struct Divergence {
     pub after: Span,
 }
 
-/// One finding for each selected function of `before`, in its order.
+/// One finding for each selected function of `before`, in its order, and then one for each variable that has changed.
 pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Finding> {
     let programs = Program::pair(before, after);
     let judge = |(index, function): (usize, &Function)| {
         let name = &before.context.global(function.global).name;
         let counterpart = after.context.find_global(name).and_then(|global| after.context.global(global).body);
         let is_external = before.context.global(function.global).linkage == Linkage::External;
-        let unmatched = |reason| if is_external { Verdict::Lost(reason) } else { Verdict::Skipped(reason.into()) };
+        let unmatched =
+            |reason: &str| if is_external { Verdict::Lost(reason.into()) } else { Verdict::Skipped(reason.into()) };
         let verdict = match (&programs, counterpart) {
             (Err(reason), _) => Verdict::Skipped((*reason).to_owned()),
             (_, None) => unmatched("AFTER does not define it"),
@@ -72,9 +77,40 @@ pub fn check(before: &Module, after: &Module, settings: &Settings) -> Vec<Findin
                 Pair { before: (before, index), after: (after, counterpart) }.judge(settings.inputs, seed)
             }
         };
-        Finding { function: name.clone(), verdict }
+        Finding { name: name.clone(), verdict }
     };
-    before.functions.par_iter().enumerate().filter(|&(index, _)| settings.selected[index]).map(judge).collect()
+    let selected = before.functions.par_iter().enumerate().filter(|&(index, _)| settings.selected[index]);
+    let mut findings: Vec<_> = selected.map(judge).collect();
+    if let Ok(programs) = &programs {
+        let variables = variables_in_question(before, &settings.selected);
+        findings.extend(variables.filter_map(|variable| judge_variable(programs, [before, after], variable)));
+    }
+    findings
+}
+
+/// The variables that BEFORE defines: all of them, or if only some functions are selected, those that they name.
+fn variables_in_question(before: &Module, selected: &[bool]) -> impl Iterator<Item = Global> {
+    let functions = before.functions.iter().zip(selected).filter(|(_, is_selected)| **is_selected);
+    let named = functions.flat_map(|(function, _)| function.all_values().filter_map(|value| function.as_global(value)));
+    let named = selected.contains(&false).then(|| named.collect::<FxHashSet<_>>());
+    let defined =
+        before.context.globals().filter(|(_, data)| data.kind == GlobalKind::Variable && data.initializer.is_some());
+    defined.map(|(global, _)| global).filter(move |global| named.as_ref().is_none_or(|named| named.contains(global)))
+}
+
+/// Runs start from BEFORE's variables, or from arbitrary contents, so AFTER's initialisers are compared here.
+fn judge_variable(programs: &[Program; 2], [before, after]: [&Module; 2], variable: Global) -> Option<Finding> {
+    let data = before.context.global(variable);
+    // Only the module's own code reads such a constant, and the runs read each side's own.
+    let is_private_constant = data.constant && matches!(data.linkage, Linkage::Internal | Linkage::Private);
+    let counterpart = after.context.find_global(&data.name).and_then(|global| after.context.global(global).initializer);
+    let reason = match counterpart {
+        _ if is_private_constant || data.linkage == Linkage::Appending => return None,
+        Some(_) => programs[1].changed_initializer(&programs[0], variable)?,
+        None if data.linkage == Linkage::External => "AFTER does not define it".to_owned(),
+        None => return None,
+    };
+    Some(Finding { name: data.name.clone(), verdict: Verdict::Lost(reason) })
 }
 
 /// Whether `after` refines the function of `module` that it was made from. The inputs are those of [`check`].
@@ -133,7 +169,7 @@ impl Pair<'_> {
     fn record(&self, inputs: &mut Inputs, seed: u64, roomy: bool) -> Result<(Input, Trace), String> {
         loop {
             let input = inputs.make(seed, roomy).map_err(reason)?;
-            let (outcome, wishes) = record(self.before.0, self.before.1, &input);
+            let (outcome, wishes) = record(self.before.0, self.before.1, &input, Choices::usual(&input));
             if !inputs.grant(&wishes) {
                 return outcome.map(|trace| (input, trace)).map_err(reason);
             }
@@ -144,12 +180,14 @@ impl Pair<'_> {
     fn compare(&self, input: &Input, trace: &Trace) -> Result<Option<(String, Halt)>, String> {
         let Some(halt) = follow(self.after.0, self.after.1, input, trace, 0) else { return Ok(None) };
         let difference = match &halt.stop {
-            Stop::Diverged(difference) => difference.clone(),
+            Stop::Diverged(difference) | Stop::LessDefined(difference) => difference.clone(),
             Stop::Undefined(kind) => format!("AFTER has undefined behaviour that BEFORE does not: {kind}"),
-            Stop::OutOfFuel | Stop::Abandoned => "BEFORE finishes, but AFTER runs on and on".to_owned(),
+            Stop::OutOfFuel | Stop::Abandoned | Stop::Jumped { .. } => {
+                "BEFORE finishes, but AFTER runs on and on".to_owned()
+            }
             Stop::Unsupported(_) => return Err(reason(halt.stop)),
         };
-        if trace.has_chosen {
+        if trace.has_chosen && !self.has_lost_freeze(input, &halt) {
             return Err(OPEN_CHOICE.to_owned());
         }
         if (1..=ARRANGEMENTS)
@@ -158,6 +196,22 @@ impl Pair<'_> {
             return Err(OPEN_ADDRESSES.to_owned());
         }
         Ok(Some((difference, halt)))
+    }
+
+    /// Whether AFTER has fewer freezes, and is less defined than BEFORE whatever that takes for undef and poison.
+    fn has_lost_freeze(&self, input: &Input, halt: &Halt) -> bool {
+        let freezes = |(program, index): (&Program, usize)| {
+            let function = program.function(index);
+            function.all_instructions().filter(|&each| function.opcode(each) == Opcode::Freeze).count()
+        };
+        let is_less_defined = |halt: &Halt| matches!(halt.stop, Stop::LessDefined(_) | Stop::Undefined(_));
+        let stays_unexplained = |choices| {
+            let trace = record(self.before.0, self.before.1, input, choices).0;
+            trace.is_ok_and(|trace| follow(self.after.0, self.after.1, input, &trace, 0).is_some())
+        };
+        let random = (0..RANDOM_CHOICES).map(|seed| Choices::Random(fastrand::Rng::with_seed(seed)));
+        let mut others = [Choices::Always(0), Choices::Always(u8::MAX)].into_iter().chain(random);
+        is_less_defined(halt) && freezes(self.after) < freezes(self.before) && others.all(stays_unexplained)
     }
 }
 

@@ -2,13 +2,20 @@
 //!
 //! The edits are textual and need not give valid IR: the predicate, which has to read the text anyway, rejects those.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Shrinking stops when so many bytes have been tried, which only a large function comes to.
+const MOST_BYTES: usize = 30 << 20;
 
 /// A smaller module of which `is_interesting` still holds. It must hold of `module`, and not of text that is invalid.
-pub fn shrink(module: &str, mut is_interesting: impl FnMut(&str) -> bool) -> String {
+/// What the function called `root` does not lead to is tried without first.
+pub fn shrink(module: &str, root: &str, mut is_interesting: impl FnMut(&str) -> bool) -> String {
     let mut lines: Vec<String> = module.lines().map(str::to_owned).collect();
+    let tried = std::cell::Cell::new(0);
     let mut attempt = |lines: &mut Vec<String>, candidate: Vec<String>| {
-        let accepted = candidate != *lines && is_interesting(&text(&candidate));
+        let text = text(&candidate);
+        tried.set(tried.get() + text.len());
+        let accepted = candidate != *lines && is_interesting(&text);
         if accepted {
             *lines = candidate;
         }
@@ -17,12 +24,15 @@ pub fn shrink(module: &str, mut is_interesting: impl FnMut(&str) -> bool) -> Str
     let bare =
         lines.iter().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with(';')).cloned().collect();
     attempt(&mut lines, bare);
+    let needed = needed_by(&lines, &format!("@{root}"));
+    attempt(&mut lines, needed);
+    tried.set(0);
     let mut progressed = true;
     while std::mem::take(&mut progressed) {
         for edit in [without_entity, with_simpler_branch, without_instruction, with_fewer_words] {
             // Going backwards, users go before what they use.
             let mut index = lines.len();
-            while let Some(previous) = index.min(lines.len()).checked_sub(1) {
+            while let Some(previous) = index.min(lines.len()).checked_sub(1).filter(|_| tried.get() < MOST_BYTES) {
                 index = previous;
                 while index < lines.len() && edit(&lines, index).into_iter().any(|each| attempt(&mut lines, each)) {
                     progressed = true;
@@ -72,6 +82,27 @@ fn label(line: &str) -> Option<String> {
 
 fn targets(line: &str) -> impl Iterator<Item = &str> {
     words(line).zip(words(line).skip(1)).filter(|pair| pair.0 == "label").map(|pair| pair.1)
+}
+
+/// The lines without the globals and the numbered metadata that `root` does not lead to.
+fn needed_by(lines: &[String], root: &str) -> Vec<String> {
+    let (mut entities, mut start) = (Vec::new(), 0);
+    while start < lines.len() {
+        let range = lines[start].starts_with("define").then(|| function_around(lines, start)).flatten();
+        let end = range.map_or(start + 1, |range| range.end);
+        let name = words(&lines[start]).find(|word| word.starts_with(['@', '!']));
+        let is_droppable = |name: &&str| name.len() > 1 && (name.starts_with('@') || name[1..].parse::<u32>().is_ok());
+        entities.push((name.filter(is_droppable), &lines[start..end]));
+        start = end;
+    }
+    let mut dropped: FxHashMap<_, _> = entities.iter().filter_map(|&(name, lines)| Some((name?, lines))).collect();
+    let mut pending: Vec<_> = entities.iter().filter(|entity| entity.0.is_none()).map(|entity| entity.1).collect();
+    pending.extend(dropped.remove(root));
+    while let Some(kept) = pending.pop() {
+        pending.extend(kept.iter().flat_map(|line| words(line)).filter_map(|word| dropped.remove(word)));
+    }
+    let kept = entities.iter().filter(|(name, _)| name.is_none_or(|name| !dropped.contains_key(name)));
+    kept.flat_map(|entity| entity.1).cloned().collect()
 }
 
 /// Drops a function, a global, a declaration or a metadata node that nothing else names.
@@ -158,7 +189,7 @@ fn without_instruction(lines: &[String], index: usize) -> Candidates {
 
 /// Drops a parameter, an attachment, an attribute or a flag.
 fn with_fewer_words(lines: &[String], index: usize) -> Candidates {
-    const OPTIONAL: [&str; 10] = [
+    const OPTIONAL: [&str; 16] = [
         "volatile ",
         "inbounds ",
         "nuw ",
@@ -168,6 +199,12 @@ fn with_fewer_words(lines: &[String], index: usize) -> Candidates {
         "writable ",
         "dead_on_unwind ",
         "internal ",
+        "dso_local ",
+        " mustprogress",
+        " presplitcoroutine",
+        " willreturn",
+        " nofree",
+        " nosync",
         " personality ptr @personality",
     ];
     let line = &lines[index];
@@ -204,7 +241,7 @@ mod tests {
         };
         let modules = (0..).map(|seed| generate(seed, 2)).filter(|module| is_interesting(module));
         for module in modules.take(3) {
-            let small = shrink(&module, is_interesting);
+            let small = shrink(&module, "f0", is_interesting);
             assert!(is_interesting(&small) && small.lines().count() <= 14, "{small}");
         }
     }

@@ -51,7 +51,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let findings = check(&before, &after, &Settings { inputs: arguments.inputs, seed: arguments.seed, selected });
     let mut text = String::new();
     let (mut passed, mut runs, mut failed, mut skipped) = (0, 0, 0, 0);
-    for Finding { function, verdict } in &findings {
+    for Finding { name: function, verdict } in &findings {
         match verdict {
             Verdict::Refines { runs: count, undecided } => {
                 (passed, runs) = (passed + 1, runs + u64::from(*count));

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::{Context, Span, Symbol, Type};
+use super::{Context, ItemKind, Span, Symbol, Type};
 
 /// A metadata node. Numbered nodes come first, in the order of the input; the others are printed inline.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -118,6 +118,16 @@ impl Context {
             Some(node) => node.decoded.get_or_init(|| Box::new((self.decode_node)(self, node.span))),
             None => &self.metadata.inline[id.index() - self.metadata.numbered.len()],
         }
+    }
+
+    /// The nodes that the module lists under a name, such as `llvm.module.flags`.
+    pub fn named_metadata(&self, name: &str) -> impl Iterator<Item = Metadata> {
+        let lists = self.items.iter().filter_map(move |item| {
+            let ItemKind::NamedNode(list) = item.kind else { return None };
+            let spelled = self.source.slice(item.span).split(|byte| b"= \t".contains(byte)).next()?;
+            (spelled.get(1..)? == name.as_bytes()).then_some(list)
+        });
+        lists.flat_map(|list| self.node(list).nodes())
     }
 
     /// The number that the input gives a node, unless it is written inline.

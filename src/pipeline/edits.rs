@@ -60,14 +60,7 @@ fn parse(sources: &Sources) -> Result<Vec<Item>, RuleErrors> {
 }
 
 fn key(item: &Item) -> String {
-    let kind = match item {
-        Item::Type { .. } => "type",
-        Item::Constant { .. } => "const",
-        Item::Builtin { .. } => "fn",
-        Item::Relation { .. } => "relation",
-        Item::Rule(_) => "rule",
-    };
-    format!("{kind} {}", item.header().name.text)
+    format!("{} {}", item.keyword(), item.header().name.text)
 }
 
 fn hashes(sources: &Sources, items: &[Item]) -> BTreeMap<String, String> {

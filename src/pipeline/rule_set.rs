@@ -21,6 +21,8 @@ pub struct RuleSet {
     engine: Engine,
     sources: Sources,
     edited: bool,
+    /// What it was checked from, unless it is the built-in one.
+    items: Option<Arc<[Item]>>,
 }
 
 /// The mistakes in some rule files.
@@ -46,7 +48,7 @@ impl RuleSet {
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
         let engine = Engine { inputs, builtins, compiled: true, ..Engine::new(program) };
-        RuleSet { engine, sources, edited: false }
+        RuleSet { engine, sources, edited: false, items: None }
     }
 
     pub(crate) fn builtin_sources() -> Sources {
@@ -57,9 +59,9 @@ impl RuleSet {
 
     /// A rule set of `items`, whose spans point into `sources`. It runs in the tracing evaluator.
     pub(crate) fn from_items(sources: Sources, items: Vec<Item>) -> Result<RuleSet, RuleErrors> {
-        let program = front::check(items).map_err(|problems| RuleErrors::new(&sources, &problems))?;
+        let program = front::check(items.clone()).map_err(|problems| RuleErrors::new(&sources, &problems))?;
         let engine = bind(program).map_err(|problems| RuleErrors::new(&sources, &problems))?;
-        Ok(RuleSet { engine, sources, edited: true })
+        Ok(RuleSet { engine, sources, edited: true, items: Some(items.into()) })
     }
 
     /// The same rules in the tracing evaluator, which can say how each fact was derived.
@@ -117,6 +119,10 @@ impl RuleSet {
 
     pub(crate) fn program(&self) -> &Program {
         &self.engine.program
+    }
+
+    pub(crate) fn items(&self) -> Option<&[Item]> {
+        self.items.as_deref()
     }
 
     pub(crate) fn sources(&self) -> &Sources {

@@ -6,7 +6,7 @@
 ; PRESENT: @reduces FAILED
 ; PRESENT: @passes_a_field FAILED: .* byte 0 of %pair in BEFORE, but byte 1 of %pair in AFTER
 ; PRESENT: @widened FAILED: it has other parameters or another result
-; PRESENT: @thawed passed; runs that differ but prove nothing: [1-9]
+; PRESENT: @refrozen passed; runs that differ but prove nothing: [1-9]
 ; PRESENT: 2 passed
 target datalayout = "p:64:64:64:8"
 
@@ -16,9 +16,11 @@ define internal void @unused() { ret void } ; BEFORE
 define i8 @widened() { ret i8 1 } ; BEFORE
 ; AFTER: define i32 @widened() { ret i32 1 }
 
-define i32 @thawed(i32 %x) {
+define i32 @refrozen(i32 %x) {
   %y = freeze i32 %x ; BEFORE
-; AFTER: %y = add i32 %x, 0
+; AFTER: %other = select i1 true, i32 %x, i32 %x
+; AFTER: %spare = freeze i32 undef
+; AFTER: %y = freeze i32 %other
   ret i32 %y
 }
 

@@ -6,28 +6,110 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, dropped_condition_has_small_counterexample,
-        every_legality_condition_is_needed)
+    trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
+        own_file_exercises_an_edit, deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
+        false_mark_is_found, every_legality_condition_is_needed)
 }
 
+/// A folder whose directory `mine` has the built-in rules and some more, each given by its name and its text.
+fn with_added(rules: &[(&str, &str)]) -> Folder {
+    let folder = Folder::empty();
+    folder.shell("hornopt rules export mine").success();
+    let item = |(name, text): &(&str, &str)| format!("/// An experiment.\n#[rule({name})]\n{text}\n");
+    folder.write("mine/added.dl", rules.iter().map(item).collect::<String>());
+    folder
+}
+
+/// What the report says of an edited rule.
+fn effect<'a>(report: &'a str, rule: &str) -> &'a str {
+    let line = report.lines().find(|line| line.starts_with(&format!("rule {rule} (")));
+    line.and_then(|line| line.split_once("): ")).unwrap_or_else(|| panic!("{rule} is not in:\n{report}")).1
+}
+
+const SOUND: (&str, &str) = (
+    "offer_two_words",
+    "offered_type(alloca, part, vector_type(2, integer_type(32)), 0 - 99 * RANKS_PER_KIND) <-- partition(alloca, part, 8);",
+);
+const UNEXERCISED: (&str, &str) =
+    ("cold_function_is_alone", r#"identified(object) <-- function_attribute("cold"), value_kind(object, "argument");"#);
+
 fn built_in_rules_pass() {
-    let report = Folder::empty().shell("hornopt rules audit --all-rules --count 500").success();
+    let report = Folder::empty().shell("hornopt rules audit --all-rules --strict --unfired --count 600").success();
     assert!(report.contains("No miscompile") && report.contains("pad_may_unwind"), "{report}");
     for rule in ["store_dominates_exits", "every_path_stores", "promote_under_flag", "element_is_selected"] {
         assert!(!report.contains(rule), "{report}");
     }
+    assert!(!Folder::empty().shell("hornopt rules audit --count 10").success().contains("pad_may_unwind"));
 }
 
 fn edited_rule_is_named() {
-    let folder = Folder::empty();
-    let edit = "sed -i.old '/^may_store_on_exit/s/, !store_misses_exit(lp, store, _)//' mine/licm/promote.dl";
-    folder.shell(&format!("hornopt rules export mine && {edit}")).success();
+    let folder = with_added(&[SOUND]);
+    folder
+        .shell("sed -i.old '/^may_store_on_exit/s/, !store_misses_exit(lp, store, _)//' mine/licm/promote.dl")
+        .success();
     let report = folder.shell("! hornopt rules audit --rules mine").success();
-    assert!(report.lines().any(|line| line.contains("store_dominates_exits") && line.contains("(edited)")), "{report}");
-    let passes = report.split(['\n', ':']).next().and_then(|line| line.split(' ').next_back()).unwrap_or_default();
-    let rerun = format!("hornopt --rules mine --passes {passes} counterexample.ll -o out.ll");
+    assert!(report.starts_with("rule store_dominates_exits (edited, mine/licm/promote.dl:"), "{report}");
+    assert!(effect(&report, "store_dominates_exits") == "refuted" && effect(&report, SOUND.0) != "refuted", "{report}");
+    let passes = report.split("Miscompile with --passes ").nth(1).and_then(|rest| rest.split(':').next());
+    let rerun = format!("hornopt --rules mine --passes {} counterexample.ll -o out.ll", passes.unwrap_or_default());
     let verdict = folder.shell(&format!("{rerun} && ! hornopt check counterexample.ll out.ll")).success();
     assert!(verdict.contains("FAILED"), "{verdict}");
+}
+
+fn rare_shape_is_found() {
+    let folder =
+        with_added(&[("lane_keeps_nothing", r#"keeps_no_pointer(user, _) <-- opcode(user, "insertelement");"#)]);
+    let report = folder.shell("! hornopt rules audit --rules mine --count 1500").success();
+    assert_eq!(effect(&report, "lane_keeps_nothing"), "refuted");
+}
+
+fn each_edit_has_its_effect() {
+    let redundant = ("alloca_is_its_own", "identified(object) <-- allocates(object, _, _);");
+    let folder = with_added(&[SOUND, UNEXERCISED, redundant]);
+    let report = folder.shell("hornopt rules audit --rules mine --count 100").success();
+    assert!(effect(&report, SOUND.0).starts_with("changed ") && effect(&report, SOUND.0).contains("that passed"));
+    assert_eq!(effect(&report, UNEXERCISED.0), "never fired");
+    assert!(effect(&report, redundant.0).starts_with("fired and changed nothing"), "{report}");
+    assert!(report.contains("Not tested: 2 edits") && !report.contains("No miscompile"), "{report}");
+    assert_eq!(folder.shell("! hornopt rules audit --rules mine --count 100 --strict -j 1").success(), report);
+    with_added(&[SOUND]).shell("hornopt rules audit --rules mine --count 100 --strict").success();
+}
+
+fn own_file_exercises_an_edit() {
+    let folder = with_added(&[UNEXERCISED]);
+    let own = "target datalayout = \"e\"
+define void @chilly(ptr %from, ptr %to, i1 %c) cold {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %old = load i32, ptr %from
+  %new = add i32 %old, 1
+  store i32 %new, ptr %to
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+";
+    folder.write("own.ll", own);
+    let report = folder.shell("! hornopt rules audit --rules mine --count 0 --inputs 200 own.ll").success();
+    assert!(effect(&report, UNEXERCISED.0) == "refuted" && report.contains("@chilly of own.ll"), "{report}");
+}
+
+/// An obstacle that is missing is in no proof, so only reverting shows it.
+fn deleted_rule_is_blamed() {
+    let report = Folder::empty().shell("! hornopt rules audit --disable-rule rival_reads").success();
+    assert_eq!(effect(&report, "rival_reads"), "refuted");
+}
+
+fn false_mark_is_found() {
+    let folder = with_added(&[]);
+    let mark = r#"s/, !store_misses_exit(lp, store, _);/, #[speed("it is not")] !store_misses_exit(lp, store, _);/"#;
+    folder.shell(&format!("sed -i.old '/^may_store_on_exit/{mark}' mine/licm/promote.dl")).success();
+    let report = folder.shell("! hornopt rules audit --rules mine --mutate --only store_dominates_exits:2").success();
+    assert!(report.starts_with("MISMARKED store_dominates_exits:2"), "{report}");
 }
 
 fn dropped_condition_has_small_counterexample() {
@@ -40,5 +122,5 @@ fn dropped_condition_has_small_counterexample() {
 /// A new condition needs a function under tests/ that shows why, or a mark.
 fn every_legality_condition_is_needed() {
     let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
-    Folder::empty().shell(&format!("hornopt rules audit --mutate --count 200 {tests}")).success();
+    Folder::empty().shell(&format!("hornopt rules audit --mutate --quick --count 200 {tests}")).success();
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use libtest_mimic::Trial;
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::hostile::scaled;
 use super::process::{Folder, llvm_trial};
@@ -52,16 +52,35 @@ fn agrees_with_lli(seed: u64) {
     const WORDS: usize = 28;
     let result = format!("[{WORDS} x i64]");
     // The first layout is x86-64's, which is also right for these types on the other usual hosts.
-    let module = generated(seed, COUNT);
+    let module = generated(seed, 2 * COUNT);
+    // The addresses of globals are not the same under lli, it does not show the order of accesses, and it lacks what
+    // only some back ends and libraries have.
+    let unseen = regex(
+        r"(?x)store\s(ptr|[<{].*ptr[\s>])[^,]*,\sptr\s(%|@[ghstf])|volatile|atomic|cmpxchg|fence|@release|@signal
+          |,\si1\strue\)|addrspace|bfloat|coro|setjmp|localescape|errno|-sse|@inlined|@imported|@other_name",
+    );
+    let function = regex(r"(?s)define i32 @f\d+\(.*?\n\}\n");
+    let kept = function.find_iter(&module).map(|it| it.as_str()).filter(|text| !unseen.is_match(text));
+    let all: Vec<usize> = kept.filter_map(|text| text.split(['f', '(']).nth(2)?.parse().ok()).collect();
+    let module = function.replace_all(&module, |it: &Captures| it[0].repeat((!unseen.is_match(&it[0])).into()));
     let module =
         regex(r"declare i32 (@\w+\((?:[^()]|\([^()]*\))*\)).*").replace_all(&module, "define i32 $1 {\n  ret i32 3\n}");
     let module = regex(r"declare (void @\w+\(ptr\)).*").replace_all(&module, "define $1 {\n  ret void\n}");
     let module = regex(r"call void @quit\((.*)\)\s+unreachable").replace_all(&module, "ret $1");
     let module = regex(r#" \[ "(deopt|kcfi)"\(.*?\) \]"#).replace_all(&module, "");
     let module = module.replace("define weak", "define").replace("call noalias ptr @malloc(i64 16)", "alloca i128");
+    let module = module.replace("external global [8 x i8]", "global [8 x i8] zeroinitializer");
+    let module = module.replace("extern_weak global i32", "global i32 0").replace("weak global", "global");
+    let module =
+        regex(r"declare (ptr @hands_back)\(.*").replace(&module, "define $1(ptr %p) speculatable {\nret ptr %p\n}");
     let reset = "call void @llvm.memcpy.p0.p0.i64(ptr @g, ptr @table, i64 32, i1 false)
         store i32 7, ptr @h
         store i64 9, ptr @own
+        store i64 3, ptr @hidden
+        store i64 0, ptr @foreign
+        store i32 0, ptr @tentative
+        store i32 0, ptr @optional
+        call void @llvm.memcpy.p0.p0.i64(ptr @secret, ptr @table, i64 16, i1 false)
         store ptr null, ptr @escaped";
     let mut wrappers = String::new();
     for header in regex(r"define i32 @f(\d+)\((.*%out)\)").captures_iter(&module) {
@@ -93,15 +112,8 @@ fn agrees_with_lli(seed: u64) {
     }
     let folder = Folder::with(&[("before.ll", format!("{module}{wrappers}"))]);
     let only = |indices: &[usize]| indices.iter().map(|index| format!(" --function run{index}")).collect::<String>();
-    let all: Vec<_> = (0..COUNT).collect();
     let report = folder.shell(&format!("hornopt check --inputs 1 before.ll before.ll{}", only(&all))).success();
-    // The addresses of globals are not the same under lli, and it does not show the order of accesses.
-    let unseen = regex(r"store ptr [^,]*, ptr (%|@[gh])|volatile|atomic|cmpxchg|fence|@release|@signal|, i1 true\)");
-    let is_beyond_lli = |index: &usize| {
-        let body = module.split(&format!("@f{index}(")).nth(1).and_then(|rest| rest.split("\n}").next());
-        body.is_some_and(|body| unseen.is_match(body))
-    };
-    let defined: Vec<_> = passed(&report, "run", COUNT).into_iter().filter(|index| !is_beyond_lli(index)).collect();
+    let defined: Vec<_> = all.into_iter().filter(|index| !report.contains(&format!("@run{index} "))).collect();
     assert!(defined.len() > COUNT / 2, "{report}");
 
     let format = vec!["i64 %lld"; WORDS].join(", ");
@@ -119,7 +131,8 @@ fn agrees_with_lli(seed: u64) {
     folder.write("main.ll", format!("{module}{wrappers}{main}ret i32 0\n}}\n"));
     let printed = folder.shell("lli-22 -O0 main.ll").success();
     let stub = |(index, words)| format!("define {result} @run{index}() {{\n{reset}\nret {result} [{words}]\n}}\n");
-    folder.write("after.ll", module.clone() + &defined.iter().zip(printed.lines()).map(stub).collect::<String>());
+    folder.write("after.ll", module.to_string() + &defined.iter().zip(printed.lines()).map(stub).collect::<String>());
     let report = folder.shell(&format!("hornopt check --inputs 1 before.ll after.ll{}", only(&defined))).success();
-    assert!(passed(&report, "run", COUNT).len() - (COUNT - defined.len()) > COUNT * 2 / 5, "{report}");
+    let compared = defined.iter().filter(|index| !report.contains(&format!("@run{index} ")));
+    assert!(compared.count() > COUNT * 2 / 5, "{report}");
 }

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Fault, Trial};
+use super::{Edits, Fault, Trial};
 use crate::check::Verdict;
 use crate::check::refinement::check_function;
 use crate::check::shrink::shrink;
@@ -25,25 +26,45 @@ pub struct Counterexample {
     pub proof: Vec<RuleId>,
 }
 
+/// The function that went wrong, in some text that was made from its module.
+fn read(text: &str, fault: &Fault) -> Option<(Function, Module)> {
+    let module = crate::text::read("", text.into()).ok()?;
+    let index = module.context.global(module.context.find_global(&fault.function)?).body?;
+    Some((module.functions[index].clone(), module))
+}
+
+/// How `rules` go wrong on some text, if that is in the way of `fault`.
+fn recurrence(rules: &RuleSet, text: &str, fault: &Fault, inputs: u32) -> Option<String> {
+    let (trial, (function, module)) = (Trial { rules, passes: &fault.passes }, read(text, fault)?);
+    let found = trial.judge(&module, &function, trial.run(&module, &function, &mut |_| {}), inputs).err()?;
+    (found.symptom == fault.symptom).then_some(found.message)
+}
+
 impl Counterexample {
     /// `rules` must be traced, and be those that gave the fault.
     pub fn new(rules: &RuleSet, fault: &Fault, inputs: u32) -> Counterexample {
+        let text = shrink(&fault.text, &fault.function, |text| recurrence(rules, text, fault, inputs).is_some());
         let trial = Trial { rules, passes: &fault.passes };
-        let read = |text: &str| {
-            let module = crate::text::read("", text.into()).ok()?;
-            let index = module.context.global(module.context.find_global(&fault.function)?).body?;
-            Some((module.functions[index].clone(), module))
-        };
-        let fails = |text: &str| {
-            let (function, module) = read(text)?;
-            let found = trial.judge(&module, &function, trial.run(&module, &function, &mut |_| {}), inputs).err()?;
-            (found.is_miscompile == fault.is_miscompile).then_some(found.message)
-        };
-        let text = shrink(&fault.text, |text| fails(text).is_some());
-        let blamed = read(&text).and_then(|(function, module)| blame(trial, &module, &function, inputs.max(INPUTS)));
+        let blamed =
+            read(&text, fault).and_then(|(function, module)| blame(trial, &module, &function, inputs.max(INPUTS)));
         let (rewrite, proof) = blamed.unzip();
-        let message = fails(&text).unwrap_or_else(|| fault.message.clone());
+        let message = recurrence(rules, &text, fault, inputs).unwrap_or_else(|| fault.message.clone());
         Counterexample { text, message, rewrite, proof: proof.unwrap_or_default() }
+    }
+
+    /// The edits without any one of which it goes right. If there are none, those that are each enough to go wrong.
+    pub fn culprits(&self, edits: &Edits, fault: &Fault, inputs: u32) -> Vec<usize> {
+        let recurs = |rules: &RuleSet| recurrence(rules, &self.text, fault, inputs).is_some();
+        let all = || (0..edits.list.len()).into_par_iter();
+        if edits.list.is_empty() || edits.reverting(|_| true).as_ref().is_some_and(recurs) {
+            return Vec::new();
+        }
+        let needed = |&edit: &usize| edits.without(edit).is_some_and(|rules| !recurs(rules));
+        let enough = |&edit: &usize| edits.reverting(|other| other != edit).as_ref().is_some_and(recurs);
+        let some = |found: Vec<usize>| (!found.is_empty()).then_some(found);
+        let found = some(all().filter(needed).collect()).or_else(|| some(all().filter(enough).collect()));
+        // Edits that cannot be told apart are to blame together.
+        found.unwrap_or_else(|| all().collect())
     }
 }
 

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::probe::Probe;
-use super::{Fault, Mutant, Scope, Trial};
+use super::{Fault, Mutant, Scope, Trial, printed};
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
 
@@ -28,8 +28,6 @@ pub struct Hunt<'a> {
     pub files: &'a [Module],
     /// A mutant is given up once it has run on this many generated functions.
     pub tries: usize,
-    /// Told of each generated module that one share of the mutants is done with, as a part of the whole work.
-    pub progress: &'a (dyn Fn(f64) + Sync),
 }
 
 #[derive(Default)]
@@ -66,11 +64,20 @@ impl Variant {
     }
 }
 
+fn shares_for(mutants: &[Mutant]) -> usize {
+    rayon::current_num_threads().min(mutants.len())
+}
+
 impl Hunt<'_> {
+    /// How often `run` reports progress: each share of the mutants does so after each module.
+    pub fn steps(&self, mutants: &[Mutant]) -> usize {
+        shares_for(mutants) * (self.files.len() + self.scope.batches())
+    }
+
     /// One outcome for each mutant. Each is hunted by itself, so the number of threads does not show.
-    pub fn run(&self, mutants: &[Mutant]) -> Vec<Outcome> {
+    pub fn run(&self, mutants: &[Mutant], progress: &(dyn Fn() + Sync)) -> Vec<Outcome> {
         let mut outcomes: Vec<_> = mutants.iter().map(|_| Outcome::default()).collect();
-        let threads = rayon::current_num_threads().min(mutants.len());
+        let threads = shares_for(mutants);
         let mut shares: Vec<_> =
             (0..threads).map(|_| Share { inputs: self.scope.inputs, hunted: Vec::new() }).collect();
         for (index, pair) in mutants.iter().zip(&mut outcomes).enumerate() {
@@ -81,14 +88,17 @@ impl Hunt<'_> {
             let mut try_module = |share: &mut Share, module: &Module| {
                 variants.iter_mut().for_each(|variant| share.try_module(variant, module, &self.scope.passes));
             };
-            self.files.iter().for_each(|module| try_module(&mut share, module));
+            for module in self.files {
+                try_module(&mut share, module);
+                progress();
+            }
             share.hunted.iter_mut().for_each(|(_, outcome)| outcome.reached_in_files = outcome.reached);
             for batch in 0..self.scope.batches() {
                 share.hunted.retain(|(_, outcome)| outcome.reached - outcome.reached_in_files < self.tries);
                 if !share.hunted.is_empty() {
                     try_module(&mut share, &self.scope.batch(batch));
                 }
-                (self.progress)(1.0 / (threads * self.scope.batches()) as f64);
+                progress();
             }
         });
         outcomes
@@ -121,7 +131,7 @@ impl Share<'_> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
         let mut reached = vec![false; self.hunted.len()];
         let mut observe = |round: &Round| {
-            let probe = Probe::new(round);
+            let probe = Probe::of(round, |_| true);
             for ((mutant, _), reached) in self.hunted.iter().zip(&mut reached).filter(|(_, reached)| !**reached) {
                 let rest = mutant.remainder.as_ref();
                 *reached = variant.watched.engine().enabled[mutant.rule]
@@ -130,7 +140,7 @@ impl Share<'_> {
         };
         let unmutated = Trial { rules: &variant.watched, passes: last };
         let expected = unmutated.run(module, input, &mut observe).ok()?;
-        let text = |function: &Function| crate::text::annotated_function(&module.context, function, |_| None);
+        let text = |function: &Function| printed(module, function);
         let (mut usual, mut harmless, mut is_usual_sound) = (None, FxHashSet::default(), None);
         let inputs = self.inputs;
         for ((mutant, outcome), _) in self.hunted.iter_mut().zip(reached).filter(|(_, reached)| *reached) {

@@ -1,15 +1,20 @@
 //! Tests the rules: that they miscompile no generated function, and that each of their conditions is needed.
 
 mod counterexample;
+mod edits;
 mod hunt;
 mod mutants;
 mod probe;
+mod steering;
 mod survey;
 
 pub use counterexample::Counterexample;
+pub use edits::{Change, Edit, Edits};
 pub use hunt::{Hunt, Outcome};
-pub use mutants::{Census, Mutant};
-pub use survey::survey;
+pub use mutants::{Census, Mutant, Role};
+pub use survey::{Effect, Survey, Surveyor};
+
+use std::fmt;
 
 use super::refinement::check_function;
 use super::{Verdict, generate};
@@ -22,13 +27,28 @@ const BATCH: usize = 20;
 
 /// Which functions to generate, and how hard to test each.
 pub struct Scope {
-    pub passes: Vec<Pass>,
-    pub seed: u64,
-    pub count: usize,
+    passes: Vec<Pass>,
+    /// These are tried too, each alone.
+    other_passes: Vec<Pass>,
+    seed: u64,
+    count: usize,
     pub inputs: u32,
 }
 
 impl Scope {
+    /// Unless the passes are other than the default ones, every pass is audited.
+    pub fn new(passes: Vec<Pass>, seed: u64, count: usize, inputs: u32) -> Scope {
+        let other_passes = if passes == Pass::DEFAULT { vec![Pass::Mem2reg] } else { Vec::new() };
+        Scope { passes, other_passes, seed, count, inputs }
+    }
+
+    /// The lists of passes to run, each as often as it deserves. An earlier pass can take away all that a later one
+    /// would get wrong, so the last also runs alone.
+    fn pipelines(&self) -> Vec<&[Pass]> {
+        let last = &self.passes[self.passes.len().saturating_sub(1)..];
+        [&self.passes[..]; 7].into_iter().chain([last; 2]).chain(self.other_passes.chunks(1)).collect()
+    }
+
     fn batches(&self) -> usize {
         self.count.div_ceil(BATCH)
     }
@@ -63,16 +83,51 @@ pub struct Fault {
     pub passes: Vec<Pass>,
     /// Whether the audit itself switched the optional rules on.
     pub has_optional_rules: bool,
-    /// Whether the output was valid IR that did the wrong thing. Otherwise there was no output.
-    pub is_miscompile: bool,
+    pub symptom: Symptom,
     pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Symptom {
+    /// The output was valid IR that did the wrong thing.
+    Miscompile,
+    /// There was no output.
+    Failure,
+}
+
+impl fmt::Display for Symptom {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Symptom::Miscompile => "Miscompile",
+            Symptom::Failure => "Failure",
+        })
+    }
+}
+
+fn printed(module: &Module, function: &Function) -> Vec<u8> {
+    crate::text::annotated_function(&module.context, function, |_| None)
 }
 
 impl Trial<'_> {
     /// What the passes make of a function, or why they make nothing of it.
     fn run(&self, module: &Module, function: &Function, observe: &mut dyn FnMut(&Round)) -> Result<Function, String> {
+        self.run_verifying(true, module, function, observe)
+    }
+
+    /// The text of the output, if there is one.
+    fn text(&self, module: &Module, function: &Function) -> Option<Vec<u8>> {
+        self.run_verifying(false, module, function, &mut |_| {}).ok().map(|output| printed(module, &output))
+    }
+
+    fn run_verifying(
+        &self,
+        verify: bool,
+        module: &Module,
+        function: &Function,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Function, String> {
         let (context, mut output) = (&module.context, function.clone());
-        let options = Options { passes: self.passes.to_vec(), verify: true, ..Options::default() };
+        let options = Options { passes: self.passes.to_vec(), verify, ..Options::default() };
         let names = Names::new(self.rules.program(), context);
         let (most_values, most_rounds) = (1000 + 50 * function.value_count(), 40 + function.value_count() / 2);
         let mut has_exploded = false;
@@ -101,10 +156,10 @@ impl Trial<'_> {
         outcome: Result<Function, String>,
         inputs: u32,
     ) -> Result<Verdict, Box<Fault>> {
-        let (is_miscompile, message) = match outcome.map(|output| check_function(module, &output, inputs)) {
-            Ok(Verdict::Diverges(divergence)) => (true, divergence.difference),
+        let (symptom, message) = match outcome.map(|output| check_function(module, &output, inputs)) {
+            Ok(Verdict::Diverges(divergence)) => (Symptom::Miscompile, divergence.difference),
             Ok(verdict) => return Ok(verdict),
-            Err(message) => (false, message),
+            Err(message) => (Symptom::Failure, message),
         };
         let source = &module.context.source;
         Err(Box::new(Fault {
@@ -113,7 +168,7 @@ impl Trial<'_> {
             function: module.context.global(function.global).name.clone(),
             passes: self.passes.to_vec(),
             has_optional_rules: false,
-            is_miscompile,
+            symptom,
             message,
         }))
     }

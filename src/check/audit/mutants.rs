@@ -3,11 +3,21 @@
 use crate::datalog::{Condition, ConditionKind, Marks, Mask, Polarities, Polarity, Program, Rule, RuleId, variables};
 use crate::pipeline::RuleSet;
 
-/// The marks that say why no counterexample is to be expected.
-const EXCUSES: [&str; 3] = ["unmodelled", "profit", "speed"];
+/// What the rules say of the part that a mutant takes away.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Taking it away can only add verdicts and plans, so something should go wrong.
+    Legality,
+    /// Taking it away may as well lose some.
+    Mixed,
+    /// It is marked as needed, in a way that no run can show.
+    Unmodelled,
+    /// It has this mark, which says that nothing goes wrong.
+    Optional(&'static str),
+}
 
-fn excuse(marks: &Marks) -> Option<&'static str> {
-    EXCUSES.into_iter().find(|mark| marks.has(mark))
+fn optional_mark(marks: &Marks) -> Option<&'static str> {
+    ["profit", "speed"].into_iter().find(|mark| marks.has(mark))
 }
 
 pub struct Mutant {
@@ -18,10 +28,7 @@ pub struct Mutant {
     pub place: String,
     /// The edit in words.
     pub edit: String,
-    /// The mark on what is taken away, or on its rule.
-    pub excuse: Option<&'static str>,
-    /// Whether the edit can only add verdicts and plans. Otherwise it may as well lose some.
-    pub only_permits: bool,
+    pub role: Role,
     /// What is left of the rule, if anything is.
     pub(super) remainder: Option<Rule>,
 }
@@ -34,31 +41,34 @@ pub struct Census {
 }
 
 impl Census {
-    /// What is read only under a mark is left out, since the mark speaks for it.
+    /// What has no mark of its own and is read only under one is left out, since that mark speaks for it.
     pub fn of(rules: &RuleSet) -> Census {
         let (program, sources) = (rules.program(), rules.sources());
-        let polarities = Polarities::along(program, |marks| excuse(marks).is_none());
+        let read = Polarities::along(program, |_| true);
+        let legal = Polarities::along(program, |marks| optional_mark(marks).is_none());
+        let modelled = Polarities::along(program, |marks| optional_mark(marks).is_none() && !marks.has("unmodelled"));
         let mut census = Census::default();
         for (id, rule) in program.rules.iter().filter(|&(id, _)| rules.engine().enabled[id]) {
-            let polarity = polarities[rule.head.relation];
-            let mutant = |number: usize, span, edit, marks: &Marks, remainder| Mutant {
-                rule: id,
-                name: format!("{}:{number}", rule.name()),
-                place: sources.place(span),
-                edit,
-                excuse: excuse(marks).or(excuse(&rule.header.marks)),
-                only_permits: polarity != Polarity::Mixed,
-                remainder,
+            let (relation, of_rule) = (rule.head.relation, &rule.header.marks);
+            // The edit makes the rules bolder if the polarity is `bolder`.
+            let role = |marks: &Marks, bolder: Polarity| match optional_mark(marks) {
+                Some(mark) => (read[relation] != Polarity::Neutral).then_some(Role::Optional(mark)),
+                None if optional_mark(of_rule).is_some() => None,
+                None if marks.has("unmodelled") || of_rule.has("unmodelled") => {
+                    [bolder, Polarity::Mixed].contains(&legal[relation]).then_some(Role::Unmodelled)
+                }
+                None if modelled[relation] == Polarity::Mixed => Some(Role::Mixed),
+                None => (modelled[relation] == bolder).then_some(Role::Legality),
             };
-            if matches!(polarity, Polarity::Forbids | Polarity::Mixed) {
-                let edit = "without the rule".to_owned();
-                census.mutants.push(mutant(0, rule.header.name.span, edit, &rule.header.marks, None));
-            }
-            if !matches!(polarity, Polarity::Permits | Polarity::Mixed) {
-                continue;
-            }
+            let mutant = |number: usize, span, edit, role, remainder| {
+                let (name, place) = (format!("{}:{number}", rule.name()), sources.place(span));
+                Mutant { rule: id, name, place, edit, role, remainder }
+            };
+            let deleted = |role| mutant(0, rule.header.name.span, "without the rule".to_owned(), role, None);
+            census.mutants.extend(role(of_rule, Polarity::Forbids).map(deleted));
             let written = rule.body.iter().enumerate().filter(|(_, condition)| is_written(rule, condition));
             for (number, (index, condition)) in (1..).zip(written) {
+                let Some(role) = role(&condition.marks, Polarity::Permits) else { continue };
                 let mut remainder = rule.clone();
                 remainder.body.remove(index);
                 if !is_well_bound(program, &remainder) {
@@ -67,7 +77,7 @@ impl Census {
                 }
                 let words: Vec<_> = sources.text(condition.span).split_whitespace().collect();
                 let edit = format!("without `{}`", words.join(" "));
-                census.mutants.push(mutant(number, condition.span, edit, &condition.marks, Some(remainder)));
+                census.mutants.push(mutant(number, condition.span, edit, role, Some(remainder)));
             }
         }
         census

@@ -1,6 +1,7 @@
 //! Asks a finished round what one rule, or an edit of it, gives there. This is far cheaper than running the edit.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashSet;
 
 use crate::datalog::{Bindings, Cell, Database, Flow, Kind, Mask, RelationId, Row, Rule, RuleId};
 use crate::pipeline::{Pass, Round};
@@ -14,7 +15,8 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(round: &Round<'a>) -> Self {
+    /// It can be asked about the rules for the relations that are `wanted`.
+    pub fn of(round: &Round<'a>, wanted: impl Fn(RelationId) -> bool) -> Self {
         let database = round.database;
         if round.pass == Pass::Licm {
             // The runner reads this plan after its observer has looked.
@@ -22,6 +24,7 @@ impl<'a> Probe<'a> {
         }
         let mut keys = SecondaryMap::<_, Vec<Row>>::new();
         let mut asked = database.tables.take_asked();
+        asked.retain(|(relation, _)| wanted(*relation));
         asked.sort_unstable();
         asked.dedup();
         asked.into_iter().for_each(|(relation, key)| keys[relation].push(key));
@@ -33,8 +36,18 @@ impl<'a> Probe<'a> {
         Probe { database, keys }
     }
 
-    pub fn fires(&self, rule: &Rule) -> bool {
-        self.gives(rule, |_| true)
+    pub fn fires(&self, rule: RuleId) -> bool {
+        self.gives(&self.database.program().rules[rule], |_| true)
+    }
+
+    /// The rows that `rule` gives, of those that were asked for. It need not be on.
+    pub fn rows(&self, rule: RuleId) -> FxHashSet<Row> {
+        let mut rows = FxHashSet::default();
+        self.gives(&self.database.program().rules[rule], |row| {
+            rows.insert(Row::from(row));
+            false
+        });
+        rows
     }
 
     /// Whether `rule`, in place of the one that it was made from, would add to its relation.
@@ -69,7 +82,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Whether `rule` gives a row that was asked for and is `wanted`.
-    fn gives(&self, rule: &Rule, wanted: impl Fn(&[Cell]) -> bool) -> bool {
+    fn gives(&self, rule: &Rule, mut wanted: impl FnMut(&[Cell]) -> bool) -> bool {
         self.keys[rule.head.relation].iter().any(|key| {
             let mut bindings = Bindings::new(rule);
             let mut found = |bindings: &mut Bindings| stop_if(wanted(&bindings.pattern(&rule.head.terms).1));

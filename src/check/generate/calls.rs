@@ -4,18 +4,8 @@ use super::memory::Address;
 use super::values::I32;
 use super::{Builder, pick};
 
-/// The defined callees have no attributes, so what they do must be derived.
-pub const CALLEES: &str = include_str!("callees.ll");
-
-/// A callee that names more globals than a summary lists.
-pub fn census() -> String {
-    let globals: String = (0..65).map(|index| format!("@tally{index} = global i8 0\n")).collect();
-    let loads: String = (0..65).map(|index| format!("  %t{index} = load i8, ptr @tally{index}, align 1\n")).collect();
-    format!("\n{globals}\ndefine i32 @census() {{\n{loads}  ret i32 0\n}}\n")
-}
-
 /// `ADDRESS` and `NUMBER` stand for operands.
-pub const CALLS: &[&str] = &[
+const CALLS: &[&str] = &[
     "@peek(ptr ADDRESS)",
     "@bump(ptr ADDRESS)",
     "@stash(ptr ADDRESS)",
@@ -40,6 +30,13 @@ pub const CALLS: &[&str] = &[
     "@untouched()",
     "@not_the_builtin()",
     "@replaceable(ptr ADDRESS)",
+    "@inlined(ptr ADDRESS)",
+    "@imported(ptr ADDRESS)",
+    "@grouped(ptr ADDRESS)",
+    "@tick()",
+    "@poke()",
+    "@sift(i32 NUMBER)",
+    "@sets_errno(i32 NUMBER)",
     "@anything()",
     "@anything()",
     "@anything() nounwind willreturn",
@@ -67,11 +64,68 @@ pub const CALLS: &[&str] = &[
     "@pure(i32 NUMBER) [ \"kcfi\"(i32 0) ]",
 ];
 
+/// A call that is made of these says at most one thing from each list.
+const PARAMETER_ATTRIBUTES: [&[&str]; 3] = [
+    &["readonly", "writeonly", "readnone"],
+    &[
+        "captures(none)",
+        "captures(address)",
+        "captures(address, read_provenance)",
+        "captures(ret: address, provenance)",
+    ],
+    &["nofree", "nonnull", "noundef"],
+];
+const CALL_ATTRIBUTES: [&[&str]; 6] = [
+    &["nounwind"],
+    &["willreturn", "willreturn", "mustprogress"],
+    &["nofree"],
+    &["nosync"],
+    &["nocallback", "norecurse", "cold"],
+    &[
+        "memory(read)",
+        "memory(write)",
+        "memory(argmem: readwrite)",
+        "memory(argmem: readwrite, inaccessiblemem: readwrite)",
+        "memory(read, argmem: readwrite)",
+        "memory(readwrite, argmem: none)",
+    ],
+];
+const CLAUSES: [&str; 7] = [
+    "cleanup",
+    "cleanup",
+    "catch ptr null",
+    "catch ptr @table",
+    "catch ptr @table",
+    "cleanup catch ptr @table",
+    "filter [1 x ptr] [ptr @table]",
+];
+
 impl Builder {
-    fn callee_and_arguments(&mut self) -> String {
-        let mut call = CALLS[pick(&mut self.random, &self.callees)].to_owned();
+    /// A callee with placeholders for its arguments.
+    pub(super) fn any_call(&mut self) -> String {
+        if self.chance(75) {
+            return self.pick(CALLS).to_owned();
+        }
+        let mut some_of = |lists: &[&[&str]]| {
+            let one = |list: &&[&str]| if self.chance(45) { format!(" {}", self.pick(list)) } else { String::new() };
+            lists.iter().map(one).collect::<String>()
+        };
+        let (of_parameter, of_call) = (some_of(&PARAMETER_ATTRIBUTES), some_of(&CALL_ATTRIBUTES));
+        match self.chance(50) {
+            true => format!("@anything_with(ptr{of_parameter} ADDRESS){of_call}"),
+            false => format!("@anything(){of_call}"),
+        }
+    }
+
+    /// Fills in the placeholders. An address is often the `favoured` one.
+    pub(super) fn with_arguments(&mut self, call: &str, favoured: Option<&Address>) -> String {
+        let mut call = call.to_owned();
         if call.contains("ADDRESS") {
-            let address = if self.chance(50) { self.address(true) } else { self.place(true).address };
+            let address = match (favoured, self.random.u32(..4)) {
+                (Some(favoured), 0 | 1) => favoured.clone(),
+                (_, 0 | 2) => self.address(true),
+                _ => self.place(true).address,
+            };
             call = call.replace("ADDRESS", &address.name);
         }
         if call.contains("NUMBER") {
@@ -80,19 +134,21 @@ impl Builder {
         call
     }
 
+    fn callee_and_arguments(&mut self) -> String {
+        let call = pick(&mut self.random, &self.callees);
+        self.with_arguments(&call, None)
+    }
+
     pub(super) fn call(&mut self) {
         let call = self.callee_and_arguments();
-        let result = self.define(format!("call i32 {call}"));
+        self.call_with(&call);
+    }
+
+    pub(super) fn call_with(&mut self, callee_and_arguments: &str) {
+        let result = self.define(format!("call i32 {callee_and_arguments}"));
         if self.chance(60) {
             self.observe(result, I32);
         }
-    }
-
-    /// Goes on with an address that a callee has given back.
-    pub(super) fn pass_address_through_call(&mut self) {
-        let (address, callee) = (self.some_address(), self.pick(&["@same", "@same_again"]));
-        let name = self.define(format!("call ptr {callee}(ptr {})", address.name));
-        self.use_address(Address { name, ..address });
     }
 
     pub(super) fn rare_call(&mut self) {
@@ -110,7 +166,7 @@ impl Builder {
         self.start_block(&calling);
         let name = self.define(format!("invoke ptr @find(i32 {number}) to label %{join} unwind label %{handler}"));
         if self.chance(50) {
-            second = Address { name, room: 32, align: 16, writable: true, object: None };
+            second = Address::anywhere(name, 32, 16);
         }
         self.start_block(&handler);
         let exception = self.define("landingpad { ptr, i32 } cleanup");
@@ -126,12 +182,18 @@ impl Builder {
     pub(super) fn invoke(&mut self) {
         self.has_invoke = true;
         let [normal, handler, join] = ["normal", "handler", "join"].map(|stem| self.fresh(stem));
-        let call = self.callee_and_arguments();
+        let call = match self.chance(35) {
+            true => self.with_arguments("@may_throw(i32 NUMBER)", None),
+            false => self.callee_and_arguments(),
+        };
+        let clauses = self.pick(&CLAUSES);
         let result = self.define(format!("invoke i32 {call} to label %{normal} unwind label %{handler}"));
         self.start_block(&handler);
         self.nested(|this| {
-            let exception = this.define("landingpad { ptr, i32 } cleanup");
-            this.load();
+            let exception = this.define(format!("landingpad {{ ptr, i32 }} {clauses}"));
+            if this.chance(60) {
+                this.load();
+            }
             match (this.random.u32(..4), this.loops.last()) {
                 (0, _) => this.line(format!("resume {{ ptr, i32 }} {exception}")),
                 (1, _) => this.finish(),

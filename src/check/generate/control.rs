@@ -84,8 +84,14 @@ impl Builder {
         }
     }
 
-    fn two_arms(&mut self, arm: impl FnMut(&mut Self)) {
-        let (condition, labels) = (self.condition(), [self.fresh("then"), self.fresh("else")]);
+    pub(super) fn two_arms(&mut self, arm: impl FnMut(&mut Self)) {
+        let condition = self.condition();
+        self.arms_on(&condition, arm);
+    }
+
+    /// Writes the arm for true, and then that for false.
+    pub(super) fn arms_on(&mut self, condition: &str, arm: impl FnMut(&mut Self)) {
+        let labels = [self.fresh("then"), self.fresh("else")];
         self.line(format!("br i1 {condition}, label %{}, label %{}", labels[0], labels[1]));
         self.arms(&labels, arm);
     }

@@ -21,6 +21,7 @@ impl Builder {
             0 | 1 => self.tested_element(array),
             2 => self.sweep(array),
             3 if count >= 4 => self.matrix_element(array),
+            4 if count >= 3 => self.element_around_middle(array),
             _ => {
                 let index = self.index_below(count);
                 self.element(array, &index);
@@ -91,6 +92,22 @@ impl Builder {
         })
     }
 
+    /// An index that may be negative, from the middle of the array.
+    fn element_around_middle(&mut self, Array { start, count, stride }: &Array) {
+        let (reach, varying) = ((count - 1) / 2, self.varying());
+        let index = match self.random.u32(..3) {
+            0 => self.define(format!("srem i32 {varying}, {}", reach + 1)),
+            1 => self.define(format!("ashr i32 {varying}, 31")),
+            _ => {
+                let condition = self.condition();
+                self.define(format!("sext i1 {condition} to i32"))
+            }
+        };
+        let middle = self.define(format!("getelementptr inbounds i8, ptr {}, i32 {}", start.name, reach * stride));
+        let name = self.define(format!("getelementptr inbounds [{stride} x i8], ptr {middle}, i32 {index}"));
+        self.access(&Address { room: *stride, ..start.moved(name, 0, *stride) });
+    }
+
     /// The elements as rows of two, which may be padded, with both indices in one step or in two.
     fn matrix_element(&mut self, Array { start, count, stride }: &Array) {
         let width = 2 * stride + u64::from(self.chance(20));
@@ -114,6 +131,16 @@ impl Builder {
     fn tested_element(&mut self, array: &Array) {
         let (is_natural, sign) = (self.chance(60), self.pick(&['u', 's']));
         let number = if is_natural { self.below(2 * array.count) } else { self.varying() };
+        if self.chance(20) {
+            let (beyond, other) = (self.define(format!("icmp uge i32 {number}, {}", array.count)), self.condition());
+            let refused = self.define(format!("or i1 {other}, {beyond}"));
+            let mut is_refused = true;
+            return self.arms_on(&refused, |this| {
+                if !std::mem::take(&mut is_refused) {
+                    this.element(array, &number);
+                }
+            });
+        }
         let (order, limit) = self.pick(&[("lt", array.count), ("le", array.count - 1)]);
         let mut fits = self.define(format!("icmp {sign}{order} i32 {number}, {limit}"));
         if self.chance(25) {

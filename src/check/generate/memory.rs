@@ -3,41 +3,6 @@
 use super::values::{I8, I32, Type};
 use super::{Builder, pick};
 
-pub const GLOBALS: &str = r#"@g = global [32 x i8] c"0123456789abcdefghijklmnopqrstuv", align 16
-@h = global i32 7, align 4
-@own = thread_local global i64 9, align 8
-@escaped = global ptr null, align 8
-@table = constant [32 x i8] c"ZYXWVUTSRQPONMLKJIHGFEDCBA987654", align 16
-@maybe = constant [2 x ptr] [ptr null, ptr @table], align 8
-"#;
-
-/// `!3` to `!7` and `!17` are type tags, `!13` and `!14` are lists of one scope, `!15` is a range, `!18` is the tag of
-/// a constant, `!19` is a number of bytes, and `!20` marks a loop.
-pub const METADATA: &str = r#"
-!0 = !{!"root"}
-!1 = !{!"char", !0, i64 0}
-!2 = !{!"int", !1, i64 0}
-!3 = !{!1, !1, i64 0}
-!4 = !{!2, !2, i64 0}
-!5 = !{!8, !8, i64 0}
-!6 = !{!9, !2, i64 0}
-!7 = !{!9, !2, i64 4}
-!8 = !{!"float", !1, i64 0}
-!9 = !{!"pair", !2, i64 0, !2, i64 4}
-!10 = distinct !{!10, !"domain"}
-!11 = distinct !{!11, !10, !"first"}
-!12 = distinct !{!12, !10, !"second"}
-!13 = !{!11}
-!14 = !{!12}
-!15 = !{i32 0, i32 1000000000}
-!16 = !{}
-!17 = !{!"short", !1}
-!18 = !{!1, !1, i64 0, i64 1}
-!19 = !{i64 16}
-!20 = distinct !{!20, !21}
-!21 = !{!"llvm.loop.mustprogress"}
-"#;
-
 /// Declared types with their sizes, which hold under every layout in use.
 const ALLOCATED: [(&str, u64); 12] = [
     ("i24", 4),
@@ -52,6 +17,17 @@ const ALLOCATED: [(&str, u64); 12] = [
     ("{ i1, i8, i5, i32, double }", 16),
     ("{ i17, i24 }", 8),
     ("{ <2 x float>, [3 x i64] }", 32),
+];
+
+/// Each global with its size and alignment, and the percentage of functions that use it.
+const GLOBALS: [(&str, u64, u64, u32); 7] = [
+    ("@g", 32, 16, 30),
+    ("@h", 4, 4, 25),
+    ("@table", 32, 16, 10),
+    ("@hidden", 8, 8, 10),
+    ("@secret", 16, 8, 3),
+    ("@foreign", 8, 8, 3),
+    ("@tentative", 4, 4, 3),
 ];
 
 /// A pointer with what is known of it.
@@ -73,6 +49,11 @@ pub struct Place {
 }
 
 impl Address {
+    /// A pointer to memory that may have other names too.
+    pub fn anywhere(name: String, room: u64, align: u64) -> Self {
+        Self { name, room, align, writable: true, object: None }
+    }
+
     /// What holds of a pointer that is either this one or the other.
     pub fn either(&self, other: &Self, name: String) -> Self {
         Self {
@@ -103,6 +84,7 @@ impl Builder {
             "",
             "",
             "noalias ",
+            "noalias ",
             "dereferenceable(16) ",
             "align 8 dereferenceable(16) ",
             "align 8 dereferenceable(4) ",
@@ -113,6 +95,7 @@ impl Builder {
             "noalias writable align 8 dereferenceable(4) ",
             "noalias writable dead_on_unwind align 8 dereferenceable(16) ",
             "byval([16 x i8]) align 8 ",
+            "nonnull align 8 ",
         ]);
         if name == "%q" && self.chance(8) {
             self.add_object(name, 16, 8, false);
@@ -130,11 +113,14 @@ impl Builder {
             let own = pick(&mut self.random, &self.types);
             let (ty, size) = if self.chance(35) { (own.name, own.size) } else { self.pick(&ALLOCATED) };
             let (name, align) = (self.fresh("%local"), self.pick(&[1, 4, 8, 8, 16]));
-            self.line(format!("{name} = alloca {ty}, align {align}"));
+            let is_outside_frame = self.style.is_coroutine && self.chance(30);
+            let mark = if is_outside_frame { ", !coro.outside.frame !16" } else { "" };
+            self.line(format!("{name} = alloca {ty}, align {align}{mark}"));
+            self.outside_frame.extend(is_outside_frame.then(|| name.clone()));
             self.add_object(&name, size, align, true);
         }
         let locals = self.addresses[first..].to_vec();
-        for (name, room, align, percent) in [("@g", 32, 16, 30), ("@h", 4, 4, 25), ("@table", 32, 16, 10)] {
+        for (name, room, align, percent) in GLOBALS {
             if self.chance(percent) {
                 self.add_object(name, room, align, name != "@table");
             }
@@ -143,8 +129,20 @@ impl Builder {
             // It is one object under two names.
             for _ in 0..2 {
                 let own = self.define("call ptr @llvm.threadlocal.address.p0(ptr @own)");
-                self.addresses.push(Address { name: own, room: 8, align: 8, writable: true, object: None });
+                self.addresses.push(Address::anywhere(own, 8, 8));
             }
+        }
+        if self.chance(3) {
+            self.addresses.push(Address::anywhere("@other_name".to_owned(), 32, 16));
+        }
+        if self.chance(4) {
+            let errno = self.define("call ptr @__errno_location()");
+            self.addresses.push(Address::anywhere(errno, 4, 4));
+            self.callees.push("@sets_errno(i32 NUMBER)".to_owned());
+        }
+        if self.chance(4) {
+            let found = self.define("call ptr @find(i32 0) nounwind");
+            self.addresses.push(Address::anywhere(found, 32, 16));
         }
         if self.chance(10) {
             let block = self.define("call noalias ptr @malloc(i64 16)");
@@ -265,7 +263,9 @@ impl Builder {
         };
         let align = if !atomic && self.chance(20) { 1 } else { address.align };
         let mut after = format!("{ordering}, align {align}");
-        if let Some(object) = address.object.filter(|_| self.chance(self.style.type_tags)) {
+        if let Some(tag) = self.forced_tag {
+            after += &format!(", !tbaa !{tag}");
+        } else if let Some(object) = address.object.filter(|_| self.chance(self.style.type_tags)) {
             let usual = [4, 5, 6, 7, 3, 17][(object + self.types.len()) % 6];
             after += &format!(
                 ", !tbaa !{}",
@@ -394,41 +394,6 @@ impl Builder {
         let condition = if self.chance(4) { "undef".to_owned() } else { self.condition() };
         let name = self.define(format!("select i1 {condition}, ptr {}, ptr {}", first.name, second.name));
         self.use_address(first.either(&second, name));
-    }
-
-    /// Stores an address, perhaps within its own object, and goes on with what it loads back.
-    pub(super) fn pass_address_through_memory(&mut self) {
-        let (holder, address) = (self.address(true), self.some_address());
-        if holder.room >= self.pointer_size {
-            let slot = self.inside(&holder, self.pointer_size);
-            let address = if self.chance(25) { holder } else { address };
-            self.line(format!("store ptr {}, ptr {}, align {}", address.name, slot.name, slot.align));
-            let name = self.define(format!("load ptr, ptr {}, align {}", slot.name, slot.align));
-            self.use_address(Address { name, ..address });
-        }
-    }
-
-    pub(super) fn inspect_address(&mut self) {
-        let (address, other) = (self.some_address(), self.some_address());
-        if self.chance(25) {
-            let number = self.define(format!("ptrtoint ptr {} to i64", address.name));
-            let name = self.define(format!("inttoptr i64 {number} to ptr"));
-            return self.use_address(Address { name, ..address });
-        }
-        let ordered = address.object.is_some() && address.object == other.object && self.chance(50);
-        let predicate = if ordered { "ult" } else { self.pick(&["eq", "ne"]) };
-        let other = if self.chance(20) { "null" } else { &other.name };
-        let answer = self.define(format!("icmp {predicate} ptr {}, {other}", address.name));
-        let number = self.define(format!("zext i1 {answer} to i32"));
-        self.observe(number, I32);
-    }
-
-    pub(super) fn capture(&mut self) {
-        let name = self.address(true).name;
-        match self.chance(50) {
-            true => self.line(format!("store ptr {name}, ptr @escaped, align 8")),
-            false => self.line(format!("call void @keep(ptr {name})")),
-        }
     }
 
     pub(super) fn synchronize(&mut self) {

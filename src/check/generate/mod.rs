@@ -5,42 +5,46 @@
 
 mod calls;
 mod control;
+mod genome;
 mod indices;
 mod memory;
 mod objects;
 mod promises;
+mod reentry;
+mod rivals;
+mod target;
+mod travel;
 mod values;
 
 use std::fmt::Write;
 
 use fastrand::Rng;
 
+use self::genome::Aspect;
+pub use self::genome::Genome;
 use self::memory::{Address, Place};
+pub use self::target::Target;
 use self::values::{Type, Value};
-
-/// Each data layout with its pointer size. The first is x86-64's.
-const LAYOUTS: [(&str, u64); 6] = [
-    ("e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128", 8),
-    ("E-m:e-i64:64-n32:64", 8),
-    ("e-m:e-p:32:32-i64:64-n8:16:32", 4),
-    ("e-i64:64-n8:16:32:64", 8),
-    ("E-p:32:32-i64:64-n32", 4),
-    ("e", 8),
-];
 
 /// The size of `%out`, where a function leaves the values that it loaded.
 const OUT_SIZE: u64 = 128;
 
 /// A module with the functions `@f0` to `@f{count - 1}`, and their callees. The seed also picks the data layout.
 pub fn generate(seed: u64, count: usize) -> String {
-    let (layout, pointer_size) = LAYOUTS[(seed % LAYOUTS.len() as u64) as usize];
-    let mut text = format!("target datalayout = \"{layout}\"\n\n{}", memory::GLOBALS);
-    let mut seeds = Rng::with_seed(seed);
-    for index in 0..count {
-        text += &Builder::new(format!("f{index}"), seeds.fork(), pointer_size).function();
-    }
-    text + &calls::census() + calls::CALLEES + memory::METADATA
+    let mut random = Rng::with_seed(seed);
+    let genomes: Vec<_> = (0..count).map(|_| Genome::random(&mut random)).collect();
+    Target::ALL[(seed % Target::ALL.len() as u64) as usize].module(&genomes)
 }
+
+/// What a function may say of itself, with the percentage of functions that do.
+const ATTRIBUTES: [(&str, u32); 6] = [
+    (" mustprogress", 14),
+    (" willreturn", 6),
+    (" nounwind", 4),
+    (" nofree", 6),
+    (" nosync", 10),
+    (" \"target-features\"=\"-sse\"", 3),
+];
 
 type Statement = fn(&mut Builder);
 
@@ -57,8 +61,13 @@ const STATEMENTS: &[(Statement, usize, u32)] = &[
     (Builder::index, 3, 30),
     (Builder::choose_address, 2, 25),
     (Builder::swap_addresses, 1, 6),
-    (Builder::pass_address_through_call, 1, 8),
-    (Builder::pass_address_through_memory, 1, 20),
+    (Builder::use_twin, 1, 20),
+    (Builder::pass_address_through_object, 1, 15),
+    (Builder::pun, 1, 10),
+    (Builder::contested_loop, 1, 20),
+    (Builder::set_jump, 1, 3),
+    (Builder::escape_frame, 2, 3),
+    (Builder::promise_under_guard, 1, 3),
     (Builder::inspect_address, 1, 12),
     (Builder::capture, 1, 20),
     (Builder::synchronize, 1, 12),
@@ -87,7 +96,10 @@ const STATEMENTS: &[(Statement, usize, u32)] = &[
 struct Builder {
     name: String,
     random: Rng,
-    pointer_size: u64,
+    genome: Genome,
+    /// How many statements have been begun.
+    statements_begun: usize,
+    target: Target,
     body: String,
     block: String,
     names: u32,
@@ -104,8 +116,14 @@ struct Builder {
     /// The alloca that holds a pointer into itself.
     buffer: Option<String>,
     loops: Vec<control::Loop>,
-    /// The indices into `calls::CALLS` of the few functions that this one calls.
-    callees: Vec<usize>,
+    /// The few functions that this one calls, with placeholders for their arguments.
+    callees: Vec<String>,
+    /// The allocas of a coroutine that are kept out of its frame.
+    outside_frame: Vec<String>,
+    /// The type tag that every access gets for now.
+    forced_tag: Option<u32>,
+    /// It uses `%spare`, an alloca for one pointer.
+    has_spare: bool,
     style: Style,
     out_used: u64,
     has_invoke: bool,
@@ -124,12 +142,18 @@ struct Style {
     familiar: u32,
     /// Branches into and out of loops that are indirect.
     indirect: u32,
+    is_coroutine: bool,
+    /// What the function says of itself.
+    attributes: String,
 }
 
-impl Builder {
-    fn new(name: String, mut random: Rng, pointer_size: u64) -> Self {
+impl Style {
+    fn new(mut random: Rng) -> Self {
         let mut sometimes = |functions, accesses| if random.u32(..100) < functions { accesses } else { 0 };
-        let style = Style {
+        let is_coroutine = sometimes(6, 1) > 0;
+        let attributes = ATTRIBUTES.iter().filter(|(_, percent)| sometimes(*percent, 1) > 0).map(|each| each.0);
+        let attributes = attributes.chain(is_coroutine.then_some(" presplitcoroutine")).collect();
+        Self {
             volatile: sometimes(10, 15),
             atomic: sometimes(7, 25).max(sometimes(3, 100)),
             type_tags: sometimes(20, 90),
@@ -137,18 +161,31 @@ impl Builder {
             promises: sometimes(10, 40),
             familiar: sometimes(55, 90).max(35),
             indirect: sometimes(6, 80),
-        };
-        let used = STATEMENTS.iter().filter(|(_, _, share)| random.u32(..100) < *share);
+            is_coroutine,
+            attributes,
+        }
+    }
+}
+
+impl Builder {
+    fn new(name: String, genome: Genome, target: Target) -> Self {
+        let (style, mut kinds) = (Style::new(genome.aspect(Aspect::Style)), genome.aspect(Aspect::Kinds));
+        let used = STATEMENTS.iter().filter(|(_, _, share)| kinds.u32(..100) < *share);
         let mut statements: Vec<Statement> = used.flat_map(|&(statement, weight, _)| vec![statement; weight]).collect();
         statements.push(Builder::store);
+        if style.is_coroutine {
+            statements.extend([Builder::suspend as Statement; 4]);
+        }
+        let mut outline = genome.aspect(Aspect::Outline);
         Self {
-            types: values::some_types(&mut random, pointer_size),
-            callees: (0..random.u32(1..4)).map(|_| random.usize(..calls::CALLS.len())).collect(),
-            statements_left: random.u32(3..18),
-            returns: random.u32(..100) >= 5,
+            types: values::some_types(&mut genome.aspect(Aspect::Types), target),
+            statements_left: outline.u32(2..16),
+            returns: outline.u32(..100) >= 5,
             name,
-            random,
-            pointer_size,
+            random: outline,
+            genome,
+            statements_begun: 0,
+            target,
             body: String::new(),
             block: "entry".to_owned(),
             names: 0,
@@ -160,6 +197,10 @@ impl Builder {
             marked: Vec::new(),
             buffer: None,
             loops: Vec::new(),
+            callees: Vec::new(),
+            outside_frame: Vec::new(),
+            forced_tag: None,
+            has_spare: false,
             style,
             out_used: 0,
             has_invoke: false,
@@ -167,22 +208,53 @@ impl Builder {
     }
 
     fn function(mut self) -> String {
-        let (p, q) = (self.pointer_parameter("%p"), self.pointer_parameter("%q"));
-        self.declare_objects();
-        if self.chance(55) {
-            self.some_statements(2);
-            self.statements_left += 3;
-            self.counted_loop();
+        self.callees = self.drawing_on(self.genome.aspect(Aspect::Callees), |this| {
+            (0..this.random.u32(1..4)).map(|_| this.any_call()).collect()
+        });
+        let [p, q] = self.drawing_on(self.genome.aspect(Aspect::Parameters), |this| {
+            ["%p", "%q"].map(|name| this.pointer_parameter(name))
+        });
+        self.drawing_on(self.genome.aspect(Aspect::Objects), Self::declare_objects);
+        match self.random.u32(..10) {
+            0..4 => {
+                self.some_statements(2);
+                self.statements_left += 3;
+                self.counted_loop();
+            }
+            4..8 => {
+                self.statements_left /= 2;
+                self.statement(Some(Self::contested_loop));
+            }
+            _ => {}
         }
         while self.statements_left > 0 {
             self.some_statements(1);
         }
         self.finish();
+        let Self { name, body, style: Style { attributes, .. }, .. } = self;
         let personality = if self.has_invoke { " personality ptr @personality" } else { "" };
+        let spare = if self.has_spare { "  %spare = alloca ptr, align 8\n" } else { "" };
         let numbers = "i32 noundef %n, i32 noundef %bits, i1 noundef %c, i1 noundef %d, i64 %x";
         let pointers = format!("{p}, {q}, ptr noalias align 16 dereferenceable({OUT_SIZE}) %out");
-        let ends = if self.chance(20) { self.pick(&[" mustprogress", " mustprogress", " willreturn"]) } else { "" };
-        format!("\ndefine i32 @{}({numbers}, {pointers}){ends}{personality} {{\nentry:\n{}}}\n", self.name, self.body)
+        format!("\ndefine i32 @{name}({numbers}, {pointers}){attributes}{personality} {{\nentry:\n{spare}{body}}}\n")
+    }
+
+    /// Writes `part` with other random numbers, and then goes on with those that it had.
+    fn drawing_on<T>(&mut self, random: Rng, part: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.random, random);
+        let result = part(self);
+        self.random = own;
+        result
+    }
+
+    /// Writes a statement by the next gene. It is of the given kind, or usually of one that this function favours.
+    fn statement(&mut self, kind: Option<Statement>) {
+        self.statements_begun += 1;
+        let Some(random) = self.genome.statement(self.statements_begun - 1) else { return };
+        self.drawing_on(random, |this| {
+            let any = if this.chance(4) { this.pick(STATEMENTS).0 } else { pick(&mut this.random, &this.statements) };
+            kind.unwrap_or(any)(this);
+        });
     }
 
     /// Looks at what is left in memory, and ends.
@@ -204,8 +276,7 @@ impl Builder {
         for _ in 0..self.random.u32(1..=most) {
             if self.statements_left > 0 {
                 self.statements_left -= 1;
-                let choice = self.random.usize(..self.statements.len());
-                self.statements[choice](self);
+                self.statement(None);
             }
         }
     }

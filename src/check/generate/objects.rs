@@ -44,7 +44,7 @@ impl Builder {
         let (array, index) = (self.define(format!("getelementptr inbounds i8, ptr {record}, i32 1")), self.below(14));
         let element = self.define(format!("getelementptr inbounds i16, ptr {array}, i32 {index}"));
         let name = self.define(format!("getelementptr inbounds i8, ptr {element}, i32 1"));
-        self.access(&Address { name, room: 2, align: 2, writable: true, object: None });
+        self.access(&Address::anywhere(name, 2, 2));
         if self.chance(50) {
             self.line(format!("store i16 2, ptr {array}, align 1"));
             let field = self.define(format!("getelementptr inbounds i8, ptr {record}, i32 2"));
@@ -78,7 +78,7 @@ impl Builder {
             self.line(format!("store ptr {}, ptr {holder}, align 8", other.name));
         }
         let name = self.define(format!("load ptr, ptr {holder}, align 8"));
-        let data = Address { name, room: 8, align: 8, writable: true, object: None };
+        let data = Address::anywhere(name, 8, 8);
         let size = self.type_within(data.room).size;
         let field = self.inside(&data, size);
         self.use_address(field);

@@ -7,9 +7,7 @@ use super::values::I32;
 impl Builder {
     /// A loop loads, on some iterations, through a pointer that is good unless it is null.
     pub(super) fn test_for_null(&mut self) {
-        let which = self.below(2);
-        let slot = self.define(format!("getelementptr ptr, ptr @maybe, i32 {which}"));
-        let pointer = self.define(format!("load ptr, ptr {slot}, !dereferenceable_or_null !19, !align !19"));
+        let pointer = if self.chance(30) { "@optional".to_owned() } else { self.table_or_null() };
         let mut is_good = self.define(format!("icmp ne ptr {pointer}, null"));
         if self.chance(30) {
             is_good = self.define(format!("and i1 {is_good}, %d"));
@@ -33,6 +31,34 @@ impl Builder {
                 });
             }
         }
+    }
+
+    fn table_or_null(&mut self) -> String {
+        let which = self.below(2);
+        let slot = self.define(format!("getelementptr ptr, ptr @maybe, i32 {which}"));
+        self.define(format!("load ptr, ptr {slot}, !dereferenceable_or_null !19, !align !19"))
+    }
+
+    /// A loop makes a pointer under a guard, and promises of it what is true only there.
+    pub(super) fn promise_under_guard(&mut self) {
+        let pointer = self.table_or_null();
+        let (is_good, number) = (format!("icmp ne ptr {pointer}, null"), format!("ptrtoint ptr {pointer} to i64"));
+        let (is_good, number) = (self.define(is_good), self.define(number));
+        let making = self.pick(&[
+            format!("inttoptr i64 {number} to ptr, !dereferenceable !19"),
+            "load ptr, ptr %spare, align 8, !dereferenceable !19".to_owned(),
+            "load ptr, ptr %spare, align 8, !nonnull !16, !noundef !16".to_owned(),
+            format!("call noundef nonnull ptr @hands_back(ptr {pointer})"),
+        ]);
+        self.has_spare = true;
+        self.line(format!("store ptr {pointer}, ptr %spare, align 8"));
+        self.loop_around(|this| {
+            this.only_if(&is_good, |this| {
+                let made = this.define(making);
+                let value = this.define(format!("load i32, ptr {made}, align 4"));
+                this.observe(value, I32);
+            });
+        });
     }
 
     /// A load of the constant table, through a pointer that only the load's metadata says anything about.

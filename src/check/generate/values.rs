@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Builder, OUT_SIZE, pick};
+use super::{Builder, OUT_SIZE, Target, pick};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Type {
@@ -25,10 +25,17 @@ pub const I8: Type = sized("i8", 1);
 pub const I32: Type = sized("i32", 4);
 pub const I64: Type = sized("i64", 8);
 
-const INTEGERS: &[Type] = &[I8, sized("i16", 2), I32, I64];
+const I16: Type = sized("i16", 2);
+const INTEGERS: &[Type] = &[I8, I16, I32, I64];
 const ODD: &[Type] =
     &[sized("i1", 1), sized("i5", 1), sized("i17", 3), sized("i24", 3), sized("i48", 6), sized("i128", 16)];
-const FLOATS: &[Type] = &[sized("float", 4), sized("double", 8), sized("half", 2)];
+const FLOATS: &[Type] = &[sized("float", 4), sized("double", 8), sized("half", 2), sized("bfloat", 2)];
+/// Types of one size.
+pub const PUNS: &[[Type; 2]] =
+    &[[FLOATS[0], I32], [FLOATS[1], I64], [FLOATS[2], I16], [FLOATS[3], I16], [VECTORS[1], I32]];
+/// Signalling NaNs, each with its width.
+const SIGNALLING: [(u32, u128); 4] = [(16, 0x7c01), (16, 0x7f81), (32, 0x7f80_0001), (64, 0x7ff0_0000_0000_0001)];
+const MANAGED_POINTER: &str = "ptr addrspace(1)";
 const VECTORS: &[Type] = &[
     sized("<2 x i8>", 2),
     sized("<4 x i8>", 4),
@@ -52,15 +59,17 @@ const AGGREGATES: &[Type] = &[
 ];
 
 /// The few types that one function accesses.
-pub fn some_types(random: &mut Rng, pointer_size: u64) -> Vec<Type> {
-    let pointers = [sized("ptr", pointer_size)];
+pub fn some_types(random: &mut Rng, target: Target) -> Vec<Type> {
+    let pointers = [sized("ptr", target.pointer_size)];
     let families = [&[I32], INTEGERS, INTEGERS, INTEGERS, ODD, FLOATS, VECTORS, VECTORS, AGGREGATES, &pointers];
     let count = random.u32(1..5);
     let mut one = || {
         let family = pick(random, &families);
         pick(random, family)
     };
-    (0..count).map(|_| one()).collect()
+    let mut types: Vec<_> = (0..count).map(|_| one()).collect();
+    types.extend((target.is_managed() && random.bool()).then_some(sized(MANAGED_POINTER, target.pointer_size)));
+    types
 }
 
 impl Type {
@@ -94,6 +103,10 @@ impl Builder {
         if ty.name == "ptr" {
             return self.pick(&["%p", "%q", "@g", "null"]).to_owned();
         }
+        if ty.name == MANAGED_POINTER {
+            let plain = self.pick(&["%p", "@g"]);
+            return self.define(format!("addrspacecast ptr {plain} to {MANAGED_POINTER}"));
+        }
         if ty.is_aggregate() {
             let name = self.define(format!("load {}, ptr @table, align 16", ty.name));
             self.values.push(Value { name: name.clone(), ty });
@@ -101,7 +114,10 @@ impl Builder {
         }
         let width = ty.integer_width().unwrap_or(ty.size as u32 * 8);
         let constant = self.random.u128(..) >> (128 - width);
-        let number = if self.chance(40) {
+        let (bits, signalling) = self.pick(&SIGNALLING);
+        let number = if bits == width && self.chance(40) {
+            signalling.to_string()
+        } else if self.chance(40) {
             constant.to_string()
         } else {
             let varying = self.varying();
@@ -115,7 +131,7 @@ impl Builder {
         }
     }
 
-    fn resize(&mut self, value: &str, from: u32, to: u32) -> String {
+    pub(super) fn resize(&mut self, value: &str, from: u32, to: u32) -> String {
         let cast = if to < from { "trunc" } else { self.pick(&["zext", "sext"]) };
         if from == to { value.to_owned() } else { self.define(format!("{cast} i{from} {value} to i{to}")) }
     }
@@ -143,6 +159,13 @@ impl Builder {
         if self.chance(if self.loops.is_empty() { 60 } else { 30 }) {
             return self.pick(&["%c", "%c", "%c", "%d", "%d", "%d", "true", "false"]).to_owned();
         }
+        if self.chance(12) {
+            let (one, other) = (self.condition(), self.condition());
+            return match self.pick(&["and", "or", "xor", "select"]) {
+                "select" => self.define(format!("select i1 {one}, i1 {other}, i1 false")),
+                operation => self.define(format!("{operation} i1 {one}, {other}")),
+            };
+        }
         let integers: Vec<_> = self.values.iter().filter(|value| value.ty.integer_width().is_some()).cloned().collect();
         if self.chance(10) {
             let Value { name, ty } = self.pick(&integers);
@@ -167,13 +190,13 @@ impl Builder {
 
     /// A value of the same type that is computed from this one.
     pub(super) fn changed(&mut self, name: &str, ty: Type) -> String {
-        if ty.is_aggregate() || ty.name == "ptr" {
+        if ty.is_aggregate() || ty.name.starts_with("ptr") {
             let (condition, other) = (self.condition(), self.value(ty));
             return self.define(format!("select i1 {condition}, {0} {name}, {0} {other}", ty.name));
         }
         let other = self.value(ty);
         match ty.name {
-            "half" => self.define(format!("fneg half {name}")),
+            short @ ("half" | "bfloat") => self.define(format!("fneg {short} {name}")),
             floats if floats.contains("float") || floats == "double" => {
                 let one = if floats.starts_with('<') { "splat (float 1.0)" } else { "1.0" };
                 let operation = self.pick(&["fadd", "fsub"]);
@@ -194,7 +217,11 @@ impl Builder {
                 let result = self.resize(&name, width, 32);
                 return self.observe(result, I32);
             }
-            Some(32) if self.chance(30) => self.define(format!("call i32 @llvm.umin.i32(i32 {name}, i32 %bits)")),
+            Some(32) if self.chance(30) => {
+                let (extremum, other) =
+                    (self.pick(&["umin", "umax", "smin", "smax"]), self.pick(&["%bits", "5", "-3"]));
+                self.define(format!("call i32 @llvm.{extremum}.i32(i32 {name}, i32 {other})"))
+            }
             Some(width) if self.chance(30) => {
                 let (shift, amount) = (self.pick(&["shl", "lshr", "ashr"]), self.random.u32(..width));
                 self.define(format!("{shift} {} {name}, {amount}", ty.name))
@@ -209,9 +236,12 @@ impl Builder {
         let (operation, divisor) = (self.pick(&["udiv", "sdiv", "urem", "srem"]), self.pick(&["%n", "%n", "-1", "3"]));
         let (predicate, operand) = if divisor == "%n" { ("sgt", "%n, 0") } else { ("ne", "%bits, -2147483648") };
         let safe = self.define(format!("icmp {predicate} i32 {operand}"));
-        self.only_if(&safe, |this| {
-            let result = this.define(format!("{operation} i32 %bits, {divisor}"));
-            this.observe(result, I32);
-        });
+        let divide = |this: &mut Self| {
+            this.only_if(&safe, |this| {
+                let result = this.define(format!("{operation} i32 %bits, {divisor}"));
+                this.observe(result, I32);
+            });
+        };
+        if self.loops.is_empty() { self.loop_around(divide) } else { divide(self) }
     }
 }

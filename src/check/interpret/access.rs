@@ -17,6 +17,7 @@ pub struct Target {
     pub object: ObjectId,
     pub offset: usize,
     pub size: usize,
+    pub is_volatile: bool,
 }
 
 impl Target {
@@ -40,11 +41,10 @@ impl<'a> Machine<'a> {
         undefined_if(!address.is_defined(), "an access through undef or poison")?;
         let object = address.provenance.object().ok_or(Stop::Undefined("an access through a pointer to no object"))?;
         let offset = self.object(object)?.locate(address, pointer.len() as u32 * 8, size, alignment)?;
-        Ok(Target { provenance: address.provenance, object, offset, size })
+        Ok(Target { provenance: address.provenance, object, offset, size, is_volatile: false })
     }
 
     pub fn read(&mut self, target: Target, claimant: Claimant) -> Result<Data> {
-        let is_recording = self.role.is_recording();
         let object = self.object(target.object)?;
         if !object.live {
             undefined_if(object.kind != Kind::Stack, "a load from freed memory")?;
@@ -54,13 +54,21 @@ impl<'a> Machine<'a> {
         if object.read_only {
             return Ok(bytes);
         }
-        if is_recording && claimant.is_some_and(|(claims, _)| claims.invariant) {
+        if claimant.is_some_and(|(claims, _)| claims.invariant) && !self.was_invariant_before(target) {
             let changed = bytes.iter().any(|byte| byte.marks.intersects(Marks::WRITTEN | Marks::WRITTEN_OUTSIDE));
             undefined_if(changed, "a change to invariant memory")?;
             self.set_invariant(target, true)?;
         }
         self.keep_promises(&target.touch(Access::READ), claimant)?;
         Ok(bytes)
+    }
+
+    /// Whether this run is AFTER's, and its claim that these bytes never change may be one that BEFORE has made too.
+    /// It is not held to such a claim, since an optimiser may store what is there already.
+    fn was_invariant_before(&self, target: Target) -> bool {
+        let Some(trace) = self.role.followed else { return false };
+        let before = trace.objects.get(&target.object).and_then(|object| object.bytes.get(target.offset));
+        target.object.0 >= self.input.first_local || before.is_some_and(|byte| byte.marks.contains(Marks::INVARIANT))
     }
 
     pub fn set_invariant(&mut self, target: Target, invariant: bool) -> Result<()> {
@@ -74,12 +82,19 @@ impl<'a> Machine<'a> {
         undefined_if(!object.live, "a store to an object whose lifetime is over or has not begun")?;
         undefined_if(object.read_only, "a store to read-only memory")?;
         undefined_if(object.write(target.offset, bytes, Marks::WRITTEN), "a change to invariant memory")?;
+        if !target.is_volatile {
+            self.note_change(target.object, target.offset..target.offset + target.size);
+        }
         self.keep_promises(&target.touch(Access::WRITE), claimant)
     }
 
     pub fn keep_promises(&mut self, touch: &Touch, claimant: Claimant) -> Result<()> {
         if self.idle_fence.is_some() && touch.provenance.object().is_some_and(|id| self.is_reachable_outside(id)) {
             self.idle_fence = None;
+        }
+        if let Some(tag) = claimant.and_then(|(claims, _)| claims.type_tag) {
+            let is_errno = touch.provenance.object() == self.input.errno;
+            undefined_if(is_errno && !self.program.may_tag_errno(tag), "an access of errno as another type")?;
         }
         self.promises.check_attributes(touch)?;
         self.promises.check_claims(self.program.context(), touch, claimant)
@@ -108,15 +123,29 @@ impl<'a> Machine<'a> {
         undefined_if(guarantees.noundef && !is_defined(data), "undef or poison where noundef was promised")?;
         if ty.is_pointer() && guarantees.dereferenceable > 0 && !is_null {
             let target = self.target(data, guarantees.dereferenceable as usize, 1);
-            undefined_if(target.is_err(), "a broken promise of dereferenceable")?;
+            let is_there =
+                |target: Target| self.objects[&target.object].live || self.objects[&target.object].kind == Kind::Stack;
+            undefined_if(!target.is_ok_and(is_there), "a broken promise of dereferenceable")?;
         }
         Ok(())
     }
 
+    /// Holds the result of a load or an `inttoptr` to its metadata.
+    pub fn enforce_metadata(&mut self, frame: &Frame<'a>, instruction: Value, data: &mut Data) -> Result<()> {
+        let Some(guarantees) = frame.body.prepared.results.get(&instruction) else { return Ok(()) };
+        let kept =
+            Word::read(data).provenance.object().filter(|id| guarantees.nofree && !self.never_freed.contains(id));
+        self.never_freed.extend(kept);
+        self.enforce(guarantees, frame.body.function.ty(instruction), data)
+    }
+
     /// The target of an instruction that accesses a `ty` through its operand `pointer`.
     fn target_of(&mut self, frame: &Frame<'a>, instruction: Value, pointer: usize, ty: Type) -> Result<Target> {
-        let alignment = frame.body.function.effective_alignment(self.program.context(), instruction).unwrap_or(1);
-        self.target(frame.operand(instruction, pointer)?, self.program.shapes.store_size(ty)?, alignment)
+        let function = frame.body.function;
+        let alignment = function.effective_alignment(self.program.context(), instruction).unwrap_or(1);
+        let target =
+            self.target(frame.operand(instruction, pointer)?, self.program.shapes.store_size(ty)?, alignment)?;
+        Ok(Target { is_volatile: function.flags(instruction).contains(Flags::VOLATILE), ..target })
     }
 
     pub fn load(&mut self, frame: &Frame<'a>, load: Value) -> Result<Data> {
@@ -125,12 +154,11 @@ impl<'a> Machine<'a> {
         let image = self.read(target, frame.claimant(load))?;
         let is_untouched = |byte: &Byte| byte.marks.is_empty() && byte.provenance == Provenance::NONE;
         if ty.is_pointer() && self.input.objects.contains_key(&target.object) && image.iter().all(is_untouched) {
-            self.wishes.push(Wish { object: target.object, offset: target.offset, size: target.size });
+            self.wishes.push(Wish { object: target.object, offset: target.offset, ty });
         }
         let mut data = self.program.shapes.decode(ty, &image)?;
-        if let Some(guarantees) = frame.body.prepared.loads.get(&load) {
-            self.enforce(guarantees, ty, &mut data)?;
-        }
+        frame.body.prepared.carriers.blur(self.program.shapes, ty, &mut data)?;
+        self.enforce_metadata(frame, load, &mut data)?;
         self.announce(frame, load, target, None)?;
         Ok(data)
     }
@@ -139,7 +167,9 @@ impl<'a> Machine<'a> {
         let function = frame.body.function;
         let ty = function.ty(function.operands(store)[0]);
         let target = self.target_of(frame, store, 1, ty)?;
-        let image = self.program.shapes.encode(ty, frame.operand(store, 0)?)?;
+        let mut data = Data::from_slice(frame.operand(store, 0)?);
+        frame.body.prepared.carriers.blur(self.program.shapes, ty, &mut data)?;
+        let image = self.program.shapes.encode(ty, data)?;
         self.write(target, &image, frame.claimant(store))?;
         self.announce(frame, store, target, Some(&image))
     }
@@ -159,7 +189,7 @@ impl<'a> Machine<'a> {
                 Some(Data::from_slice(frame.operand(instruction, 2)?)).filter(|_| equal.value == 1)
             }
         };
-        let image = new.map(|new| shapes.encode(ty, &new)).transpose()?;
+        let image = new.map(|new| shapes.encode(ty, new)).transpose()?;
         if let Some(image) = &image {
             self.write(target, image, frame.claimant(instruction))?;
         }
@@ -171,7 +201,7 @@ impl<'a> Machine<'a> {
     fn announce(&mut self, frame: &Frame<'a>, access: Value, target: Target, stored: Option<&[Byte]>) -> Result<()> {
         let function = frame.body.function;
         let (opcode, ordering) = (function.opcode(access), function.ordering(access));
-        if function.flags(access).contains(Flags::VOLATILE) {
+        if target.is_volatile {
             self.announce_volatile(opcode.keyword(), target, stored)?;
         }
         if ordering > Ordering::Unordered && self.is_reachable_outside(target.object) {
@@ -224,11 +254,15 @@ impl<'a> Machine<'a> {
             shares: releases,
             ..Encounter::new(moment, values)
         };
+        if releases || acquires {
+            self.promises.check_synchronization()?;
+        }
         let reach = self.encounter(encounter)?;
         self.meetings += 1;
         let mut random = self.input.random(("thread", self.meetings));
         // Without a release, another thread's write to what this one wrote would be a race.
-        self.scribble(&reach, &mut random, Byte::ZERO, !releases)
+        self.scribble(&reach, &mut random, !releases)?;
+        if releases { self.free_as_other_thread(&reach, &mut random) } else { Ok(()) }
     }
 }
 

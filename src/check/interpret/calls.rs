@@ -5,8 +5,10 @@ use super::data::{Byte, Data, ObjectId, Word};
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
 use super::program::Body;
+use super::promises::Depth;
+use super::restrictions::{Bans, Restrictions};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Access, Global, Linkage, Type, TypeKind, Value, ValueKind};
+use crate::ir::{Access, Global, Type, TypeKind, Value, ValueKind};
 
 const DEEPEST_CALL: u32 = 48;
 
@@ -24,7 +26,8 @@ pub struct Call<'a> {
 impl<'a> Machine<'a> {
     pub fn call(&mut self, frame: &Frame<'a>, instruction: Value) -> Result<Outcome> {
         let (function, context) = (frame.body.function, self.program.context());
-        let (contract, operands) = (&frame.body.prepared.calls[&instruction], function.call_arguments(instruction));
+        let ((contract, restrictions), operands) =
+            (&frame.body.prepared.calls[&instruction], function.call_arguments(instruction));
         let callee = self.callee(frame, instruction)?.map(|callee| context.global(callee));
         let mut call = Call {
             instruction,
@@ -37,20 +40,17 @@ impl<'a> Machine<'a> {
             types: operands.iter().map(|&operand| function.ty(operand)).collect(),
             result: function.ty(instruction),
         };
-        if call.name.starts_with("llvm.") {
+        if call.name.starts_with("llvm.") && !call.is_setjmp() && !call.is_longjmp() {
             return self.intrinsic(frame, &call);
         }
         for ((data, &ty), guarantees) in call.arguments.iter_mut().zip(&call.types).zip(&contract.parameters) {
             self.enforce(guarantees, ty, data)?;
         }
-        // The linker may put any other function in the place of these.
-        let replaceable = [Linkage::Weak, Linkage::LinkOnce];
         let site = self.site;
-        let outcome =
-            match callee.filter(|callee| !replaceable.contains(&callee.linkage)).and_then(|callee| callee.body) {
-                Some(body) => self.call_inside(frame, self.program.body(body), &call)?,
-                None => self.call_outside(frame, &call)?,
-            };
+        let outcome = match callee.and_then(|callee| self.program.linked_body(callee, self.input.is_relinked)) {
+            Some(body) => self.call_inside(frame, self.program.body(body), &call, restrictions)?,
+            None => self.call_outside(frame, &call)?,
+        };
         if outcome.is_some() {
             self.site = site;
         }
@@ -68,46 +68,61 @@ impl<'a> Machine<'a> {
         Ok(pointer.provenance.object().and_then(|object| self.program.global_at(object)))
     }
 
-    fn call_inside(&mut self, frame: &Frame<'a>, body: Body<'a>, call: &Call<'a>) -> Result<Outcome> {
+    fn call_inside(
+        &mut self,
+        frame: &Frame<'a>,
+        body: Body<'a>,
+        call: &Call<'a>,
+        restrictions: &Restrictions,
+    ) -> Result<Outcome> {
         let context = self.program.context();
         let fits = matches!(context.type_kind(context.global(body.function.global).value_type),
             TypeKind::Function { result, parameters, .. } if result == call.result && call.types.starts_with(parameters));
         undefined_if(!fits, "a call with the wrong type")?;
-        let (depth, ambient) = (self.promises.depth(), self.promises.ambient.len());
-        let mut arguments = call.arguments.clone();
+        let ambient = self.promises.ambient.len();
         self.promises.ambient.extend(frame.claimant(call.instruction));
-        self.bind_promises(call.contract, &mut arguments)?;
-        let outcome = self.enter(body, arguments);
-        undefined_if(
-            matches!(outcome, Err(Stop::Abandoned)) && !call.contract.may_hang,
-            "a broken promise of willreturn",
-        )?;
-        self.promises.leave(depth);
+        let outcome = self.enter(body, restrictions, call.arguments.clone());
         self.promises.ambient.truncate(ambient);
+        keep_willreturn(call.contract, outcome)
+    }
+
+    /// Runs a function's body, and holds it to `restrictions` meanwhile.
+    pub fn enter(&mut self, body: Body<'a>, restrictions: &Restrictions, mut arguments: Vec<Data>) -> Result<Outcome> {
+        let (depth, first_own) = (self.promises.depth(), ObjectId(self.next_object));
+        if restrictions.limit_the_call() {
+            let objects = arguments.iter().filter_map(|argument| Word::read(argument).provenance.object());
+            self.promises.limit(restrictions, objects.collect(), first_own);
+        }
+        let parameters = restrictions.parameters.iter().zip(&body.prepared.contract.parameters);
+        for (argument, (&bans, _)) in
+            arguments.iter_mut().zip(parameters).filter(|(_, (_, own))| own.by_value.is_none())
+        {
+            let before = Word::read(argument).provenance;
+            let lent = self.promises.lend(before, bans, restrictions.memory)?;
+            argument.iter_mut().filter(|_| lent != before).for_each(|byte| byte.provenance = lent);
+        }
+        let outcome = self.run_frame(body, arguments);
+        if let Ok(result) = &outcome {
+            let result = result.as_deref().unwrap_or_default();
+            let is_old = |byte: &Byte| byte.provenance.object().is_some_and(|object| object < first_own);
+            let aliases = restrictions.bans.contains(Bans::ALIASING) && result.iter().any(is_old);
+            undefined_if(aliases, "a broken promise of noalias")?;
+            self.check_captures(depth, result)?;
+        }
+        self.promises.leave(depth);
         outcome
     }
 
-    /// An optimiser may add reads that these attributes rule out, so only BEFORE is held to them.
-    fn bind_promises(&mut self, contract: &Contract, arguments: &mut [Data]) -> Result<()> {
-        if !self.role.is_recording() {
-            return Ok(());
-        }
-        let objects = arguments.iter().filter_map(|argument| Word::read(argument).provenance.object());
-        self.promises.limit(contract, objects.collect(), ObjectId(self.next_object));
-        for (argument, guarantees) in arguments.iter_mut().zip(&contract.parameters) {
-            let before = Word::read(argument).provenance;
-            let lent = if guarantees.by_value.is_some() {
-                before
-            } else {
-                self.promises.lend(before, guarantees, contract.memory)?
-            };
-            argument.iter_mut().filter(|_| lent != before).for_each(|byte| byte.provenance = lent);
-        }
-        Ok(())
+    /// At the end of a call, no pointer may be left that its parameters promised not to capture.
+    fn check_captures(&self, since: Depth, result: &[Byte]) -> Result<()> {
+        let holds = |bytes: &[Byte], ban| bytes.iter().any(|byte| self.promises.is_banned(since, ban, byte.provenance));
+        let mut written = self.objects.values().filter(|object| object.live && object.dirty);
+        let is_kept =
+            self.promises.has_ban(since, Bans::KEEPING) && written.any(|object| holds(&object.bytes, Bans::KEEPING));
+        undefined_if(is_kept || holds(result, Bans::RETURNING), "a broken promise of captures")
     }
 
-    /// Runs a function's body in a new frame.
-    pub fn enter(&mut self, body: Body<'a>, mut arguments: Vec<Data>) -> Result<Outcome> {
+    fn run_frame(&mut self, body: Body<'a>, arguments: Vec<Data>) -> Result<Outcome> {
         let (function, context) = (body.function, self.program.context());
         let global = context.global(function.global);
         if context.attributes(global.signature.function).has("vscale_range") {
@@ -117,11 +132,8 @@ impl<'a> Machine<'a> {
             return Err(Stop::OutOfFuel);
         }
         self.spend(function.value_count() as u64 / 64)?;
-        if self.depth == 0 {
-            self.bind_promises(&body.prepared.contract, &mut arguments)?;
-        }
         self.frames_made += 1;
-        let mut frame = Frame::new(body, self.frames_made);
+        let mut frame = Frame::new(body, self.frames_made, self.input);
         for ((&parameter, mut data), guarantees) in
             function.arguments().iter().zip(arguments).zip(&body.prepared.contract.parameters)
         {
@@ -139,14 +151,11 @@ impl<'a> Machine<'a> {
         self.depth += 1;
         let outcome = self.execute(&mut frame);
         self.depth -= 1;
-        undefined_if(
-            matches!(outcome, Err(Stop::Abandoned)) && !body.prepared.contract.may_hang,
-            "a broken promise of willreturn",
-        )?;
-        let outcome = outcome?;
         for &alloca in &frame.allocas {
             self.object(alloca)?.live = false;
         }
+        self.landings.retain(|landing| landing.frame != frame.number);
+        let outcome = keep_willreturn(&body.prepared.contract, outcome)?;
         self.conclude(&body.prepared.contract, self.program.result_type(body.function), outcome)
     }
 
@@ -165,4 +174,10 @@ impl<'a> Machine<'a> {
         }
         Ok(outcome)
     }
+}
+
+fn keep_willreturn(contract: &Contract, outcome: Result<Outcome>) -> Result<Outcome> {
+    let never_returns = matches!(outcome, Err(Stop::Abandoned | Stop::Jumped { .. }));
+    undefined_if(never_returns && !contract.may_hang, "a broken promise of willreturn")?;
+    outcome
 }

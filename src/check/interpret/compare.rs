@@ -4,7 +4,7 @@
 
 use super::data::{Byte, Marks, describe, hexadecimal};
 use super::machine::Machine;
-use super::memory::{Kind, Object, Objects, local_pointer};
+use super::memory::{Object, Objects, local_pointer};
 use super::trace::{Encounter, Event, Moment, Trace};
 use super::{Result, Stop};
 
@@ -16,29 +16,43 @@ fn describe_in(value: &[Byte], objects: &Objects) -> String {
     }
 }
 
+/// The failure for a byte of AFTER that does not refine BEFORE's.
+fn mismatch((before, after): (Byte, Byte), difference: String) -> Stop {
+    if !after.is_defined() {
+        Stop::LessDefined(difference)
+    } else if after.loses_pointer(&before) && after.value == before.value {
+        Stop::Diverged(difference + ", where a non-integral pointer has become a number")
+    } else {
+        Stop::Diverged(difference)
+    }
+}
+
 impl Machine<'_> {
     pub fn compare(&mut self, trace: &Trace, event: &Event, encounter: &Encounter) -> Result<()> {
-        let moment = &event.moment;
-        if *moment != encounter.moment || event.values.len() != encounter.values.len() {
+        let Encounter { moment, values, reads_all, calls_back, .. } = &event.encounter;
+        if *moment != encounter.moment || values.len() != encounter.values.len() {
             return Err(Stop::Diverged(format!("BEFORE comes to {moment}, but AFTER to {}", encounter.moment)));
         }
-        for (index, (before, after)) in event.values.iter().zip(&encounter.values).enumerate() {
-            if before.len() != after.len() || self.first_difference(trace, before, after, false).is_some() {
+        for (index, (before, after)) in values.iter().zip(&encounter.values).enumerate() {
+            let is_as_long = before.len() == after.len();
+            let difference = if is_as_long { self.first_difference(trace, before, after, false) } else { Some(0) };
+            if let Some(offset) = difference {
+                let differing = before.get(offset).copied().zip(after.get(offset).copied()).unwrap_or_default();
                 let which = match moment {
                     Moment::Return => "the result".to_owned(),
                     Moment::Call(_) | Moment::Hang => format!("argument {}", index + 1),
                     _ => ["the size", "the address", "the value"][index.min(2)].to_owned(),
                 };
                 let (before, after) = (describe_in(before, &trace.objects), describe_in(after, &self.objects));
-                return Err(Stop::Diverged(format!(
-                    "at {moment}, {which} is {before} in BEFORE, but {after} in AFTER"
-                )));
+                return Err(mismatch(
+                    differing,
+                    format!("at {moment}, {which} is {before} in BEFORE, but {after} in AFTER"),
+                ));
             }
         }
         let mut unchanged = Vec::new();
-        for (&id, object) in self.objects.iter().filter(|_| event.sees_public) {
-            if object.kind == Kind::Public && object.dirty && object.live && event.seen.iter().all(|seen| seen.0 != id)
-            {
+        for (&id, object) in self.objects.iter().filter(|_| *reads_all) {
+            if object.is_changed_in_public(*calls_back) && object.live && event.seen.iter().all(|seen| seen.0 != id) {
                 unchanged.push((id, self.input.objects.get(&id).map_or_else(|| self.program.image(id), Ok)?.clone()));
             }
         }
@@ -55,7 +69,11 @@ impl Machine<'_> {
             {
                 let [was, is] = [before, &after].map(|object| hexadecimal(object.bytes[offset..].iter().take(8), " "));
                 let place = format!("{} from byte {offset}", before.name);
-                return Err(Stop::Diverged(format!("at {moment}, {place} holds {was} in BEFORE, but {is} in AFTER")));
+                let differing = (before.bytes[offset], after.bytes[offset]);
+                return Err(mismatch(
+                    differing,
+                    format!("at {moment}, {place} holds {was} in BEFORE, but {is} in AFTER"),
+                ));
             }
         }
         Ok(())
@@ -77,6 +95,9 @@ impl Machine<'_> {
             let Some((ours, _, _)) = ours.filter(|ours| (ours.1, ours.2) == (offset, length)) else {
                 return Some(start);
             };
+            if after[start].loses_pointer(&before[start]) {
+                return Some(start);
+            }
             let partner = self.role.partner(theirs);
             let is_held = self.role.partners.contains_key(&theirs) && self.escaped.iter().any(|each| each.0 == partner);
             let is_fixed = is_held || theirs.0.min(ours.0) < self.input.first_local;
@@ -93,7 +114,10 @@ impl Machine<'_> {
     pub fn compare_writes(&self) -> Result<()> {
         let Some(trace) = self.role.followed else { return Ok(()) };
         if let Some(event) = trace.events.get(self.role.next) {
-            return Err(Stop::Diverged(format!("BEFORE goes on to {}, where AFTER does nothing more", event.moment)));
+            return Err(Stop::Diverged(format!(
+                "BEFORE goes on to {}, where AFTER does nothing more",
+                event.encounter.moment
+            )));
         }
         let given = self.objects.keys().filter(|id| id.0 < self.input.first_local).map(|&id| (id, id));
         let held = self.role.partners.iter().map(|(&theirs, &ours)| (theirs, ours));

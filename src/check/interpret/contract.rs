@@ -7,7 +7,7 @@ use crate::ir::{
     Access, AttributeSet, AttributeValue, Captures, Context, MemoryEffects, Signature, Symbol, Value, Values,
 };
 
-/// What is promised of a parameter, a result or a loaded value.
+/// What is promised of a parameter, a result, or a value that is loaded or cast.
 #[derive(Clone, Default)]
 pub struct Guarantees {
     pub noundef: bool,
@@ -22,6 +22,10 @@ pub struct Guarantees {
     /// The size of the copy that a `byval` parameter gets.
     pub by_value: Option<u64>,
     pub returned: bool,
+    /// Nothing frees the object through this pointer.
+    pub nofree: bool,
+    /// It is the place for a result, which the caller keeps until the call is over.
+    pub is_result_place: bool,
     pub dead_on_unwind: bool,
     pub dead_on_return: bool,
     /// What is never done through the pointer.
@@ -53,6 +57,7 @@ impl Guarantees {
             ("nonnull", _) => self.nonnull = true,
             ("noalias", _) => self.noalias = true,
             ("writable", _) => self.writable = true,
+            ("nofree", _) => self.nofree = true,
             ("returned", _) => self.returned = true,
             ("dead_on_unwind", _) => self.dead_on_unwind = true,
             ("dead_on_return", _) => self.dead_on_return = true,
@@ -64,6 +69,7 @@ impl Guarantees {
             }
             ("byval", &AttributeValue::Type(ty)) => self.by_value = context.alloc_size(ty),
             ("sret" | "byref" | "inalloca", &AttributeValue::Type(ty)) => {
+                self.is_result_place |= name == "sret";
                 self.add(context, "dereferenceable", &AttributeValue::Int(context.store_size(ty).unwrap_or(0)));
             }
             ("range", AttributeValue::Arguments(text)) => {
@@ -75,10 +81,17 @@ impl Guarantees {
         }
     }
 
-    pub fn of_load(context: &Context, values: &Values, load: Value) -> Option<Self> {
+    /// What an assumption's bundle says of its first operand, given the number that follows that.
+    pub fn of_bundle(context: &Context, tag: &str, number: Option<u64>) -> Self {
+        let mut this = Self { noundef: true, ..Self::default() };
+        this.add(context, tag, &number.map_or(AttributeValue::None, AttributeValue::Int));
+        this
+    }
+
+    pub fn of_metadata(context: &Context, values: &Values, instruction: Value) -> Option<Self> {
         let mut this = None::<Self>;
         for attachment in
-            values.attachments(load).iter().filter(|each| ![Symbol::DBG, Symbol::TBAA].contains(&each.kind))
+            values.attachments(instruction).iter().filter(|each| ![Symbol::DBG, Symbol::TBAA].contains(&each.kind))
         {
             let numbers: Vec<_> = context.node(attachment.node).operands.iter().filter_map(|each| each.int()).collect();
             let number = AttributeValue::Int(numbers.first().map_or(0, |&number| number as u64));
@@ -106,6 +119,10 @@ pub struct Contract {
     pub may_hang: bool,
     pub may_return: bool,
     pub may_synchronize: bool,
+    pub may_free: bool,
+    /// It may call a function of the module, or jump into one.
+    pub may_call_back: bool,
+    pub returns_twice: bool,
     /// The argument that gives the size of the object that is returned.
     pub size_argument: Option<usize>,
     pub parameters: Vec<Guarantees>,
@@ -113,6 +130,18 @@ pub struct Contract {
 }
 
 impl Contract {
+    /// None if the instruction is no call.
+    pub fn of_call(context: &Context, values: &Values, call: Value) -> Option<Self> {
+        let mut signatures = vec![&values.call(call)?.signature];
+        signatures.extend(values.called_global(call).map(|callee| &context.global(callee).signature));
+        let mut contract = Self::new(context, &signatures, values.call_arguments(call).len());
+        if values.bundles(call).any(|(tag, _)| context.symbol_text(tag) == "deopt") {
+            contract.memory.other |= Access::READ;
+            contract.memory.argument |= Access::READ;
+        }
+        Some(contract)
+    }
+
     pub fn new(context: &Context, signatures: &[&Signature], parameters: usize) -> Self {
         let all = || signatures.iter().map(|signature| context.attributes(signature.function));
         let has = |name| all().any(|attributes| attributes.has(name));
@@ -127,6 +156,9 @@ impl Contract {
             may_hang: !has("willreturn") && !has("speculatable") && (writes || !has("mustprogress")),
             may_return: !has("noreturn"),
             may_synchronize: !has("nosync"),
+            may_free: !has("nofree"),
+            may_call_back: !has("nocallback"),
+            returns_twice: has("returns_twice"),
             size_argument: all().find_map(|attributes| attributes.int("allocsize")).map(|index| index as usize),
             parameters: (0..parameters).map(|index| Guarantees::of_attributes(context, parameter(index))).collect(),
             result: Guarantees::of_attributes(context, signatures.iter().map(|signature| signature.result)),

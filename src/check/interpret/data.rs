@@ -9,13 +9,15 @@ use smallvec::{SmallVec, smallvec};
 pub struct ObjectId(pub u32);
 
 /// The object that a pointer may access, and the `noalias` or `readonly` parameter that it is based on, if any.
+/// In memory it also tells whether the pointer is non-integral.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Provenance(u32);
 
 impl Provenance {
     pub const NONE: Self = Self(0);
     pub const OBJECTS: u32 = 1 << 20;
-    pub const LOANS: usize = 1 << 12;
+    pub const LOANS: usize = 1 << 11;
+    const NON_INTEGRAL: u32 = 1 << 31;
 
     pub fn of(object: ObjectId) -> Self {
         Self(object.0)
@@ -26,11 +28,23 @@ impl Provenance {
     }
 
     pub fn loan(self) -> usize {
-        (self.0 / Self::OBJECTS) as usize
+        (self.0 / Self::OBJECTS) as usize % Self::LOANS
     }
 
     pub fn with_loan(self, loan: usize) -> Self {
         Self(self.0 % Self::OBJECTS + loan as u32 * Self::OBJECTS)
+    }
+
+    pub fn is_non_integral(self) -> bool {
+        self.0 & Self::NON_INTEGRAL != 0
+    }
+
+    pub fn with_non_integral(self, is_non_integral: bool) -> Self {
+        Self(if is_non_integral && self != Self::NONE {
+            self.0 | Self::NON_INTEGRAL
+        } else {
+            self.0 & !Self::NON_INTEGRAL
+        })
     }
 
     pub fn or(self, other: Self) -> Self {
@@ -79,7 +93,13 @@ impl Byte {
 
     /// Whether this may stand where `before` stood.
     pub fn refines(&self, before: &Self) -> bool {
-        before.poison || (!self.poison && (self.undef | (self.value ^ before.value)) & !before.undef == 0)
+        let has_bits = !self.poison && (self.undef | (self.value ^ before.value)) & !before.undef == 0;
+        before.poison || (has_bits && !self.loses_pointer(before))
+    }
+
+    /// Whether `before` is part of a non-integral pointer, and this is only a number.
+    pub fn loses_pointer(&self, before: &Self) -> bool {
+        before.provenance.is_non_integral() && !self.provenance.is_non_integral()
     }
 }
 

@@ -1,26 +1,24 @@
 //! The moments at which the outside can look at a run: what it sees there, and what it can reach from then on.
 
-use super::data::{Byte, ObjectId, Provenance, Word};
-use super::machine::{Machine, Outcome};
+use super::data::{Byte, Data, ObjectId, Word};
+use super::machine::Machine;
 use super::memory::{Kind, Object, local_pointer};
 use super::program::Body;
-use super::promises::Touch;
+use super::promises::{Depth, Touch};
 use super::trace::{Encounter, Event, Moment, Reach};
 use super::{Result, Stop};
 use crate::ir::Access;
 
 impl Machine<'_> {
     /// The caller sees the result, public memory, and what its `noalias` arguments point to.
-    pub fn finish(&mut self, body: Body, outcome: Outcome) -> Result<()> {
-        let moment = if outcome.is_some() { Moment::Return } else { Moment::Unwind };
-        let result = outcome
-            .map(|result| self.program.shapes.spread_poison(self.program.result_type(body.function), result))
-            .transpose()?;
+    pub fn finish(&mut self, body: Body, moment: Moment, result: Option<Data>) -> Result<()> {
+        let ty = self.program.result_type(body.function);
+        let result = result.map(|result| self.program.shapes.handed_out(ty, result)).transpose()?;
         let mut encounter = Encounter { reads_all: true, ..Encounter::new(moment, result.into_iter().collect()) };
         for (argument, guarantees) in self.input.arguments.iter().zip(&body.prepared.contract.parameters) {
             let pointer = Word::read(argument).provenance;
             let is_dead =
-                if encounter.moment == Moment::Return { guarantees.dead_on_return } else { guarantees.dead_on_unwind };
+                guarantees.dead_on_return || (guarantees.dead_on_unwind && encounter.moment != Moment::Return);
             match pointer.object().and_then(|id| self.objects.get_mut(&id)) {
                 Some(object) if is_dead => object.live = false,
                 Some(_) => encounter.lend(pointer, Access::READ, None, false),
@@ -38,7 +36,7 @@ impl Machine<'_> {
             self.role.recorded.last_mut().into_iter().for_each(|event| event.repeats += usize::from(is_idle));
             return is_idle;
         };
-        let fence_at = |index: usize| trace.events.get(index).filter(|event| event.moment == *fence);
+        let fence_at = |index: usize| trace.events.get(index).filter(|event| event.encounter.moment == *fence);
         let Some(latest) = fence_at(self.role.next.wrapping_sub(1)) else { return false };
         self.role.repeats += 1;
         self.role.repeats <= latest.repeats || fence_at(self.role.next).is_none()
@@ -48,7 +46,7 @@ impl Machine<'_> {
         self.idle_fence = None;
         let Some(trace) = self.role.followed else {
             let event = self.observe(encounter)?;
-            let reach = self.take_effect(&event);
+            let reach = self.take_effect(&event, &event.encounter);
             self.role.recorded.push(event);
             return Ok(reach);
         };
@@ -60,25 +58,39 @@ impl Machine<'_> {
         };
         self.compare(trace, event, &encounter)?;
         (self.role.next, self.role.repeats) = (self.role.next + 1, 0);
-        Ok(self.take_effect(event))
+        if self.promises.depth() != Depth::default() {
+            let seen: Vec<_> = event.seen.iter().map(|seen| self.role.partner(seen.0)).collect();
+            self.check_outside_reads(&encounter, seen.into_iter())?;
+        }
+        Ok(self.take_effect(event, &encounter))
     }
 
     /// Carries an event's consequences over to this run's objects.
-    fn take_effect(&mut self, event: &Event) -> Reach {
+    fn take_effect(&mut self, event: &Event, own: &Encounter) -> Reach {
         let role = &self.role;
         self.escaped = event.escaped.iter().map(|&(id, writable)| (role.partner(id), writable)).collect();
-        for (id, _) in self.escaped.iter().filter(|_| event.shares) {
+        for (id, _) in self.escaped.iter().filter(|_| event.encounter.shares) {
             self.objects.get_mut(id).into_iter().for_each(Object::share);
         }
         let mut reach = event.reach.clone();
         if !role.is_recording() {
             reach.known.iter_mut().for_each(|id| *id = role.partner(*id));
-            reach
-                .writable
-                .iter_mut()
-                .for_each(|each| *each = each.object().map_or(*each, |id| Provenance::of(role.partner(id))));
+            for each in &mut reach.writable {
+                *each = each.object().map_or(*each, |id| own.provenance(role.partner(id)));
+            }
         }
         reach
+    }
+
+    /// The outside reads the whole of what it sees, and the calls that are under way must allow that.
+    fn check_outside_reads(&mut self, encounter: &Encounter, seen: impl Iterator<Item = ObjectId>) -> Result<()> {
+        for id in seen {
+            if let Some(object) = self.objects.get(&id).filter(|object| object.live && !object.read_only) {
+                let (provenance, range) = (encounter.provenance(id), 0..object.bytes.len());
+                self.promises.check_attributes(&Touch { provenance, range, access: Access::READ })?;
+            }
+        }
+        Ok(())
     }
 
     fn pointees(&self, bytes: &[Byte], reversed: bool) -> Vec<ObjectId> {
@@ -92,15 +104,16 @@ impl Machine<'_> {
         found
     }
 
-    /// The objects that can be seen from `first` and, if `everything`, from public memory and what has escaped.
+    /// The objects that can be seen from `first` and, if the outside reads all, from public memory and what has escaped.
     /// Also returns the local objects that those point to.
-    fn visible(&self, first: impl Iterator<Item = ObjectId>, everything: bool) -> (Vec<ObjectId>, Vec<ObjectId>) {
+    fn visible(&self, first: impl Iterator<Item = ObjectId>, encounter: &Encounter) -> (Vec<ObjectId>, Vec<ObjectId>) {
+        let everything = encounter.reads_all;
         let mut seen = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
         if everything {
             seen.extend(
                 self.objects
                     .iter()
-                    .filter(|(_, object)| object.kind == Kind::Public && object.dirty)
+                    .filter(|(_, object)| object.is_changed_in_public(encounter.calls_back))
                     .map(|each| *each.0),
             );
             seen.extend(self.escaped.iter().map(|escaped| escaped.0));
@@ -134,7 +147,7 @@ impl Machine<'_> {
         given.retain(|id| lent.iter().all(|lent| lent.0 != *id));
         let readable = lent.iter().filter(|lent| lent.1.access.contains(Access::READ)).map(|lent| lent.0);
         let first = readable.chain(given.iter().copied().filter(|_| encounter.reads_all));
-        let (seen, found) = self.visible(first, encounter.reads_all);
+        let (seen, found) = self.visible(first, &encounter);
         self.spend(seen.iter().map(|id| self.objects[id].bytes.len() as u64 / 256).sum())?;
 
         let mut escaped = self.escaped.clone();
@@ -154,28 +167,18 @@ impl Machine<'_> {
             writable && (position < before && self.escaped[position].1 || lent.iter().all(|lent| lent.0 != id))
         };
         let held = escaped.iter().enumerate().filter(is_held).map(|(_, escaped)| escaped.0);
-        let others = self.input.roots.iter().copied().chain(held).filter(|_| encounter.writes_all);
+        let others = self.input.writable_outside(encounter.calls_back).chain(held).filter(|_| encounter.writes_all);
         let through_arguments = lent.iter().filter(|lent| lent.1.access.contains(Access::WRITE)).map(|lent| lent.0);
         let writable = through_arguments.chain(others).map(|id| encounter.provenance(id)).collect();
         let usable = escaped.iter().filter(|escaped| escaped.1).map(|escaped| escaped.0);
         let known = self.input.roots.iter().copied().chain(usable).collect();
 
-        for &id in seen.iter().filter(|id| !self.objects[*id].read_only && self.objects[*id].live) {
-            let range = 0..self.objects[&id].bytes.len();
-            self.promises.check_attributes(&Touch {
-                provenance: encounter.provenance(id),
-                range,
-                access: Access::READ,
-            })?;
-        }
+        self.check_outside_reads(&encounter, seen.iter().copied())?;
         Ok(Event {
             repeats: 0,
-            moment: encounter.moment,
             site: self.site,
-            values: encounter.values,
+            encounter,
             seen: seen.into_iter().map(|id| (id, self.objects[&id].clone())).collect(),
-            sees_public: encounter.reads_all,
-            shares: encounter.shares,
             escaped,
             reach: Reach { writable, known, plants_pointers: true },
         })

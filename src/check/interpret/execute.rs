@@ -2,19 +2,19 @@
 
 use smallvec::SmallVec;
 
-use super::data::{Byte, Data, ObjectId, Word, is_defined};
+use super::data::{Byte, Data, ObjectId, Word, bytes_for, is_defined};
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
 use super::operate::Operation;
-use super::program::block_address;
+use super::program::{Slot, block_address};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Block, Name, Opcode, Value};
+use crate::ir::{Block, Flags, Name, Opcode, Value};
 
 impl<'a> Machine<'a> {
     pub fn execute(&mut self, frame: &mut Frame<'a>) -> Result<Outcome> {
         let function = frame.body.function;
         let mut next = function.first_instruction(function.entry_block());
-        while let Some(instruction) = next {
+        while let Some(mut instruction) = next {
             let opcode = function.opcode(instruction);
             next = function.next_instruction(instruction);
             if opcode == Opcode::DebugRecord {
@@ -28,11 +28,14 @@ impl<'a> Machine<'a> {
                 Opcode::Resume => return Ok(None),
                 Opcode::Br | Opcode::Switch | Opcode::IndirectBr => chosen_edge(frame, instruction)?,
                 Opcode::Call | Opcode::Invoke => {
-                    let outcome = self.call(frame, instruction)?;
+                    let outcome;
+                    (instruction, outcome) = self.call_or_land(frame, instruction)?;
+                    next = function.next_instruction(instruction);
                     let unwinds = outcome.is_none();
                     frame.set(instruction, outcome.unwrap_or_default());
-                    match opcode {
-                        Opcode::Invoke => usize::from(unwinds),
+                    match function.blocks(instruction) {
+                        [_, _] if !unwinds => 0,
+                        &[_, handler] if self.enters_handler(frame, handler)? => 1,
                         _ if unwinds => return Ok(None),
                         _ => continue,
                     }
@@ -49,6 +52,37 @@ impl<'a> Machine<'a> {
         unsupported("a block without a terminator")
     }
 
+    /// Makes a call. Returns the call that ends as a result, which after a `longjmp` is that of `setjmp`, and how it ends.
+    fn call_or_land(&mut self, frame: &mut Frame<'a>, call: Value) -> Result<(Value, Outcome)> {
+        match self.call(frame, call) {
+            Err(Stop::Jumped { landing: Some(index), value }) if self.landings[index].frame == frame.number => {
+                self.land(frame, index, value).map(|(call, result)| (call, Some(result)))
+            }
+            outcome => Ok((call, outcome?)),
+        }
+    }
+
+    /// An exception passes by a landing pad that is no cleanup, unless a clause matches it.
+    fn enters_handler(&self, frame: &Frame<'a>, handler: Block) -> Result<bool> {
+        let function = frame.body.function;
+        let pad = function.instructions(handler).find(|&each| function.opcode(each) == Opcode::LandingPad);
+        let Some(pad) = pad.filter(|&pad| !function.flags(pad).contains(Flags::CLEANUP)) else { return Ok(true) };
+        let has_type = |pointer: &[Byte]| {
+            let described = Word::read(pointer).provenance.object();
+            described.is_none_or(|object| self.input.random((self.exception, object)).bool())
+        };
+        for &clause in function.operands(pad) {
+            let types = frame.get(clause)?;
+            let is_filter = !function.ty(clause).is_pointer();
+            let mut listed = types.chunks(bytes_for(self.program.shapes.pointer_bits));
+            let matches = if is_filter { !listed.any(has_type) } else { has_type(types) };
+            if matches {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Runs an instruction after which the next one follows.
     fn step(&mut self, frame: &mut Frame<'a>, instruction: Value) -> Result<Data> {
         let (function, shapes) = (frame.body.function, self.program.shapes);
@@ -63,10 +97,24 @@ impl<'a> Machine<'a> {
                 let mut random = self.input.random(("exception", self.meetings));
                 self.arbitrary(function.ty(instruction), &mut random, &self.input.roots)
             }
-            _ => {
+            Opcode::BitCast => {
+                let (carriers, source) = (&frame.body.prepared.carriers, function.operands(instruction)[0]);
+                let mut operand = Data::from_slice(frame.get(source)?);
+                carriers.blur(shapes, function.ty(source), &mut operand)?;
+                let mut result =
+                    Operation { shapes, values: function, value: instruction, operands: &[&operand] }.evaluate(self)?;
+                carriers.blur(shapes, function.ty(instruction), &mut result)?;
+                Ok(result)
+            }
+            opcode => {
                 let operands = function.operands(instruction).iter().map(|&operand| frame.get(operand));
                 let operands = operands.collect::<Result<SmallVec<[_; 4]>>>()?;
-                Operation { shapes, values: function, value: instruction, operands: &operands }.evaluate(self)
+                let mut result =
+                    Operation { shapes, values: function, value: instruction, operands: &operands }.evaluate(self)?;
+                if opcode == Opcode::IntToPtr {
+                    self.enforce_metadata(frame, instruction, &mut result)?;
+                }
+                Ok(result)
             }
         }
     }
@@ -77,7 +125,7 @@ impl<'a> Machine<'a> {
             Word::read(frame.operand(alloca, 0)?).defined().ok_or(Stop::Undefined("an alloca of undef size"))?;
         let size = checked_size(count.saturating_mul(shapes.stride(function.element_type(alloca))?.into()))?;
         let alignment = function.effective_alignment(shapes.context, alloca).unwrap_or(1);
-        let (name, starts_dead) = &frame.body.prepared.allocas[&alloca];
+        let Slot { name, starts_dead, .. } = &frame.body.prepared.allocas[&alloca];
         let id = ObjectId(self.next_object);
         let pointer = self.allocate(name.clone(), Kind::Stack, alignment, vec![Byte::UNDEF; size])?;
         self.object(id)?.live = !starts_dead;

@@ -3,13 +3,14 @@
 use smallvec::smallvec;
 
 use super::calls::Call;
+use super::contract::Guarantees;
 use super::data::{Byte, Data, Marks, Word, is_defined};
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::Kind;
 use super::promises::AliasMetadata;
 use super::trace::{Encounter, Moment};
 use super::{Result, Stop, arithmetic, undefined_if, unsupported};
-use crate::ir::{Access, Details, Flags, Opcode};
+use crate::ir::{Access, Details, Flags, Opcode, Value};
 
 /// Intrinsics that only compute. Each is run as some fixed function of its operands, which is all that a pass may assume.
 const PURE: [&str; 24] = [
@@ -57,7 +58,15 @@ impl<'a> Machine<'a> {
                 self.set_invariant(target, edge == "start" && self.role.is_recording())?;
             }
             ("assume", _, [condition], _) => {
-                undefined_if(Word::read(condition).defined() != Some(1), "a false assumption")?
+                undefined_if(Word::read(condition).defined() != Some(1), "a false assumption")?;
+                self.assume_bundles(frame, call)?;
+            }
+            ("coro", ..) => return self.coroutine_intrinsic(frame, call, member).map(Some),
+            ("threadlocal", _, [global], _) if call.types[0] == call.result => {
+                return Ok(Some(self.thread_copy(global)));
+            }
+            ("ptrmask", _, [pointer, mask], _) if call.types[0] == call.result && call.result.is_pointer() => {
+                return masked(pointer, mask).map(Some);
             }
             ("experimental", "noalias", [_], _) => {
                 let function = frame.body.function;
@@ -82,9 +91,12 @@ impl<'a> Machine<'a> {
                 }
             }
             ("dbg" | "donothing" | "sideeffect" | "pseudoprobe" | "prefetch" | "fake", ..) => {}
-            ("expect" | "launder" | "strip" | "threadlocal" | "ssa", _, [same, ..], _)
-                if call.types[0] == call.result =>
-            {
+            ("localescape", ..) => {
+                let function = frame.body.function;
+                let is_in_entry = function.block_of(call.instruction) == Some(function.entry_block());
+                undefined_if(!is_in_entry, "a call of llvm.localescape outside the entry block")?;
+            }
+            ("expect" | "launder" | "strip" | "ssa", _, [same, ..], _) if call.types[0] == call.result => {
                 return Ok(Some(same.clone()));
             }
             ("umin" | "umax" | "smin" | "smax", _, [left, right], Some(bits)) if call.types == [call.result; 2] => {
@@ -110,6 +122,28 @@ impl<'a> Machine<'a> {
         shapes.filled(call.result, Byte::ZERO).map(Some)
     }
 
+    fn assume_bundles(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<()> {
+        let (function, context) = (frame.body.function, self.program.context());
+        let word = |operand: &Value| frame.get(*operand).map(Word::read);
+        for (tag, operands) in function.bundles(call.instruction) {
+            match (context.symbol_text(tag), operands) {
+                ("separate_storage", [one, other]) => {
+                    let (one, other) = (word(one)?.provenance.object(), word(other)?.provenance.object());
+                    undefined_if(one.is_some() && one == other, "a false assumption of separate storage")?;
+                }
+                (tag @ ("nonnull" | "noundef" | "align" | "dereferenceable"), [subject, numbers @ ..])
+                    if numbers.len() < 2 =>
+                {
+                    let number = numbers.first().map(word).transpose()?.map(|number| number.value as u64);
+                    let mut data = Data::from_slice(frame.get(*subject)?);
+                    self.enforce(&Guarantees::of_bundle(context, tag, number), function.ty(*subject), &mut data)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     /// Ends the run for good, as a trap does, or as a guard does, which lets the runtime look at memory.
     fn abandon(&mut self, reads_all: bool) -> Result<Outcome> {
         self.encounter(Encounter { reads_all, ..Encounter::new(Moment::Hang, Vec::new()) })?;
@@ -125,7 +159,9 @@ impl<'a> Machine<'a> {
                 .bytes_mut()
                 .iter_mut()
                 .for_each(|byte| *byte = Byte { marks: byte.marks & Marks::WRITTEN, ..Byte::UNDEF });
+            let size = object.bytes.len();
             self.promises.forget(id);
+            self.note_change(id, 0..size);
         }
         Ok(())
     }
@@ -176,4 +212,12 @@ impl<'a> Machine<'a> {
         }
         Ok(())
     }
+}
+
+/// `llvm.ptrmask`, which leaves the provenance and the bits above the mask as they are.
+fn masked(pointer: &[Byte], mask: &[Byte]) -> Result<Data> {
+    let mask: Data = mask.iter().copied().chain(std::iter::repeat(Byte::of(u8::MAX))).take(pointer.len()).collect();
+    let mut result = arithmetic::binary(Opcode::And, Flags::empty(), pointer.len() as u32 * 8, pointer, &mask)?;
+    result.iter_mut().zip(pointer).for_each(|(new, old)| new.provenance = old.provenance);
+    Ok(result)
 }

@@ -1,5 +1,6 @@
 //! One run of a function: its state and its frames.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
@@ -34,6 +35,19 @@ pub struct Machine<'a> {
     pub meetings: u64,
     /// A fence after which no shared memory has been used. Repeating it adds nothing.
     pub idle_fence: Option<Ordering>,
+    /// What decides the clauses that the latest exception matches.
+    pub exception: u64,
+    /// The calls of `setjmp` whose frames are still there.
+    pub landings: Vec<Landing>,
+    /// The bytes of locals that BEFORE has changed while there was a landing.
+    pub changes: Vec<(ObjectId, Range<usize>)>,
+    /// How often the outside has jumped to a landing unasked.
+    pub jumps_made: u32,
+    /// The function is a coroutine that has been resumed, and perhaps on another thread.
+    pub has_resumed: bool,
+    pub is_on_other_thread: bool,
+    /// The objects that metadata says are never freed.
+    pub never_freed: Vec<ObjectId>,
     pub next_object: u32,
     /// The instruction that is being run.
     pub site: Span,
@@ -48,13 +62,40 @@ pub struct Machine<'a> {
     fuel: u64,
     /// Which arrangement of local objects in the address space is in use.
     arrangement: u32,
-    choices: Rng,
+    choices: Choices,
+}
+
+/// What a run takes where the IR allows any bits.
+pub enum Choices {
+    Always(u8),
+    Random(Rng),
+}
+
+impl Choices {
+    pub fn usual(input: &Input) -> Self {
+        Self::Random(Rng::with_seed(input.seed))
+    }
+}
+
+/// A call of `setjmp`, with the state of its frame at the time.
+pub struct Landing {
+    /// The object and the address of its buffer, if it has one.
+    pub buffer: Option<(ObjectId, u128)>,
+    pub frame: u32,
+    pub call: Value,
+    pub registers: Vec<Data>,
+    /// Whether each of the frame's allocas was alive.
+    pub lives: Vec<bool>,
+    /// The lengths of the machine's lists.
+    pub dynamic_allocas: usize,
+    pub changes: usize,
 }
 
 pub struct Frame<'a> {
     pub body: Body<'a>,
     pub number: u32,
-    registers: Vec<Data>,
+    constants: &'a [Option<Data>],
+    pub registers: Vec<Data>,
     pub allocas: Vec<ObjectId>,
 }
 
@@ -74,8 +115,9 @@ pub fn record<'a>(
     program: &'a Program<'a>,
     function: usize,
     input: &'a Input,
+    choices: Choices,
 ) -> (std::result::Result<Trace, Stop>, Vec<Wish>) {
-    let mut machine = Machine::new(program, input, Role::recorder(), input.fuel, 0);
+    let mut machine = Machine { choices, ..Machine::new(program, input, Role::recorder(), input.fuel, 0) };
     let outcome = machine.run(function);
     let wishes = std::mem::take(&mut machine.wishes);
     (outcome.map(|()| machine.into_trace()), wishes)
@@ -95,16 +137,22 @@ pub fn follow<'a>(
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(body: Body<'a>, number: u32) -> Self {
+    pub fn new(body: Body<'a>, number: u32, input: &Input) -> Self {
         let registers = std::iter::repeat_with(Data::new).take(body.function.value_count()).collect();
-        Self { body, number, registers, allocas: Vec::new() }
+        Self {
+            body,
+            number,
+            constants: body.prepared.constants(input.lacks_weak_symbols),
+            registers,
+            allocas: Vec::new(),
+        }
     }
 
     pub fn get(&self, value: Value) -> Result<&[Byte]> {
         if !self.body.function.is_constant(value) {
             return Ok(&self.registers[value.index()]);
         }
-        self.body.prepared.constants[value.index()].as_deref().map_or_else(|| unsupported("an unusual constant"), Ok)
+        self.constants[value.index()].as_deref().map_or_else(|| unsupported("an unusual constant"), Ok)
     }
 
     pub fn set(&mut self, value: Value, data: Data) {
@@ -119,7 +167,10 @@ impl<'a> Frame<'a> {
 impl Surroundings for Machine<'_> {
     fn choose(&mut self) -> u8 {
         self.has_chosen = true;
-        self.choices.u8(..)
+        match &mut self.choices {
+            Choices::Always(byte) => *byte,
+            Choices::Random(random) => random.u8(..),
+        }
     }
 
     fn extent(&mut self, provenance: Provenance) -> Option<Extent> {
@@ -134,12 +185,19 @@ impl<'a> Machine<'a> {
             input,
             role,
             objects: input.objects.clone(),
-            promises: Promises::default(),
+            promises: Promises::new(input.errno),
             escaped: Vec::new(),
             dynamic_allocas: Vec::new(),
             epoch: 0,
             meetings: 0,
             idle_fence: None,
+            exception: 0,
+            landings: Vec::new(),
+            changes: Vec::new(),
+            jumps_made: 0,
+            has_resumed: false,
+            is_on_other_thread: false,
+            never_freed: Vec::new(),
             next_object: input.first_local,
             site: Span::default(),
             depth: 0,
@@ -150,15 +208,17 @@ impl<'a> Machine<'a> {
             steps: 0,
             fuel,
             arrangement,
-            choices: Rng::with_seed(input.seed),
+            choices: Choices::usual(input),
         }
     }
 
     fn run(&mut self, function: usize) -> Result<()> {
         let body = self.program.body(function);
         self.site = self.program.context().global(body.function.global).origin;
-        match self.enter(body, self.input.arguments.clone()) {
-            Ok(outcome) => self.finish(body, outcome)?,
+        match self.enter(body, &body.prepared.restrictions, self.input.arguments.clone()) {
+            Ok(Some(result)) => self.finish(body, Moment::Return, Some(result))?,
+            Ok(None) => self.finish(body, Moment::Unwind, None)?,
+            Err(Stop::Jumped { .. }) => self.finish(body, Moment::Jump, None)?,
             Err(Stop::Abandoned) => {}
             Err(stop) => return Err(stop),
         }
@@ -195,7 +255,7 @@ impl<'a> Machine<'a> {
 
     fn into_trace(mut self) -> Trace {
         if self.has_volatile_block {
-            self.role.recorded.retain(|event| !matches!(event.moment, Moment::Volatile(_)));
+            self.role.recorded.retain(|event| !matches!(event.encounter.moment, Moment::Volatile(_)));
         }
         let Self { role, objects, steps, has_volatile_block, has_chosen, .. } = self;
         Trace { events: role.recorded, objects, steps, has_volatile_block, has_chosen }

@@ -47,6 +47,9 @@ pub struct Object {
     pub bytes: Arc<Vec<Byte>>,
     pub live: bool,
     pub read_only: bool,
+    pub can_be_freed: bool,
+    /// It is a global whose address never leaves the module. The outside reaches it only by calling back.
+    pub is_internal: bool,
     /// It is no longer as the run found it.
     pub dirty: bool,
     /// While no other thread knows of the object, stores to this many of its first bytes may be added freely.
@@ -56,8 +59,24 @@ pub struct Object {
 impl Object {
     pub fn new(name: Arc<str>, kind: Kind, base: u64, alignment: u64, bytes: Vec<Byte>) -> Self {
         let private_bytes = if matches!(kind, Kind::Stack | Kind::Heap) { bytes.len() } else { 0 };
-        let bytes = Arc::new(bytes);
-        Self { name, kind, base, alignment, bytes, live: true, read_only: false, dirty: false, private_bytes }
+        Self {
+            name,
+            kind,
+            base,
+            alignment,
+            bytes: Arc::new(bytes),
+            live: true,
+            read_only: false,
+            can_be_freed: kind == Kind::Heap,
+            is_internal: false,
+            dirty: false,
+            private_bytes,
+        }
+    }
+
+    /// Whether the run has changed it, and an outside that reads all it can would see that.
+    pub fn is_changed_in_public(&self, calls_back: bool) -> bool {
+        self.kind == Kind::Public && self.dirty && (calls_back || !self.is_internal)
     }
 
     pub fn extent(&self) -> Extent {
@@ -100,9 +119,11 @@ pub fn checked_size(size: u128) -> Result<usize> {
     if size > LARGEST.into() { unsupported("an object of over a megabyte") } else { Ok(size as usize) }
 }
 
-/// Objects lie far apart, so that no stray address falls into a neighbour.
+/// Objects lie far apart, so that no stray address falls into a neighbour. They do so in 32 bits too, as seen from a
+/// narrow address space.
 pub fn base_address(zone: u32, pointer_bits: u32) -> u64 {
-    (u64::from(zone) << if pointer_bits >= 64 { 32 } else { 18 }) + AMPLE_ALIGNMENT
+    let (low, high) = (u64::from(zone) << 18, u64::from(zone) << 32);
+    (if pointer_bits >= 64 { high | (low % (1 << 32)) } else { low }) + AMPLE_ALIGNMENT
 }
 
 /// A pointer into an object that is not public, at the start of `bytes`: its object, offset and length.

@@ -4,27 +4,37 @@
 //! end. A run of AFTER follows that record, and stops at the first thing that does not refine it.
 
 mod access;
+mod arbitrary;
 mod arithmetic;
 mod calls;
+mod carriers;
 mod compare;
 mod contract;
+mod coroutines;
 mod data;
 mod encounter;
 mod execute;
 mod floats;
+mod frees;
 mod input;
+mod inputs;
 mod intrinsics;
+mod jumps;
+mod linker;
 mod machine;
 mod memory;
 mod operate;
 mod outside;
 mod program;
 mod promises;
+mod restrictions;
 mod shape;
+mod tags;
 mod trace;
 
-pub use input::{Input, Inputs};
-pub use machine::{Halt, follow, record};
+pub use input::Input;
+pub use inputs::Inputs;
+pub use machine::{Choices, Halt, follow, record};
 pub use program::Program;
 pub use trace::Trace;
 
@@ -38,8 +48,15 @@ pub enum Stop {
     OutOfFuel,
     /// It does not refine the run that it follows, in this way.
     Diverged(String),
+    /// It has undef or poison where the run that it follows has not, in this place.
+    LessDefined(String),
     /// The outside never returns to it. That is a defined end.
     Abandoned,
+    /// A `longjmp` is under way to the landing with this index, or without one to a caller of the function.
+    Jumped {
+        landing: Option<usize>,
+        value: u32,
+    },
 }
 
 type Result<T> = std::result::Result<T, Stop>;

@@ -27,7 +27,7 @@ impl Operation<'_> {
     pub fn evaluate(&self, run: &mut impl Surroundings) -> Result<Data> {
         let Self { shapes, values, value, operands } = *self;
         match values.opcode(value) {
-            Opcode::GetElementPtr => self.element_address(run),
+            Opcode::GetElementPtr => self.element_addresses(run),
             Opcode::Select => self.select(run),
             Opcode::Freeze => {
                 let all_bits = shapes.filled(values.ty(value), Byte::UNDEF)?;
@@ -59,8 +59,8 @@ impl Operation<'_> {
                 };
                 Ok(operands[2].chunks(4).flat_map(pick).collect())
             }
-            opcode if opcode.is_binary() || opcode.is_cast() => self.lane_by_lane(),
-            Opcode::FNeg | Opcode::ICmp | Opcode::FCmp => self.lane_by_lane(),
+            opcode if opcode.is_binary() || opcode.is_cast() => self.lane_by_lane(run),
+            Opcode::FNeg | Opcode::ICmp | Opcode::FCmp => self.lane_by_lane(run),
             opcode => unsupported(opcode.keyword()),
         }
     }
@@ -69,20 +69,20 @@ impl Operation<'_> {
         self.values.ty(self.values.operands(self.value)[index])
     }
 
-    fn lane_by_lane(&self) -> Result<Data> {
+    fn lane_by_lane(&self, run: &mut impl Surroundings) -> Result<Data> {
         let (lanes, operands) = (self.shapes.lanes(self.operand_type(0))?, self.operands);
         let (left, right) = (operands[0], operands[operands.len() - 1]);
         if lanes.count == 1 {
-            return self.lane(lanes.bits, left, right);
+            return self.lane(lanes.bits, left, right, run);
         }
         let mut result = Data::new();
         for (left, right) in left.chunks(lanes.stride()).zip(right.chunks(lanes.stride())) {
-            result.extend_from_slice(&self.lane(lanes.bits, left, right)?);
+            result.extend_from_slice(&self.lane(lanes.bits, left, right, run)?);
         }
         Ok(result)
     }
 
-    fn lane(&self, bits: u32, left: &[Byte], right: &[Byte]) -> Result<Data> {
+    fn lane(&self, bits: u32, left: &[Byte], right: &[Byte], run: &mut impl Surroundings) -> Result<Data> {
         let Self { shapes, values, value, .. } = *self;
         let (opcode, flags) = (values.opcode(value), values.flags(value));
         let predicate = || values.predicate(value).unwrap_or(Predicate::False);
@@ -98,11 +98,13 @@ impl Operation<'_> {
             Opcode::Trunc | Opcode::ZExt | Opcode::SExt => arithmetic::cast(opcode, flags, bits, to_bits()?, left),
             Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::IntToPtr | Opcode::AddrSpaceCast => {
                 let mut result = window(left, 0, to_bits()?);
-                let layout = shapes.context.data_layout.as_ref();
-                let has_no_number =
-                    from().address_space().zip(layout).is_some_and(|(space, at)| at.is_non_integral(space));
-                if opcode == Opcode::PtrToAddr || (opcode == Opcode::PtrToInt && has_no_number) {
+                let to = shapes.context.scalar_type(values.ty(value));
+                let has_no_number = shapes.is_non_integral(from()) || shapes.is_non_integral(to);
+                if opcode == Opcode::PtrToAddr || (opcode != Opcode::AddrSpaceCast && has_no_number) {
                     result.iter_mut().for_each(|byte| byte.provenance = Provenance::NONE);
+                }
+                if opcode == Opcode::AddrSpaceCast && result.len() > left.len() {
+                    result = widened(Word::read(left), bits, run).data(to_bits()?);
                 }
                 if result.len() != left.len() && has_poison(left) { filled(Byte::POISON, to_bits()?) } else { result }
             }
@@ -160,11 +162,28 @@ impl Operation<'_> {
         Ok(start..start + self.shapes.length(ty)?)
     }
 
-    fn element_address(&self, run: &mut impl Surroundings) -> Result<Data> {
-        let Self { shapes, values, value, operands } = *self;
-        let Some(index_bits) = shapes.context.index_type(values.ty(value)).and_then(Type::int_bits) else {
-            return unsupported("a vector of addresses");
-        };
+    fn element_addresses(&self, run: &mut impl Surroundings) -> Result<Data> {
+        let count = self.shapes.lanes(self.values.ty(self.value))?.count;
+        if count == 1 {
+            return self.element_address(self.operands, run);
+        }
+        let mut result = Data::new();
+        for lane in 0..count {
+            let mut operands = Vec::new();
+            for (position, operand) in self.operands.iter().enumerate() {
+                // A scalar stands for itself in every lane.
+                let lanes = self.shapes.lanes(self.operand_type(position))?;
+                operands.push(&operand[lane % lanes.count * lanes.stride()..][..lanes.stride()]);
+            }
+            result.extend(self.element_address(&operands, run)?);
+        }
+        Ok(result)
+    }
+
+    fn element_address(&self, operands: &[&[Byte]], run: &mut impl Surroundings) -> Result<Data> {
+        let Self { shapes, values, value, .. } = *self;
+        let index_type = shapes.context.index_type(shapes.context.scalar_type(values.ty(value)));
+        let Some(index_bits) = index_type.and_then(Type::int_bits) else { return unsupported("an unusual address") };
         let (flags, bits) = (values.flags(value), shapes.lanes(values.ty(value))?.bits);
         let mut address = Word::read(operands[0]);
         let extent = if flags.contains(Flags::INBOUNDS) { run.extent(address.provenance) } else { None };
@@ -203,4 +222,11 @@ impl Operation<'_> {
         }
         Ok(address.data(bits))
     }
+}
+
+/// A pointer of `bits` bits, in a wider address space. Every space sees every object, at the low bits of its address.
+fn widened(pointer: Word, bits: u32, run: &mut impl Surroundings) -> Word {
+    let Some(extent) = run.extent(pointer.provenance).filter(|_| pointer.is_defined()) else { return pointer };
+    let offset = signed(extent.offset(pointer.value, bits).into(), bits);
+    Word { value: u128::from(extent.base).wrapping_add_signed(offset), ..pointer }
 }

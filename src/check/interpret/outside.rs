@@ -8,13 +8,15 @@ use std::hash::{Hash, Hasher};
 use fastrand::Rng;
 use rustc_hash::FxHasher;
 
+use super::arbitrary::{arbitrary_bytes, arbitrary_scalar};
 use super::calls::Call;
 use super::data::{Byte, Data, Marks, ObjectId, Provenance, Word, filled};
-use super::input::{arbitrary_bytes, arbitrary_scalar};
+use super::input::ERRNO_FUNCTIONS;
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
-use super::promises::Touch;
-use super::trace::{Encounter, Moment, Reach};
+use super::promises::{Depth, Touch};
+use super::restrictions::Bans;
+use super::trace::{Encounter, Event, Moment, Reach};
 use super::{Result, Stop, undefined_if, unsupported};
 use crate::ir::{Access, Type};
 
@@ -47,20 +49,49 @@ impl<'a> Machine<'a> {
         }
         encounter.keeps = true;
         encounter.shares = encounter.reads_all && encounter.writes_all && call.contract.may_synchronize;
+        // A jump needs a buffer, which lies in memory.
+        let may_jump = encounter.reads_all && call.contract.may_hang && call.contract.may_call_back;
+        self.check_added_promises(frame, call, &encounter)?;
         let reach = self.encounter(encounter)?;
         self.epoch += u64::from(memory.inaccessible.contains(Access::WRITE));
         self.meetings += 1;
         let mut random = self.input.random(("call", self.meetings));
-        if let ("free", [pointer]) = (call.name, call.arguments.as_slice()) {
-            let freed = Word::read(pointer).provenance.object().and_then(|id| self.objects.get_mut(&id));
-            freed.filter(|object| object.kind == Kind::Heap).into_iter().for_each(|object| object.live = false);
+        self.scribble(&reach, &mut random, false)?;
+        if call.is_setjmp() {
+            return self.set_jump(frame, call).map(Some);
         }
-        self.scribble(&reach, &mut random, Byte::ZERO, false)?;
+        if call.is_longjmp() {
+            return Err(self.long_jump(call));
+        }
+        self.free_as_callee(call, &reach, &mut random.fork())?;
+        if may_jump && let Some(jump) = self.unasked_jump(&mut random) {
+            return Err(jump);
+        }
         match self.departure(call, &mut random) {
+            Some(Moment::Hang) if may_jump && random.bool() => Err(Stop::Jumped { landing: None, value: 1 }),
             Some(Moment::Hang) => Err(Stop::Abandoned),
             Some(_) => Ok(None),
             None => self.result(call, &mut random, &reach.known).map(Some),
         }
+    }
+
+    /// AFTER may not rule out anything that the callee may do in BEFORE, by an attribute of the call or of a caller.
+    fn check_added_promises(&self, frame: &Frame<'a>, call: &Call<'a>, encounter: &Encounter) -> Result<()> {
+        let Some(Event { encounter: before, .. }) = self.role.next_followed() else { return Ok(()) };
+        if before.moment != encounter.moment || self.has_alias_metadata(frame, call) {
+            return Ok(());
+        }
+        if !encounter.allows_as_much_as(before) {
+            return Err(Stop::Diverged(format!("at {}, AFTER promises more of the callee than BEFORE", before.moment)));
+        }
+        let mut kept = encounter.lent.iter().filter(|lent| lent.kept_for.is_some());
+        let is_captured = kept.any(|lent| self.promises.is_banned(Depth::default(), Bans::KEEPING, lent.provenance));
+        undefined_if(is_captured, "a broken promise of captures")?;
+        self.promises.check_callee(call.contract.memory, call.contract.may_free, call.contract.may_synchronize)
+    }
+
+    fn has_alias_metadata(&self, frame: &Frame<'a>, call: &Call<'a>) -> bool {
+        frame.claimant(call.instruction).is_some() || !self.promises.ambient.is_empty()
     }
 
     fn is_local(&self, provenance: Provenance) -> bool {
@@ -72,10 +103,14 @@ impl<'a> Machine<'a> {
         let (shapes, memory) = (self.program.shapes, call.contract.memory);
         let mut encounter = Encounter::new(Moment::Call(call.name.to_owned()), Vec::new());
         // Alias metadata rules out accesses that cannot be known in advance, so such a call makes none.
-        let is_free = frame.claimant(call.instruction).is_none() && self.promises.ambient.is_empty();
+        let is_free = !self.has_alias_metadata(frame, call);
         let allowed = |access: Access| if is_free { access } else { Access::empty() };
         encounter.reads_all = allowed(memory.other).contains(Access::READ);
         encounter.writes_all = allowed(memory.other).contains(Access::WRITE);
+        encounter.calls_back = call.contract.may_call_back || call.contract.may_synchronize;
+        if let Some(errno) = self.input.errno {
+            encounter.lend(Provenance::of(errno), allowed(memory.errno), None, false);
+        }
         for ((data, &ty), guarantees) in call.arguments.iter().zip(&call.types).zip(&call.contract.parameters) {
             if let Some(size) = guarantees.by_value {
                 // The copy is always made, and is argument memory to the callee.
@@ -89,17 +124,20 @@ impl<'a> Machine<'a> {
                 self.object(object)?;
                 encounter.lend(pointer.provenance, access, guarantees.kept_for, guarantees.may_be_returned);
             }
-            encounter.values.push(shapes.spread_poison(ty, data.clone())?);
+            encounter.values.push(shapes.handed_out(ty, data.clone())?);
         }
         Ok(encounter)
     }
 
     /// None if the call returns.
-    fn departure(&self, call: &Call, random: &mut Rng) -> Option<Moment> {
-        let contract = call.contract;
+    fn departure(&mut self, call: &Call, random: &mut Rng) -> Option<Moment> {
+        let (contract, exception) = (call.contract, random.u64(..));
         let (leaves, prefers_unwinding) = (random.u32(..100) < self.input.departures, random.u32(..3) > 0);
         match (leaves || !contract.may_return, contract.may_unwind, contract.may_hang) {
-            (true, true, may_hang) if prefers_unwinding || !may_hang => Some(Moment::Unwind),
+            (true, true, may_hang) if prefers_unwinding || !may_hang => {
+                self.exception = exception;
+                Some(Moment::Unwind)
+            }
             (true, _, true) => Some(Moment::Hang),
             _ => None,
         }
@@ -146,8 +184,9 @@ impl<'a> Machine<'a> {
         let mut random = self.input.random(digest.hasher.finish());
         let mut read: Vec<_> = encounter.readable().collect();
         if encounter.reads_all {
-            let (root, escaped) = (random.usize(..self.input.roots.len()), random.usize(..2));
-            read.push(self.input.roots[root]);
+            let internal = if encounter.calls_back { &self.input.internal_globals[..] } else { &[] };
+            let (root, escaped) = (random.usize(..self.input.roots.len() + internal.len()), random.usize(..2));
+            read.extend(self.input.roots.iter().chain(internal).nth(root));
             read.extend(self.escaped.get(escaped).filter(|_| reads_state).map(|escaped| escaped.0));
         }
         let departure = self.departure(call, &mut random);
@@ -170,11 +209,12 @@ impl<'a> Machine<'a> {
         }
         let mut reach = encounter.through_arguments(&self.input.roots);
         if encounter.writes_all {
-            let held = self.escaped.iter().filter(|escaped| escaped.1).map(|escaped| &escaped.0);
-            reach.writable.extend(self.input.roots.iter().chain(held).map(|&id| Provenance::of(id)));
+            let held = self.escaped.iter().filter(|escaped| escaped.1).map(|escaped| escaped.0);
+            reach.writable.extend(self.input.writable_outside(encounter.calls_back).chain(held).map(Provenance::of));
         }
         let mut contents = self.input.random(digest.hasher.finish());
         self.scribble_parts(&reach, &mut Rng::with_seed(writes), &mut contents, digest.taint, false)?;
+        self.free_as_callee(call, &reach, &mut random)?;
         match departure {
             Some(Moment::Hang) => {
                 encounter.moment = Moment::Hang;
@@ -187,9 +227,9 @@ impl<'a> Machine<'a> {
     }
 
     /// Writes to some of what the outside can reach.
-    pub fn scribble(&mut self, reach: &Reach, random: &mut Rng, taint: Byte, spares_written: bool) -> Result<()> {
+    pub fn scribble(&mut self, reach: &Reach, random: &mut Rng, spares_written: bool) -> Result<()> {
         let mut contents = random.fork();
-        self.scribble_parts(reach, random, &mut contents, taint, spares_written)
+        self.scribble_parts(reach, random, &mut contents, Byte::ZERO, spares_written)
     }
 
     fn scribble_parts(
@@ -220,6 +260,8 @@ impl<'a> Machine<'a> {
             };
             let was_invariant = self.object(id)?.write(part.start, &bytes, Marks::WRITTEN_OUTSIDE);
             undefined_if(was_invariant, "a change to invariant memory")?;
+            self.promises.types.erase(id, &part);
+            self.note_change(id, part.clone());
             self.promises.check_attributes(&Touch { provenance, range: part, access: Access::WRITE })?;
         }
         Ok(())
@@ -246,6 +288,9 @@ impl<'a> Machine<'a> {
             return self.arbitrary(call.result, random, known);
         }
         let bits = shapes.lanes(call.result)?.bits;
+        if let Some(errno) = self.input.errno.filter(|_| ERRNO_FUNCTIONS.contains(&call.name)) {
+            return Ok(Word::pointer(errno, self.objects[&errno].base).data(bits));
+        }
         if !guarantees.nonnull && random.u32(..10) == 0 {
             return Ok(Word::of(0).data(bits));
         }

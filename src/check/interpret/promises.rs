@@ -4,13 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::contract::{Contract, Guarantees};
 use super::data::{ObjectId, Provenance};
-use super::{Result, Stop, undefined_if};
+use super::restrictions::{Bans, Restrictions};
+use super::tags::{StoredTypes, overlap};
+use super::{Result, undefined_if, unsupported};
 use crate::ir::{Access, Context, MemoryEffects, Metadata, MetadataOperand, Value, Values};
-
-/// Longer chains of type tags are taken for cycles.
-const DEEPEST_TYPE: usize = 64;
 
 /// The alias metadata of an instruction.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -71,16 +69,18 @@ struct Claimed {
 struct Loan {
     number: usize,
     object: Option<ObjectId>,
-    exclusive: bool,
+    bans: Bans,
     /// What may be done through this parameter.
     allowed: Access,
     /// What has been touched, and whether through this parameter.
     touched: Vec<(Touch, bool)>,
 }
 
-/// The memory attributes of a call that is under way.
+/// The function attributes of a call that is under way.
 struct Limit {
     effects: MemoryEffects,
+    bans: Bans,
+    is_added: bool,
     arguments: Vec<ObjectId>,
     /// Objects from here on were made during the call.
     first_own: ObjectId,
@@ -88,6 +88,8 @@ struct Limit {
 
 #[derive(Default)]
 pub struct Promises {
+    errno: Option<ObjectId>,
+    pub types: StoredTypes,
     claimed: FxHashMap<ObjectId, Vec<Claimed>>,
     /// When each scope was last declared. It says nothing about earlier accesses.
     declared: FxHashMap<Metadata, u64>,
@@ -101,10 +103,14 @@ pub struct Promises {
 }
 
 /// How many loans and limits there were before a call.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Depth(usize, usize);
 
 impl Promises {
+    pub fn new(errno: Option<ObjectId>) -> Self {
+        Self { errno, ..Self::default() }
+    }
+
     pub fn declare_scopes(&mut self, context: &Context, list: Metadata) {
         self.time += 1;
         self.declared.extend(context.node(list).nodes().map(|scope| (scope, self.time)));
@@ -113,6 +119,7 @@ impl Promises {
     /// A new lifetime may hold other types.
     pub fn forget(&mut self, object: ObjectId) {
         self.claimed.remove(&object);
+        self.types.erase(object, &(0..usize::MAX));
     }
 
     pub fn depth(&self) -> Depth {
@@ -124,48 +131,83 @@ impl Promises {
         self.limits.truncate(limits);
     }
 
-    pub fn limit(&mut self, contract: &Contract, arguments: Vec<ObjectId>, first_own: ObjectId) {
-        if contract.memory.other & contract.memory.argument != Access::all() {
-            self.limits.push(Limit { effects: contract.memory, arguments, first_own });
-        }
+    pub fn limit(&mut self, restrictions: &Restrictions, arguments: Vec<ObjectId>, first_own: ObjectId) {
+        let Restrictions { memory: effects, bans, are_added: is_added, .. } = *restrictions;
+        self.limits.push(Limit { effects, bans, is_added, arguments, first_own });
     }
 
     /// The provenance that a parameter has within the call.
-    pub fn lend(
-        &mut self,
-        provenance: Provenance,
-        guarantees: &Guarantees,
-        effects: MemoryEffects,
-    ) -> Result<Provenance> {
+    pub fn lend(&mut self, provenance: Provenance, bans: Bans, effects: MemoryEffects) -> Result<Provenance> {
         // A limit goes by objects, so it lets through an argument whatever it allows in other memory.
-        let allowed = (effects.argument | !effects.other) - guarantees.denied;
-        if provenance == Provenance::NONE || !guarantees.noalias && allowed.is_all() {
+        let allowed = (effects.argument | !effects.other) - bans.denied();
+        if provenance == Provenance::NONE || bans.is_empty() && allowed.is_all() {
             return Ok(provenance);
         }
         self.lenders.push(provenance.loan());
-        let number = Some(self.lenders.len()).filter(|&number| number < Provenance::LOANS).ok_or(Stop::OutOfFuel)?;
-        let exclusive = guarantees.noalias;
-        self.loans.push(Loan { number, object: provenance.object(), exclusive, allowed, touched: Vec::new() });
+        let number = self.lenders.len();
+        if number >= Provenance::LOANS {
+            return unsupported("so many arguments with promises in one run");
+        }
+        self.loans.push(Loan { number, object: provenance.object(), bans, allowed, touched: Vec::new() });
         Ok(provenance.with_loan(number))
+    }
+
+    /// Whether a call that began at `since` or later, and is still under way, bans this for some parameter.
+    pub fn has_ban(&self, since: Depth, ban: Bans) -> bool {
+        self.loans.iter().skip(since.0).any(|loan| loan.bans.contains(ban))
+    }
+
+    /// Whether a pointer is based on such a parameter.
+    pub fn is_banned(&self, since: Depth, ban: Bans, provenance: Provenance) -> bool {
+        let mut loans = self.loans.iter().skip(since.0);
+        loans.any(|loan| loan.bans.contains(ban) && is_based(&self.lenders, provenance, loan.number))
+    }
+
+    /// Holds the freeing of an object, by this thread or by another, to the attributes of the calls that are under way.
+    pub fn check_free(&self, provenance: Provenance, by_other_thread: bool) -> Result<()> {
+        if by_other_thread {
+            return self.check_synchronization();
+        }
+        let is_older = |limit: &&Limit| provenance.object().is_some_and(|object| object < limit.first_own);
+        let is_banned = self.limits.iter().filter(is_older).any(|limit| limit.bans.contains(Bans::FREEING))
+            || self.is_banned(Depth::default(), Bans::FREEING, provenance);
+        undefined_if(is_banned, "a broken promise of nofree")
+    }
+
+    pub fn check_synchronization(&self) -> Result<()> {
+        let is_banned = self.limits.iter().any(|limit| limit.bans.contains(Bans::SYNCHRONIZING));
+        undefined_if(is_banned, "a broken promise of nosync")
+    }
+
+    /// Holds what a callee without a body may do to the attributes that AFTER has added to its callers.
+    pub fn check_callee(&self, memory: MemoryEffects, may_free: bool, may_synchronize: bool) -> Result<()> {
+        for limit in self.limits.iter().filter(|limit| limit.is_added) {
+            let is_allowed = limit.effects.inaccessible.contains(memory.inaccessible)
+                && limit.effects.other.contains(memory.other)
+                && !(may_free && limit.bans.contains(Bans::FREEING))
+                && !(may_synchronize && limit.bans.contains(Bans::SYNCHRONIZING));
+            undefined_if(!is_allowed, "a call that an attribute of its caller rules out")?;
+        }
+        Ok(())
     }
 
     /// Holds an access to the attributes of the calls that are under way.
     pub fn check_attributes(&mut self, touch: &Touch) -> Result<()> {
         let Some(object) = touch.provenance.object() else { return Ok(()) };
         for limit in self.limits.iter().filter(|limit| object < limit.first_own) {
-            let through_argument =
-                if limit.arguments.contains(&object) { limit.effects.argument } else { Access::empty() };
-            let allowed = limit.effects.other | through_argument;
+            let only_if = |applies: bool, access: Access| if applies { access } else { Access::empty() };
+            let allowed = limit.effects.other
+                | only_if(limit.arguments.contains(&object), limit.effects.argument)
+                | only_if(self.errno == Some(object), limit.effects.errno);
             undefined_if(!allowed.contains(touch.access), "an access that a memory attribute rules out")?;
         }
         for loan in self.loans.iter_mut().filter(|loan| loan.object == Some(object)) {
-            let lender = |&number: &usize| self.lenders.get(number.checked_sub(1)?).copied();
-            let is_based = std::iter::successors(Some(touch.provenance.loan()), lender).any(|each| each == loan.number);
+            let is_based = is_based(&self.lenders, touch.provenance, loan.number);
             undefined_if(
                 is_based && !loan.allowed.contains(touch.access),
                 "an access through an argument that an attribute rules out",
             )?;
-            if loan.exclusive && !loan.touched.iter().any(|(earlier, _)| earlier == touch) {
+            if loan.bans.contains(Bans::ALIASING) && !loan.touched.iter().any(|(earlier, _)| earlier == touch) {
                 let broken =
                     loan.touched.iter().any(|(earlier, was_based)| *was_based != is_based && conflict(earlier, touch));
                 undefined_if(broken, "a broken promise of noalias")?;
@@ -178,17 +220,28 @@ impl Promises {
     /// Holds an access to its own metadata, and to that of the calls that are under way.
     pub fn check_claims(&mut self, context: &Context, touch: &Touch, own: Option<(AliasMetadata, u32)>) -> Result<()> {
         let Some(object) = touch.provenance.object() else { return Ok(()) };
+        if touch.access == Access::WRITE {
+            self.types.erase(object, &touch.range);
+        }
         for &(claims, frame) in self.ambient.iter().chain(&own) {
+            match claims.type_tag {
+                Some(tag) if touch.access == Access::WRITE => self.types.add(object, touch.range.clone(), tag),
+                Some(tag) => undefined_if(
+                    !self.types.allow(context, object, &touch.range, tag),
+                    "a broken promise of a type tag",
+                )?,
+                None => {}
+            }
+            if claims.scopes.or(claims.outside_of).is_none() {
+                continue;
+            }
             let log = self.claimed.entry(object).or_default();
             log.retain(|earlier| !(earlier.touch == *touch && earlier.claims == claims && earlier.frame == frame));
-            for earlier in log.iter().filter(|earlier| conflict(&earlier.touch, touch)) {
-                if let Some((first, second)) = earlier.claims.type_tag.zip(claims.type_tag) {
-                    undefined_if(types_are_apart(context, first, second), "a broken promise of a type tag")?;
-                }
+            for earlier in log.iter().filter(|earlier| earlier.frame == frame && conflict(&earlier.touch, touch)) {
                 let holds = |scope: &Metadata| self.declared.get(scope).is_none_or(|&since| since <= earlier.time);
                 let apart =
                     |inside: AliasMetadata, outside: AliasMetadata| scopes_are_apart(context, inside, outside, &holds);
-                let broken = earlier.frame == frame && (apart(earlier.claims, claims) || apart(claims, earlier.claims));
+                let broken = apart(earlier.claims, claims) || apart(claims, earlier.claims);
                 undefined_if(broken, "a broken promise of an alias scope")?;
             }
             log.push(Claimed { touch: touch.clone(), claims, frame, time: self.time });
@@ -197,9 +250,13 @@ impl Promises {
     }
 }
 
+fn is_based(lenders: &[usize], provenance: Provenance, loan: usize) -> bool {
+    let lender = |&number: &usize| lenders.get(number.checked_sub(1)?).copied();
+    std::iter::successors(Some(provenance.loan()), lender).any(|each| each == loan)
+}
+
 fn conflict(first: &Touch, second: &Touch) -> bool {
-    let overlap = first.range.start < second.range.end && second.range.start < first.range.end;
-    overlap && (first.access | second.access).contains(Access::WRITE)
+    overlap(&first.range, &second.range) && (first.access | second.access).contains(Access::WRITE)
 }
 
 /// Whether, in some domain, `outside` is said to be outside every scope that `inside` is in.
@@ -214,28 +271,4 @@ fn scopes_are_apart(
     let is_excluded = |scope: Metadata| holds(&scope) && context.node(excluded).nodes().any(|each| each == scope);
     let scopes = || context.node(scopes).nodes();
     scopes().any(|first| scopes().filter(|&scope| domain(scope) == domain(first)).all(is_excluded))
-}
-
-/// The types that an access with this tag lies within, from its base type to the root, each with the offset in it.
-fn enclosing_types(context: &Context, tag: Metadata) -> Vec<(Metadata, i128)> {
-    let start = match context.node(tag).operands.as_slice() {
-        [MetadataOperand::Node(base), _, offset, ..] => (*base, offset.int().unwrap_or(0)),
-        _ => (tag, 0),
-    };
-    let member = |&(ty, offset): &(Metadata, i128)| {
-        let members = context.node(ty).operands.get(1..)?.chunks(2);
-        let members = members.filter_map(|pair| Some((pair[0].node()?, pair.get(1).map_or(Some(0), |at| at.int())?)));
-        members.rev().find(|member| member.1 <= offset).map(|(member, start)| (member, offset - start))
-    };
-    std::iter::successors(Some(start), member).take(DEEPEST_TYPE).collect()
-}
-
-/// Tags with one root are apart unless either's base type lies, at the same offset, on the other's way to that root.
-fn types_are_apart(context: &Context, first: Metadata, second: Metadata) -> bool {
-    if first == second {
-        return false;
-    }
-    let (first, second) = (enclosing_types(context, first), enclosing_types(context, second));
-    let root = |path: &[(Metadata, i128)]| path.last().map(|step| step.0);
-    root(&first) == root(&second) && !first.contains(&second[0]) && !second.contains(&first[0])
 }

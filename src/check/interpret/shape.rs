@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::data::{Byte, Data, bytes_for, filled, has_poison, trimmed, window};
+use super::data::{Byte, Data, Provenance, bytes_for, filled, has_poison, trimmed, window};
 use super::{Result, unsupported};
 use crate::ir::{Context, Type, TypeKind};
 
@@ -32,6 +32,7 @@ pub struct Shapes<'a> {
     pub context: &'a Context,
     pub big_endian: bool,
     pub pointer_bits: u32,
+    pub has_non_integral_space: bool,
 }
 
 impl Shapes<'_> {
@@ -102,18 +103,50 @@ impl Shapes<'_> {
         Ok(length)
     }
 
-    /// Only a copy keeps each byte's poison apart. To any other user, one such byte spoils its whole scalar.
-    pub fn spread_poison(self, ty: Type, mut data: Data) -> Result<Data> {
+    /// Visits the scalars of a value, each with its type.
+    pub fn each_scalar(self, ty: Type, mut data: &mut [Byte], mut visit: impl FnMut(Type, &mut [Byte])) -> Result<()> {
+        self.leaves(ty, 0, &mut |leaf, lanes, _| {
+            let bytes = data.split_off_mut(..lanes.count * lanes.stride()).unwrap_or_default();
+            bytes.chunks_mut(lanes.stride()).for_each(|lane| visit(self.context.scalar_type(leaf), lane));
+        })
+    }
+
+    /// A value as the outside gets it. Only a copy keeps each byte's poison apart, so one such byte spoils its scalar.
+    pub fn handed_out(self, ty: Type, mut data: Data) -> Result<Data> {
         if has_poison(&data) {
-            let mut rest = data.as_mut_slice();
-            self.leaves(ty, 0, &mut |_, lanes, _| {
-                let leaf = rest.split_off_mut(..lanes.count * lanes.stride()).unwrap_or_default();
-                leaf.chunks_mut(lanes.stride())
-                    .filter(|lane| has_poison(lane))
-                    .for_each(|lane| lane.fill(Byte::POISON));
+            self.each_scalar(ty, &mut data, |_, lane| {
+                if has_poison(lane) {
+                    lane.fill(Byte::POISON);
+                }
             })?;
         }
+        self.mark_non_integral(ty, &mut data)?;
         Ok(data)
+    }
+
+    pub fn is_non_integral(self, ty: Type) -> bool {
+        ty.address_space().zip(self.context.data_layout.as_ref()).is_some_and(|(space, at)| at.is_non_integral(space))
+    }
+
+    /// Marks the non-integral pointers in a value that is about to leave its register.
+    pub fn mark_non_integral(self, ty: Type, data: &mut [Byte]) -> Result<()> {
+        if !self.has_non_integral_space {
+            return Ok(());
+        }
+        self.each_scalar(ty, data, |scalar, lane| {
+            let is_non_integral = self.is_non_integral(scalar);
+            lane.iter_mut().for_each(|byte| byte.provenance = byte.provenance.with_non_integral(is_non_integral));
+        })
+    }
+
+    /// A non-integral pointer that is loaded as anything else is only a number from then on.
+    fn unmark_non_integral(self, ty: Type, data: &mut [Byte]) -> Result<()> {
+        self.each_scalar(ty, data, |scalar, lane| {
+            for byte in lane.iter_mut().filter(|byte| byte.provenance.is_non_integral()) {
+                let is_kept = self.is_non_integral(scalar);
+                byte.provenance = if is_kept { byte.provenance.with_non_integral(false) } else { Provenance::NONE };
+            }
+        })
     }
 
     /// The first bit of a lane in the integer that a vector casts to.
@@ -154,7 +187,9 @@ impl Shapes<'_> {
     }
 
     /// What a store writes. Padding and spare bits become undef.
-    pub fn encode(self, ty: Type, mut data: &[Byte]) -> Result<Data> {
+    pub fn encode(self, ty: Type, mut data: Data) -> Result<Data> {
+        self.mark_non_integral(ty, &mut data)?;
+        let mut data = data.as_slice();
         let mut image: Data = smallvec![Byte::UNDEF; self.store_size(ty)?];
         self.leaves(ty, 0, &mut |_, lanes, offset| {
             let mut packed = self.pack(lanes, data.split_off(..lanes.count * lanes.stride()).unwrap_or_default());
@@ -177,6 +212,9 @@ impl Shapes<'_> {
             spoiled.for_each(|lane| lane.fill(Byte::POISON));
             data.extend_from_slice(&leaf);
         })?;
+        if self.has_non_integral_space {
+            self.unmark_non_integral(ty, &mut data)?;
+        }
         Ok(data)
     }
 }

@@ -15,6 +15,9 @@ pub enum Moment {
     Atomic(Opcode, Ordering),
     Return,
     Unwind,
+    /// A `longjmp` goes to a caller of the function.
+    Jump,
+    Suspend,
     /// A call that writes nothing never returns.
     Hang,
 }
@@ -28,6 +31,8 @@ impl fmt::Display for Moment {
             Self::Atomic(opcode, ordering) => write!(out, "an atomic {} ({})", opcode.keyword(), ordering.keyword()),
             Self::Return => write!(out, "the return"),
             Self::Unwind => write!(out, "the unwinding to the caller"),
+            Self::Jump => write!(out, "the jump to a caller"),
+            Self::Suspend => write!(out, "a suspension"),
             Self::Hang => write!(out, "a call that never returns"),
         }
     }
@@ -53,15 +58,38 @@ pub struct Encounter {
     pub keeps: bool,
     /// It may hand what it can reach to another thread.
     pub shares: bool,
+    /// It may run the module's other functions, which reach the internal globals.
+    pub calls_back: bool,
 }
 
 impl Encounter {
     pub fn new(moment: Moment, values: Vec<Data>) -> Self {
-        Self { moment, values, lent: Vec::new(), reads_all: false, writes_all: false, keeps: false, shares: false }
+        Self {
+            moment,
+            values,
+            lent: Vec::new(),
+            reads_all: false,
+            writes_all: false,
+            keeps: false,
+            shares: false,
+            calls_back: true,
+        }
     }
 
     pub fn lend(&mut self, provenance: Provenance, access: Access, kept_for: Option<Access>, may_be_returned: bool) {
         self.lent.push(Lent { provenance, access, kept_for, may_be_returned });
+    }
+
+    /// Whether this allows the outside all that `other` does.
+    pub fn allows_as_much_as(&self, other: &Self) -> bool {
+        let covers = |(own, other): (&Lent, &Lent)| {
+            let kept = |lent: &Lent| lent.kept_for.unwrap_or_default();
+            own.access.contains(other.access) && kept(own).contains(kept(other))
+        };
+        let powers = |of: &Self| [of.reads_all, of.writes_all, of.shares, of.calls_back];
+        // A pointer may have taken the place of undef, and then the lists do not match up.
+        let lends_as_much = self.lent.len() != other.lent.len() || self.lent.iter().zip(&other.lent).all(covers);
+        lends_as_much && powers(self).into_iter().zip(powers(other)).all(|(own, other)| own || !other)
     }
 
     pub fn readable(&self) -> impl Iterator<Item = ObjectId> {
@@ -87,13 +115,10 @@ pub struct Reach {
 }
 
 pub struct Event {
-    pub moment: Moment,
+    pub encounter: Encounter,
     pub site: Span,
-    pub values: Vec<Data>,
     /// Each local object comes after a pointer to it.
     pub seen: Vec<(ObjectId, Object)>,
-    pub sees_public: bool,
-    pub shares: bool,
     pub escaped: Vec<(ObjectId, bool)>,
     pub reach: Reach,
     /// How many idle fences were merged into it.
@@ -136,6 +161,10 @@ impl<'a> Role<'a> {
 
     pub fn ignores_volatile(&self) -> bool {
         self.followed.is_some_and(|trace| trace.has_volatile_block)
+    }
+
+    pub fn next_followed(&self) -> Option<&'a Event> {
+        self.followed?.events.get(self.next)
     }
 
     pub fn followed_site(&self) -> Option<Span> {

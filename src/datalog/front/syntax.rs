@@ -54,6 +54,16 @@ pub enum Item {
 }
 
 impl Item {
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Item::Type { .. } => "type",
+            Item::Constant { .. } => "const",
+            Item::Builtin { .. } => "fn",
+            Item::Relation { .. } => "relation",
+            Item::Rule(_) => "rule",
+        }
+    }
+
     pub fn header(&self) -> &Header {
         match self {
             Item::Type { header, .. }

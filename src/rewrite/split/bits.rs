@@ -20,7 +20,8 @@ impl Bits<'_> {
     }
 
     fn width(&self, ty: Type) -> u64 {
-        self.0.context.bit_size(ty).unwrap_or(0)
+        // A wide integer has no layout where versions of LLVM disagree on its alignment.
+        ty.int_bits().map(u64::from).or_else(|| self.0.context.bit_size(ty)).unwrap_or(0)
     }
 
     fn size(&self, ty: Type) -> u64 {
