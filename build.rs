@@ -35,6 +35,7 @@ fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
     fs::write(out.join("files.rs"), format!("&{files:?}"))?;
     fs::write(out.join("program.bin"), postcard::to_stdvec(&program)?)?;
     fs::write(out.join("host.rs"), generate::host(&program))?;
+    fs::write(out.join("plans.rs"), generate::plans(&program))?;
     fs::write(out.join("strata.rs"), generate::strata(&program, &sources))?;
     Ok(())
 }

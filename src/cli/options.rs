@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Instant;
 
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Result, WrapErr};
 
 use super::identity::{Identity, STDIN, STDOUT};
 use super::{WrongUsage, files, tell};
@@ -19,7 +19,7 @@ use crate::{Options, Pass, RuleSet};
 /// Taken wherever rules run.
 #[derive(clap::Args)]
 pub struct RuleOptions {
-    /// `none`, or any of mem2reg, sroa and licm, with commas between them
+    /// `none`, or passes that the rules declare, such as mem2reg, sroa and licm, with commas between them
     #[arg(long, value_name = "LIST", default_value_t = Passes(Pass::DEFAULT.to_vec()))]
     passes: Passes,
     #[command(flatten)]
@@ -41,6 +41,9 @@ pub struct RuleChoice {
     /// Switch every optional rule on
     #[arg(long)]
     all_rules: bool,
+    /// Read tab-separated rows for the relations that the rules declare `external`
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    facts: Vec<PathBuf>,
 }
 
 impl RuleChoice {
@@ -53,11 +56,15 @@ impl RuleChoice {
             Some(directory) => super::rules::directory::load(directory)?.0,
             None => RuleSet::builtin(),
         };
+        for path in &self.facts {
+            let bytes = std::fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))?;
+            rules.add_facts(&path.display().to_string(), &String::from_utf8_lossy(&bytes))?;
+        }
         if self.all_rules {
             rules.enable_all();
         }
         for name in &self.enable_rule {
-            rules.switch_rule(name, true)?;
+            rules.switch_rule(name, true)?.inspect(|remark| tell(format_args!("warning: {remark}")));
         }
         for name in &self.disable_rule {
             rules.switch_rule(name, false)?.inspect(|risk| tell(format_args!("warning: {risk}")));
@@ -68,7 +75,8 @@ impl RuleChoice {
 
 impl RuleOptions {
     pub fn rule_set(&self) -> Result<RuleSet> {
-        self.choice.rule_set()
+        let rules = self.choice.rule_set()?;
+        self.passes.check(&rules).map(|()| rules)
     }
 
     pub fn passes(&self) -> Vec<Pass> {
@@ -89,9 +97,15 @@ impl FromStr for Passes {
         list.split([',', '(', ')', '<', '>'])
             .map(str::trim)
             .filter(is_pass)
-            .map(str::parse)
+            .map(|name| Ok(Pass::named(name)))
             .collect::<Result<_, _>>()
             .map(Self)
+    }
+}
+
+impl Passes {
+    pub fn check(&self, rules: &RuleSet) -> Result<()> {
+        Ok(self.0.iter().try_for_each(|pass| rules.pass(pass.name()).map(drop)).map_err(super::WrongUsage)?)
     }
 }
 

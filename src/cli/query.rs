@@ -54,6 +54,7 @@ enum Format {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     start_threads(None)?;
     let rules = arguments.rules.rule_set()?;
+    arguments.after.iter().try_for_each(|after| after.check(&rules))?;
     let query = Query {
         body: &arguments.body,
         function: arguments.function.as_deref(),

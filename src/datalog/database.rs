@@ -19,9 +19,12 @@ pub trait Host {
 
     fn builtin(&self, builtin: BuiltinId, arguments: &[Cell]) -> Option<Cell>;
 
-    /// Runs the compiled code of a stratum of the host's own rules.
+    /// Runs the compiled code of a stratum of the host's own rules, if it has any.
     #[cfg(feature = "compiled")]
-    fn run_compiled(&self, database: &Database, stratum: StratumId);
+    fn run_compiled(&self, database: &Database, stratum: StratumId) -> bool;
+
+    /// The rows of a relation that the host keeps, if it has any.
+    fn shared(&self, relation: RelationId) -> Option<&Derived>;
 
     /// More rows than any stratum that settles will have.
     fn row_limit(&self) -> usize;
@@ -35,8 +38,13 @@ pub struct Engine {
     /// The host's ids for the program's inputs and builtins.
     pub inputs: SecondaryMap<RelationId, Option<RelationId>>,
     pub builtins: SecondaryMap<BuiltinId, Option<BuiltinId>>,
+    /// The program's ids for the host's plans, and the host's ids for the program's rewrites.
+    pub plans: SecondaryMap<RelationId, Option<RelationId>>,
+    pub rewrites: SecondaryMap<RewriteId, Option<RewriteId>>,
     /// Whether the compiled code runs it, in which only optional rules can be off. Otherwise it is traced.
     pub compiled: bool,
+    /// Whether the exhaustive rules run, which the built-in passes do without. They are never compiled.
+    pub exhaustive: bool,
     /// Whether to note the keys that relations derived on demand are asked about.
     pub watched: bool,
     /// How many more conditions may be tried when it is traced. At zero the rule at hand is stopped.
@@ -47,14 +55,22 @@ impl Engine {
     /// Traces `program`, without its optional rules. No input or builtin is bound yet.
     pub fn new(program: Program) -> Engine {
         let enabled = program.rules.iter().map(|(id, rule)| (id, !rule.is_optional())).collect();
-        let (inputs, builtins) = Default::default();
-        Engine { program, enabled, inputs, builtins, compiled: false, watched: false, steps_left: None }
+        let (inputs, builtins, plans, rewrites) = Default::default();
+        let (compiled, exhaustive, watched, steps_left) = (false, true, false, None);
+        Engine { program, enabled, inputs, builtins, plans, rewrites, compiled, exhaustive, watched, steps_left }
     }
 }
 
-pub(super) struct Derived {
-    pub table: Table,
-    pub trace: Option<Box<Trace>>,
+/// The rows of a relation, and how they came to be.
+pub struct Derived {
+    pub(super) table: Table,
+    pub(super) trace: Option<Box<Trace>>,
+}
+
+impl From<Table> for Derived {
+    fn from(table: Table) -> Derived {
+        Derived { table, trace: None }
+    }
 }
 
 /// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
@@ -132,15 +148,15 @@ impl<'a> Database<'a> {
         &self.engine.program
     }
 
+    /// Whether the tracing evaluator runs a rule.
+    pub fn runs(&self, rule: RuleId) -> bool {
+        self.engine.enabled[rule] && (self.engine.exhaustive || !self.program().rules[rule].is_exhaustive)
+    }
+
     /// Every row of a stored relation, or of an input whose keys can be listed.
     #[inline]
     pub fn table(&self, relation: RelationId) -> &'a Table {
         &self.derived(relation).table
-    }
-
-    /// Whether anything has read the relation called `name` yet.
-    pub fn has_derived(&self, name: &str) -> bool {
-        self.program().relation_ids.get(name).is_some_and(|id| self.tables.derived[id.index()].get().is_some())
     }
 
     /// The rule that was stopped because it kept deriving. If there is one, no table can be trusted.
@@ -148,7 +164,7 @@ impl<'a> Database<'a> {
         self.tables.runaway.get().copied()
     }
 
-    pub(super) fn stop(&self, rule: RuleId) {
+    pub fn stop(&self, rule: RuleId) {
         self.tables.runaway.get_or_init(|| rule);
     }
 
@@ -158,16 +174,12 @@ impl<'a> Database<'a> {
     }
 
     /// Stores the rows of a relation whose stratum has settled.
-    #[cfg(feature = "compiled")]
     pub fn store(&self, relation: RelationId, table: Table) {
-        self.store_traced(relation, table, None);
+        self.store_derived(relation, table.into());
     }
 
-    pub(super) fn store_traced(&self, relation: RelationId, table: Table, trace: Option<Box<Trace>>) {
-        self.fill(
-            relation,
-            if table.is_empty() { self.tables.empty.clone() } else { Rc::new(Derived { table, trace }) },
-        );
+    fn store_derived(&self, relation: RelationId, derived: Derived) {
+        self.fill(relation, if derived.table.is_empty() { self.tables.empty.clone() } else { Rc::new(derived) });
     }
 
     #[inline(always)]
@@ -180,12 +192,16 @@ impl<'a> Database<'a> {
     #[cold]
     fn derive(&self, id: RelationId) -> &'a Derived {
         let relation = &self.program().relations[id];
+        if relation.is_shared() {
+            return self.host.shared(id).unwrap_or(&self.tables.empty);
+        }
         let started = self.tables.clock.as_ref().map(|clock| (clock, clock.borrow().total, Instant::now()));
         match relation.kind {
-            Kind::Input | Kind::OnDemand => self.store_traced(id, self.list(id), None),
+            Kind::Input | Kind::OnDemand => self.store(id, self.list(id)),
             #[cfg(feature = "compiled")]
-            _ if self.engine.compiled => self.host.run_compiled(self, relation.stratum),
-            _ => evaluate(self, relation.stratum),
+            _ if self.engine.compiled
+                && self.host.run_compiled(self, relation.stratum) => {}
+            _ => evaluate(self, relation.stratum, &[]).for_each(|(id, derived)| self.store_derived(id, derived)),
         }
         if let Some((clock, before, start)) = started {
             let (mut clock, elapsed) = (clock.borrow_mut(), start.elapsed());

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::database::Derived;
 use super::solve::Row;
 use super::*;
 
@@ -10,7 +11,8 @@ use super::*;
 pub(super) struct Trace {
     /// For a lattice: every value that each key has had, in order. The origins follow these rows.
     history: Option<Table>,
-    origins: Vec<(RuleId, usize)>,
+    /// A row that was gathered in another function has none.
+    origins: Vec<Option<(RuleId, usize)>>,
     bindings: Vec<Cell>,
 }
 
@@ -26,7 +28,7 @@ struct Growing {
 }
 
 impl Growing {
-    fn add(&mut self, mut row: Row, rule: RuleId, bindings: &[Cell]) {
+    fn add(&mut self, mut row: Row, origin: Option<(RuleId, &[Cell])>) {
         let keys = row.len() - usize::from(self.lattice.is_some());
         let current = self.table.matching((1 << keys) - 1, &row).find(|&index| !self.superseded[index]);
         if let Some(index) = current {
@@ -40,23 +42,28 @@ impl Growing {
         }
         self.table.push(&row);
         self.superseded.push(false);
-        self.trace.origins.push((rule, self.trace.bindings.len()));
-        self.trace.bindings.extend_from_slice(bindings);
+        self.trace.origins.push(origin.map(|(rule, _)| (rule, self.trace.bindings.len())));
+        self.trace.bindings.extend_from_slice(origin.map_or(&[], |(_, bindings)| bindings));
     }
 
-    fn finish(mut self, database: &Database) {
+    fn finish(mut self, program: &Program) -> (RelationId, Derived) {
         if self.lattice.is_some() {
-            let mut settled = Table::new(database.program().relations[self.id].columns.len());
+            let mut settled = Table::new(program.relations[self.id].columns.len());
             let rows = self.table.rows().zip(&self.superseded).filter(|(_, superseded)| !**superseded);
             rows.for_each(|(row, _)| settled.push(row));
             self.trace.history = Some(std::mem::replace(&mut self.table, settled));
         }
         let trace = (!self.table.is_empty()).then(|| Box::new(self.trace));
-        database.store_traced(self.id, self.table, trace);
+        (self.id, Derived { table: self.table, trace })
     }
 }
 
-pub(super) fn evaluate(database: &Database, stratum: StratumId) {
+/// Derives a stratum. If that is of the module, `gathered` has what its rules gave in each function.
+pub fn evaluate<'a>(
+    database: &Database<'a>,
+    stratum: StratumId,
+    gathered: &[(RelationId, Row)],
+) -> impl Iterator<Item = (RelationId, Derived)> + use<'a> {
     let program = database.program();
     let growing = |&id: &RelationId| {
         let relation = &program.relations[id];
@@ -65,7 +72,13 @@ pub(super) fn evaluate(database: &Database, stratum: StratumId) {
         Growing { id, lattice, table, superseded: Vec::new(), trace: Trace::default(), recent: 0..0 }
     };
     let mut relations: Vec<_> = program.strata[stratum].relations.iter().map(growing).collect();
-    let rules = || program.rules_of(stratum).filter(|&id| database.engine.enabled[id]);
+    for relation in &mut relations {
+        let id = relation.id;
+        gathered.iter().filter(|row| row.0 == id).for_each(|row| relation.add(row.1.clone(), None));
+    }
+    let is_shared = program.relations[relations[0].id].is_shared();
+    let runs_here = |&id: &RuleId| database.runs(id) && !(is_shared && program.gathers(&program.rules[id]));
+    let rules = || program.rules_of(stratum).filter(runs_here);
     for id in rules().filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none()) {
         fire(database, &mut relations, id, None);
     }
@@ -80,7 +93,25 @@ pub(super) fn evaluate(database: &Database, stratum: StratumId) {
             }
         }
     }
-    relations.into_iter().for_each(|relation| relation.finish(database));
+    relations.into_iter().map(|relation| relation.finish(program))
+}
+
+/// The rows that one function gives to a stratum of the module.
+pub fn gather(database: &Database, stratum: StratumId) -> Vec<(RelationId, Row)> {
+    let (program, limit, mut rows) = (database.program(), database.host.row_limit(), Vec::new());
+    for id in program.rules_of(stratum).filter(|&id| database.runs(id) && program.gathers(&program.rules[id])) {
+        let rule = &program.rules[id];
+        let flow = database.solve(rule, &rule.body, &mut Bindings::new(rule), &mut |bindings| {
+            rows.push((rule.head.relation, bindings.pattern(&rule.head.terms).1));
+            if rows.len() > limit { Flow::Break(()) } else { Flow::Continue(()) }
+        });
+        if flow.is_break() {
+            database.stop(id);
+        }
+    }
+    rows.sort_unstable();
+    rows.dedup();
+    rows
 }
 
 /// Runs one rule. A `driver` atom goes first, and reads only the recent rows.
@@ -109,7 +140,7 @@ fn fire(database: &Database, relations: &mut [Growing], id: RuleId, driver: Opti
     bindings.bound = Mask::MAX;
     for cells in (0..count).map(|solution| &found[solution * width..][..width]) {
         bindings.cells.copy_from_slice(cells);
-        head.add(bindings.pattern(&rule.head.terms).1, id, cells);
+        head.add(bindings.pattern(&rule.head.terms).1, Some((id, cells)));
     }
     if flow.is_break() || head.table.len() > limit {
         database.stop(id);
@@ -168,7 +199,7 @@ impl<'a> Database<'a> {
             return found;
         }
         let trace = (declared.kind != Kind::Input).then(|| self.derived(relation).trace.as_ref())??;
-        let (rule, start) = trace.origins[self.history(relation).matching((1 << row.len()) - 1, row).next()?];
+        let (rule, start) = trace.origins[self.history(relation).matching((1 << row.len()) - 1, row).next()?]?;
         let cells = &trace.bindings[start..][..self.program().rules[rule].variables.len()];
         Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
     }

@@ -15,7 +15,7 @@ const NO_ENTRY: u32 = u32::MAX;
 
 /// Adds a row. A list that gets none, as most do, allocates nothing, and a short one is seldom moved.
 #[inline(always)]
-pub fn gather<T>(rows: &mut Vec<T>, row: T) {
+pub fn append<T>(rows: &mut Vec<T>, row: T) {
     if rows.len() == rows.capacity() {
         make_room(rows);
     }
@@ -58,7 +58,7 @@ impl<K: Hash + Eq + Copy, V> Index<K, V> {
 
     fn push(&mut self, key: K, value: V) {
         let index = self.entries.len();
-        gather(&mut self.entries, (key, value, (index as u32).wrapping_sub(1)));
+        append(&mut self.entries, (key, value, (index as u32).wrapping_sub(1)));
         if index >= self.last.len().max(FEW_ENTRIES) {
             self.last = vec![NO_ENTRY; (4 * index).next_power_of_two().max(64)];
             (0..index).for_each(|earlier| self.link(earlier));

@@ -13,21 +13,28 @@ pub fn lints(program: &Program) -> Vec<Problem> {
     });
     let mut read: FxHashSet<_> = atoms.map(|atom| atom.relation).collect();
     for relation in program.relations.values() {
-        let fallback = relation.header.marks.text("fallback").map(|name| program.relation_ids[name]);
+        let fallback = relation.header.marks.text("fallback").and_then(|name| program.find_relation(name));
         read.extend(relation.candidates.into_iter().chain(fallback));
     }
+    read.extend(program.sorts.values().filter_map(|sort| sort.listed_by));
+    let listed: FxHashSet<_> = program.passes.iter().flat_map(|pass| &pass.steps).flat_map(|step| &step.edits).collect();
+    let idle = program.relations.iter().filter(|(id, it)| it.header.marks.has("edit") && !listed.contains(id));
+    let idle = idle.map(|(_, edit)| {
+        Problem::new(edit.header.name.span, format!("no pass lists the edit `{}`", edit.name()))
+            .help(format!("write `pass NAME = {};`", edit.name()))
+    });
     let of_relations = program.relations.iter().flat_map(|(id, relation)| relation_lints(relation, read.contains(&id)));
     let of_rules = program.rules.values().flat_map(|rule| lone_variables(rule).chain(cross_product(program, rule)));
     let mut all: Vec<_> =
-        of_relations.chain(of_rules).map(|lint| Problem { severity: Severity::Warning, ..lint }).collect();
+        of_relations.chain(idle).chain(of_rules).map(|lint| Problem { severity: Severity::Warning, ..lint }).collect();
     all.sort_by_key(|lint| (lint.span.file, lint.span.start));
     all
 }
 
 fn relation_lints(relation: &Relation, is_read: bool) -> impl Iterator<Item = Problem> {
-    let is_input = relation.kind == Kind::Input;
+    let is_input = relation.kind == Kind::Input || relation.header.marks.has("external");
     let is_output =
-        relation.public || ["plan", "verdict", "invariant"].iter().any(|mark| relation.header.marks.has(mark));
+        relation.public || ["plan", "edit", "shown", "verdict", "invariant"].iter().any(|mark| relation.header.marks.has(mark));
     let checks = [
         (
             relation.sentence().is_empty(),

@@ -16,7 +16,8 @@ pub mod runtime;
 mod solve;
 mod table;
 
-pub use database::{Database, Engine, Host, Tables};
+pub use database::{Database, Derived, Engine, Host, Tables};
+pub use evaluate::{evaluate, gather};
 pub use front::program::*;
 pub use lints::lints;
 pub use polarity::{Polarities, Polarity};

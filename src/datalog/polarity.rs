@@ -54,7 +54,7 @@ impl Polarities {
     /// Follows every way from the verdicts and the plans. A mark excuses only what it speaks of: a marked condition
     /// may hold more often, and a marked rule may fire less often.
     pub fn new(program: &Program) -> Polarities {
-        let mut found = risks(program, |relation| relation.candidates.is_some() || relation.plan_key.is_some());
+        let mut found = risks(program, Relation::is_result);
         let decisive = risks(program, |relation| relation.candidates.is_some());
         for (relation, polarity) in found.iter_mut() {
             if *polarity == Polarity::Mixed && decisive[relation] == Polarity::Neutral {
@@ -67,8 +67,8 @@ impl Polarities {
     /// For each relation that a plan rests on, its polarity towards the verdicts, or else towards the plans, along the
     /// paths whose marks `follows` accepts.
     pub fn along(program: &Program, follows: fn(&Marks) -> bool) -> SecondaryMap<RelationId, Polarity> {
-        let mut found = spread(program, Polarity::Permits, |relation| relation.plan_key.is_some(), follows);
-        let decided = spread(program, Polarity::Permits, |relation| relation.candidates.is_some(), follows);
+        let mut found = spread(program, |relation| relation.plan_key.is_some() || relation.header.marks.has("edit"), follows);
+        let decided = spread(program, |relation| relation.candidates.is_some(), follows);
         for (relation, polarity) in found.iter_mut() {
             if *polarity != Polarity::Neutral && decided[relation] != Polarity::Neutral {
                 *polarity = decided[relation];
@@ -117,21 +117,20 @@ fn risks(program: &Program, root: fn(&Relation) -> bool) -> SecondaryMap<Relatio
     found
 }
 
-/// Carries `start` from the `roots` down to all that they read.
+/// Carries the polarity of the `roots` down to all that they read.
 fn spread(
     program: &Program,
-    start: Polarity,
     root: fn(&Relation) -> bool,
     follows: fn(&Marks) -> bool,
 ) -> SecondaryMap<RelationId, Polarity> {
     let mut found = SecondaryMap::<_, Polarity>::new();
     let roots = program.relations.iter().filter(|(_, relation)| root(relation) && follows(&relation.header.marks));
-    let forbids = |relation: &Relation| start == Polarity::Permits && relation.header.marks.has("forbids");
-    let mut pending: Vec<_> = roots.map(|(id, it)| (id, if forbids(it) { Polarity::Forbids } else { start })).collect();
+    let start = |root: &Relation| if root.header.marks.has("forbids") { Polarity::Forbids } else { Polarity::Permits };
+    let mut pending: Vec<_> = roots.map(|(id, root)| (id, start(root))).collect();
     while let Some((relation, polarity)) = pending.pop() {
         // Like an aggregate, a lattice answers with another value when it has fewer rows.
         let is_lattice = matches!(program.relations[relation].kind, Kind::Lattice(_));
-        let polarity = if is_lattice && polarity != Polarity::Plans { Polarity::Mixed } else { polarity };
+        let polarity = if is_lattice { Polarity::Mixed } else { polarity };
         let joined = found[relation].join(polarity);
         if std::mem::replace(&mut found[relation], joined) == joined {
             continue;

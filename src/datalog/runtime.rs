@@ -6,7 +6,7 @@ use ascent::Dual;
 use ascent::lattice::constant_propagation::ConstPropagation;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-pub use super::indexes::gather;
+pub use super::indexes::append;
 pub use super::table::hash;
 use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
@@ -28,7 +28,7 @@ impl<const WIDTH: usize> Rows<WIDTH> {
         match self.first {
             None => self.first = Some(row),
             Some(first) if first == row => {}
-            Some(_) => gather(&mut self.others, row),
+            Some(_) => append(&mut self.others, row),
         }
     }
 

@@ -135,7 +135,7 @@ impl Database<'_> {
         if self.engine.watched {
             self.tables.asked.borrow_mut().push((relation, key.into()));
         }
-        let mut rules = self.program().relations[relation].rules.iter().filter(|&&id| self.engine.enabled[id]);
+        let mut rules = self.program().relations[relation].rules.iter().filter(|&&id| self.runs(id));
         rules.try_for_each(|&id| {
             let rule = &self.program().rules[id];
             Bindings::new(rule).with(&rule.head.terms, key, &mut |bindings| {

@@ -1,6 +1,6 @@
 //! The rows of one relation, with indexes that are built when a lookup first needs them.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use super::{Aggregator, Cell, Mask};
 
@@ -20,13 +20,13 @@ pub struct Table {
 }
 
 /// A list that grows through a shared reference. A table has one or two indexes, so it is short.
-struct Cache<K, V>(OnceCell<Box<Link<K, V>>>);
+struct Cache<K, V>(OnceLock<Box<Link<K, V>>>);
 
 type Link<K, V> = (K, V, Cache<K, V>);
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Cache(OnceCell::new())
+        Cache(OnceLock::new())
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::follow::Effort;
 use super::model::{Extent, Key};
+use super::verdicts::Effort;
 use super::{Setting, Verdict};
 use crate::datalog::RuleId;
 use crate::ir::Function;

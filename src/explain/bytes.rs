@@ -6,40 +6,38 @@ use std::ops::Range;
 use super::model::{ByteMap, Partition, Slice};
 use super::wording::Speaker;
 use crate::datalog::Cell;
-use crate::facts::{Decode, Encode};
+use crate::facts::Encode;
 use crate::ir::Value;
+use crate::rewrite::rows;
+use crate::text::type_text;
 
 pub fn is_split(speaker: Speaker, alloca: Value) -> bool {
-    !speaker.search.rows::<1>("split", &[alloca.encode()]).is_empty()
+    !speaker.search.rows::<rows::Split>(&[alloca.encode()]).is_empty()
 }
 
 pub fn size(speaker: Speaker, alloca: Value) -> Option<i64> {
-    speaker.search.rows("sized_slot", &[alloca.encode()]).first().map(|&([_, size], _)| size)
+    speaker.search.rows::<rows::SizedSlot>(&[alloca.encode()]).first().map(|(row, _)| row.size)
 }
 
 pub fn partitions(speaker: Speaker, alloca: Value) -> Vec<Range<i64>> {
-    let found = speaker.search.rows("partition", &[alloca.encode()]);
-    found.into_iter().map(|([_, part, size], _)| part..part.saturating_add(size)).collect()
+    let found = speaker.search.rows::<rows::Partition>(&[alloca.encode()]);
+    found.into_iter().map(|(row, _)| row.part..row.part.saturating_add(row.size)).collect()
 }
 
 pub fn map(speaker: Speaker, alloca: Value) -> Option<ByteMap> {
     let (size, slot) = (size(speaker, alloca)?, alloca.encode());
-    let mut touched: Vec<_> = speaker
-        .search
-        .rows("slice", &[slot])
-        .into_iter()
-        .map(|([_, user, _, begin, end], _)| (begin, end, user))
-        .collect();
+    let slices = speaker.search.rows::<rows::Slice>(&[slot]).into_iter();
+    let mut touched: Vec<_> = slices.map(|(row, _)| (row.begin, row.end, row.user)).collect();
     // An alloca that cannot be sliced still has accesses at known places.
     if touched.is_empty() {
-        for ([_, user, index, begin], _) in speaker.search.rows("address_use", &[slot]) {
-            let lengths = speaker.search.rows("touches", &[user, index]).into_iter();
-            touched.extend(lengths.map(|([_, _, length], _)| (begin, begin.saturating_add(length).min(size), user)));
+        for (rows::AddressUse { user, index, offset, .. }, _) in speaker.search.rows(&[slot]) {
+            let lengths = speaker.search.rows::<rows::Touches>(&[user.encode(), index]).into_iter();
+            touched.extend(lengths.map(|(row, _)| (offset, offset.saturating_add(row.length).min(size), user)));
         }
     }
     let mut users = BTreeMap::<_, Vec<_>>::new();
     for (begin, end, user) in touched.into_iter().filter(|&(begin, end, _)| 0 <= begin && begin < end) {
-        users.entry((begin, end)).or_default().push(speaker.instruction_name(Value::decode(user)?));
+        users.entry((begin, end)).or_default().push(speaker.instruction_name(user));
     }
     let slices = users.into_iter().map(|((begin, end), users)| Slice { bytes: begin..end, users }).collect();
     let partitions = partitions(speaker, alloca).into_iter().map(|bytes| partition(speaker, slot, bytes)).collect();
@@ -48,8 +46,8 @@ pub fn map(speaker: Speaker, alloca: Value) -> Option<ByteMap> {
 
 fn partition(speaker: Speaker, slot: Cell, bytes: Range<i64>) -> Partition {
     let key = [slot, bytes.start];
-    let register = speaker.search.rows::<3>("register_type", &key).pop();
-    let ty = register.map(|([_, _, ty], fact)| speaker.cell(speaker.search.relation(&fact).columns[2].sort, ty));
+    let register = speaker.search.rows::<rows::RegisterType>(&key).pop();
+    let ty = register.map(|(row, _)| type_text(speaker.facts.context, row.ty));
     let fate = ty.as_ref().map_or_else(String::new, |ty| format!("becomes a register of type {ty}"));
     Partition { bytes, promoted: ty.is_some(), reason: None, fate }
 }

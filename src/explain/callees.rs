@@ -12,7 +12,8 @@ use crate::datalog::{Cell, Tables};
 use crate::facts::{Claim, Encode};
 use crate::ir::Value;
 use crate::pipeline::{Claims, questions};
-use crate::rewrite::Plans;
+use crate::rewrite::rows::{BodyArgument, BodyEffect, BodyGlobal, BodyIgnored, BodyPromise, BodyReturns, ClaimHolds};
+use crate::rewrite::{Plans, TypedRow};
 
 /// How many claims are followed from one function, and through how many calls.
 const MOST_CLAIMS: usize = 4;
@@ -21,13 +22,6 @@ const DEEPEST_CALL: usize = 12;
 const MOST_SETTLED: usize = 32;
 /// How many rows of a claim get a proof.
 const MOST_ROWS: usize = 6;
-
-/// The relations whose rows come with each claim.
-const ROWS: [(&str, &[&str]); 3] = [
-    ("effects", &["body_global", "body_argument", "body_effect"]),
-    ("exits", &["body_promise"]),
-    ("captures", &["body_returns"]),
-];
 
 /// Adds to `proof` the claims about callees that `goal` has been given, and those about the calls among `culprits`.
 /// Returns what refutes the first that fails.
@@ -63,7 +57,7 @@ fn is_among(speaker: Speaker, instruction: Value, culprits: &[Culprit]) -> bool 
 fn ignored(speaker: Speaker, culprits: &[Culprit]) -> impl Iterator<Item = Goal> {
     let instructions = speaker.facts.function.all_instructions().filter(|_| !culprits.is_empty());
     let calls = instructions.filter(move |&call| is_among(speaker, call, culprits));
-    calls.filter_map(move |call| rows(speaker, "body_ignored", &[call.encode()]).into_iter().next())
+    calls.filter_map(move |call| rows::<BodyIgnored>(speaker, &[call.encode()]).into_iter().next())
 }
 
 fn ignored_bodies(speaker: Speaker, culprits: &[Culprit]) -> Vec<Step> {
@@ -77,16 +71,10 @@ pub fn hint(speaker: Speaker, culprits: &[Culprit]) -> Option<String> {
     Some(format!("{}; {}", speaker.sentence(&fact), speaker.search.relation(&fact).header.marks.text("hint")?))
 }
 
-/// Some rows of the relation called `name` that start with `key`. Edited rules may have no such relation.
-fn rows(speaker: Speaker, name: &str, key: &[Cell]) -> Vec<Goal> {
-    let Some(&relation) = speaker.program().relation_ids.get(name) else { return Vec::new() };
-    let declared = &speaker.program().relations[relation];
-    if declared.given != key.len() {
-        return Vec::new();
-    }
-    let mut cells = key.to_vec();
-    cells.resize(declared.columns.len(), 0);
-    speaker.search.examples(&Goal { relation, known: (1 << key.len()) - 1, cells })
+/// Some rows of a relation that start with `key`. Edited rules may have no such relation.
+fn rows<T: TypedRow>(speaker: Speaker, key: &[Cell]) -> Vec<Goal> {
+    let goal = T::relation_in(speaker.search.0).map(|relation| Goal::starting(speaker.program(), relation, key));
+    goal.map_or_else(Vec::new, |goal| speaker.search.examples(&goal))
 }
 
 struct Walk<'a> {
@@ -111,7 +99,7 @@ impl Walk<'_> {
             let speaker =
                 Speaker { setting, search: Search(round.database), facts: round.facts, pieces: &Pieces::default() };
             let goal = Goal::fact(
-                *speaker.program().relation_ids.get("claim_holds")?,
+                ClaimHolds::relation_in(round.database)?,
                 &[claim.name.encode(), claim.index.encode()],
             );
             let step = if holds { upheld(speaker, &goal, claim) } else { refuted(speaker, &goal) };
@@ -132,10 +120,13 @@ impl Walk<'_> {
 
 fn upheld(speaker: Speaker, goal: &Goal, claim: Claim) -> (Step, Option<Culprit>) {
     let mut step = Tree::below(speaker, goal, 1);
-    let name = speaker.facts.names.text(claim.name);
-    let relations = ROWS.iter().filter(|rows| rows.0 == name).flat_map(|rows| rows.1);
-    let rows = relations.flat_map(|relation| rows(speaker, relation, &[]));
-    step.steps.extend(rows.take(MOST_ROWS).map(|row| Tree::below(speaker, &row, 0)));
+    let rows = match &*speaker.facts.names.text(claim.name) {
+        "effects" => [rows::<BodyGlobal>, rows::<BodyArgument>, rows::<BodyEffect>].map(|of| of(speaker, &[])).concat(),
+        "exits" => rows::<BodyPromise>(speaker, &[]),
+        "captures" => rows::<BodyReturns>(speaker, &[]),
+        _ => Vec::new(),
+    };
+    step.steps.extend(rows.iter().take(MOST_ROWS).map(|row| Tree::below(speaker, row, 0)));
     (step, None)
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::model::Culprit;
 use super::search::{Failure, Goal, Obstacle, Route, Search};
 use super::wording::{Speaker, sort_name};
-use crate::datalog::{ConditionKind, Kind, Marks};
+use crate::datalog::{ConditionKind, Marks};
 use crate::ir::Value;
 
 pub const NOT_SHOWN: &str = "cannot show that ";
@@ -53,7 +53,7 @@ impl Diagnosis {
         inquiry.culprits.sort_by_key(|(rank, _)| *rank);
         let mut culprits: Vec<_> = inquiry.culprits.into_iter().map(|(_, culprit)| culprit).collect();
         if culprits.is_empty() {
-            let columns = search.relation(verdict).columns.iter().zip(&verdict.cells);
+            let columns = search.relation(verdict).columns.iter().zip(verdict.key());
             let subject = columns.filter_map(|(column, &cell)| speaker.value(column.sort, cell));
             let mut named = speaker.instructions(&goal, u64::MAX).into_iter().chain(subject);
             culprits.extend(named.find_map(|value| speaker.culprit(value, prefix, &goal)));
@@ -144,7 +144,7 @@ impl Inquiry<'_> {
 /// The most specific obligation that alone accounts for a route's failure.
 fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
     let goal = match route.first_failure()? {
-        Failure::Missing(goal) if search.relation(&goal).kind != Kind::Input => goal,
+        Failure::Missing(goal) if !search.relation(&goal).is_plain() => goal,
         Failure::Missing(_) | Failure::Test => return None,
         blocked => return Some(blocked),
     };
@@ -159,7 +159,7 @@ fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
     let below = if let [only] = &routes[..] { reason(search, only, depth - 1) } else { None };
     // What a single rule lacks is more specific only if it has a story of its own.
     let tells_more = |below: &Failure| match below {
-        Failure::Blocked(below) => search.relation(below).kind != Kind::Input,
+        Failure::Blocked(below) => !search.relation(below).is_plain(),
         Failure::Missing(below) => search.relation(below).public || search.relation(below).header.marks.has("hint"),
         Failure::Test => false,
     };
@@ -178,7 +178,7 @@ pub fn came_close(search: Search, route: &Route, depth: usize) -> bool {
                 let names_instruction =
                     relation.columns.iter().any(|it| sort_name(search.0.program(), it.sort) == "Inst");
                 // That the IR has some row or other, such as a use, only tells cases apart.
-                let is_specific = relation.kind != Kind::Input || goal.is_fact();
+                let is_specific = !relation.is_plain() || goal.is_fact();
                 route.passed > 0 && names_instruction && is_specific || relation.header.marks.has("hint")
             }
             Failure::Missing(goal) if depth > 0 => {
@@ -222,7 +222,7 @@ pub fn near_misses<'a>(speaker: Speaker<'a>, negation: &Goal, fact: &Goal) -> Ve
         for condition in &rule.body {
             let Some(goal) = condition.atom().map(|atom| Goal::of(atom, &bindings)) else { continue };
             match condition.kind {
-                _ if search.relation(&goal).kind == Kind::Input => {}
+                _ if search.relation(&goal).is_plain() => {}
                 // One that leaves a column open tells cases apart, and is no excuse for this one.
                 ConditionKind::Absent(_) if goal.is_fact() => {
                     let mut routes = search.routes(&goal);

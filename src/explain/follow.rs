@@ -12,24 +12,21 @@ use super::model::{Key, Step, StepKind, Verdict};
 use super::places::{self, Variables};
 use super::search::{Goal, Search};
 use super::target::Matches;
+use super::topics::Topic;
 use super::tree::Tree;
-use super::verdicts::{Candidate, MOST_TREES, summary};
-use super::wording::{Pieces, Speaker, sort_name};
+use super::verdicts::{Candidate, Effort, MOST_TREES, summary};
+use super::wording::{Pieces, Speaker};
 use super::{Setting, bytes, callees};
-use crate::datalog::{Cell, Database, Program, Relation, RelationId, Tables};
+use crate::datalog::{Cell, Database, Tables};
 use crate::facts::Encode;
-use crate::ir::{Function, Opcode, Span, Value};
+use crate::ir::{Block, Function, Opcode, Span, Value};
 use crate::pipeline::{OPTNONE_ADVICE, Pass, Round};
-use crate::rewrite::{LEND, PROMOTE, PROMOTE_IN_LOOPS, SPLIT};
+use crate::rewrite::TypedRow;
+use crate::rewrite::rows::{Chosen, LocationAt, PromoteLocationsPlan, PromoteNewPlan, Promoted, SplitPlan};
 use crate::text::{block_text, value_text};
 
-/// How much is found out about each candidate.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Effort {
-    Outcome,
-    Reason,
-    Proof,
-}
+/// The step that lends allocas to calls.
+const LENDING: &str = "stand_in";
 
 pub struct Follower<'a> {
     setting: &'a Setting<'a>,
@@ -43,19 +40,7 @@ pub struct Follower<'a> {
     expected: Vec<(Value, Option<Range<i64>>)>,
     values_before: usize,
     /// The stores that a promotion leaves in its loop may have a new address, and are still no new candidate.
-    promoted_places: FxHashSet<[Cell; 3]>,
-}
-
-/// The pass that a verdict is reported under, and the one during which it is asked.
-pub fn passes_of(verdict: &Relation) -> Option<(&str, Option<Pass>)> {
-    let names = verdict.header.marks.get("verdict")?.arguments.get(1..)?;
-    Some((&names.first()?.text, names.last()?.text.parse().ok()))
-}
-
-/// Whether it is a pass's own verdict on allocas.
-fn judges_allocas(program: &Program, verdict: &Relation) -> bool {
-    let is_own = passes_of(verdict).is_some_and(|(name, _)| name.parse::<Pass>().is_ok());
-    is_own && matches!(&verdict.columns[..], [only] if sort_name(program, only.sort) == "Alloca")
+    promoted_places: FxHashSet<(Block, Value, i64)>,
 }
 
 fn allocas(function: &Function) -> impl Iterator<Item = Value> {
@@ -103,19 +88,16 @@ impl<'a> Follower<'a> {
         let tables = traces_again.then(|| Tables::new(program, false));
         let traced = |tables| Database { engine: self.setting.rules.engine(), tables, ..round.database };
         let judge = Speaker { search: Search(tables.as_ref().map_or(round.database, traced)), ..speaker };
-        for (id, relation) in &program.relations {
-            let Some((_, pass)) = passes_of(relation) else { continue };
-            if pass.or(self.setting.options.passes.first().copied()) != Some(round.pass) {
-                continue;
-            }
-            if judges_allocas(program, relation) {
-                self.follow_allocas(speaker, judge, round, id);
-            } else if round.rewrite != Some(PROMOTE.name) || pass.is_none() {
-                // Before mem2reg has run, the function holds slots that a rewrite only passes values through.
-                self.follow_others(speaker, judge, round, id);
+        let first = self.setting.options.passes.first().map(|pass| pass.name());
+        for &topic in self.setting.topics.iter().filter(|topic| topic.pass.or(first) == Some(round.pass.name())) {
+            if topic.judges_allocas {
+                self.follow_allocas(speaker, judge, round, topic);
+            } else if !round.applies(PromoteNewPlan::NAME) || topic.pass.is_none() {
+                // Before that step, the function holds slots that a rewrite only passes values through.
+                self.follow_others(speaker, judge, round, topic);
             }
         }
-        if round.rewrite == Some(SPLIT.name) {
+        if round.applies(SplitPlan::NAME) {
             self.expect_pieces(speaker);
         }
         self.pieces = pieces;
@@ -144,26 +126,26 @@ impl<'a> Follower<'a> {
         self.pieces.extend(named.filter_map(|((whole, bytes), piece)| Some((piece, (whole, bytes?)))));
     }
 
-    fn follow_allocas(&mut self, speaker: Speaker, judge: Speaker, round: &Round, relation: RelationId) {
-        let (function, is_last) = (speaker.facts.function, round.rewrite.is_none());
+    fn follow_allocas(&mut self, speaker: Speaker, judge: Speaker, round: &Round, topic: Topic) {
+        let (function, is_last) = (speaker.facts.function, round.step.is_none());
         let mut variables = None;
         let mut left = BTreeMap::<_, Vec<_>>::new();
         for alloca in allocas(function) {
-            let (key, goal) = (alloca_key(function, alloca), Goal::fact(relation, &[alloca.encode()]));
+            let (key, goal) = (alloca_key(function, alloca), Goal::fact(topic.id, &[alloca.encode()]));
             if round.number == 1 && (function.is_from_input(alloca) || self.candidates.contains_key(&key)) {
                 self.candidates.remove(&key);
-                self.enter(speaker, key.clone(), &goal, &mut variables);
+                self.enter(speaker, topic, key.clone(), &goal, &mut variables);
             }
             let Some(candidate) = self.candidates.get_mut(&key) else { continue };
             // A loan is the last resort, and an earlier rewrite may take away the need for it.
-            if round.rewrite == Some(LEND.name) {
+            if round.rewrite() == Some(LENDING) {
                 candidate.note_fallback(speaker, &goal);
             }
             if self.effort == Effort::Proof {
                 let had_proof = candidate.proved.iter().any(|(proved, _)| *proved == Some(alloca)) || candidate.held;
                 let holds = !had_proof && speaker.search.holds(&goal);
                 let is_whole = !speaker.pieces.contains_key(&alloca) && candidate.verdict.bytes.is_none();
-                let is_cut = round.rewrite == Some(SPLIT.name) && bytes::is_split(speaker, alloca);
+                let is_cut = round.applies(SplitPlan::NAME) && bytes::is_split(speaker, alloca);
                 if is_whole && round.pass == Pass::Sroa && (holds || is_cut || is_last) {
                     candidate.verdict.bytes = bytes::map(speaker, alloca);
                 }
@@ -176,7 +158,7 @@ impl<'a> Follower<'a> {
                 left.entry(key).or_default().push(goal);
             }
         }
-        let name = speaker.program().relations[relation].name();
+        let name = topic.relation.name();
         for (key, candidate) in
             self.candidates.iter_mut().filter(|(_, it)| is_last && !it.judged && it.verdict.relation == name)
         {
@@ -184,35 +166,32 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn follow_others(&mut self, speaker: Speaker, judge: Speaker, round: &Round, relation: RelationId) {
-        let (declared, is_last) = (&speaker.program().relations[relation], round.rewrite.is_none());
-        let has_plan = passes_of(declared).is_some_and(|(_, pass)| pass.is_some());
+    fn follow_others(&mut self, speaker: Speaker, judge: Speaker, round: &Round, topic: Topic) {
+        let (declared, is_last) = (topic.relation, round.step.is_none());
         // A step inside a pass is judged whenever it is seen, since later steps take its candidates away regardless.
-        let is_step = passes_of(declared).is_some_and(|(name, _)| name.parse::<Pass>().is_err());
+        let is_step = topic.pass != Some(topic.label);
         let mut variables = None;
         let mut left = BTreeMap::<_, Vec<_>>::new();
-        // A verdict that no pass acts on is about the input.
-        for row in declared
-            .candidates
-            .iter()
-            .filter(|_| has_plan || round.number == 1)
-            .flat_map(|&rows| round.database.table(rows).rows())
-        {
-            let goal = Goal::fact(relation, row);
+        for row in self.candidates_of(round, topic) {
+            let goal = Goal::starting(speaker.program(), topic.id, &row);
             let (key, place) = (other_key(speaker, &goal), place_of(speaker, &goal));
             if place.is_some_and(|place| self.promoted_places.contains(&place)) {
                 continue;
             }
             if self.candidates.get(&key).is_none_or(|known| known.judged && !known.is_done) {
-                self.enter(speaker, key.clone(), &goal, &mut variables);
+                self.enter(speaker, topic, key.clone(), &goal, &mut variables);
             }
             let Some(candidate) = self.candidates.get_mut(&key).filter(|known| !known.is_done) else { continue };
-            candidate.held = speaker.search.holds(&goal);
+            let fact = speaker.search.matches(&goal, 1).pop();
+            candidate.held = fact.is_some();
             candidate.is_done = candidate.held && is_carried_out(speaker, round, &goal);
             self.promoted_places.extend(place.filter(|_| candidate.is_done));
-            if candidate.held && self.effort == Effort::Proof {
-                let mut proof = Tree::of(speaker, &goal, self.setting.depth);
-                callees::extend(speaker, &goal, &[], &mut proof);
+            if let Some(fact) = fact.as_ref().filter(|_| self.effort > Effort::Outcome && !goal.is_fact()) {
+                candidate.verdict.summary = summary(speaker, &candidate.verdict, declared.sentence(), fact, row.last());
+            }
+            if let Some(fact) = fact.filter(|_| self.effort == Effort::Proof) {
+                let mut proof = Tree::of(speaker, &fact, self.setting.depth);
+                callees::extend(speaker, &fact, &[], &mut proof);
                 candidate.proved = vec![(None, proof)];
             }
             candidate.note_fallback(speaker, &goal);
@@ -227,10 +206,26 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Where the rules list no candidates, they are what the edit changes, and the instructions that were asked about.
+    fn candidates_of(&self, round: &Round, topic: Topic) -> Vec<Vec<Cell>> {
+        if topic.pass.is_none() && round.number > 1 {
+            return Vec::new();
+        }
+        let rows = round.database.table(topic.relation.candidates.unwrap_or(topic.id)).rows();
+        let mut keys: Vec<_> = rows.map(|row| row[..topic.key].to_vec()).collect();
+        if topic.relation.candidates.is_none() {
+            let asked = round.facts.function.all_instructions().filter(|&it| topic.key == 1 && self.matches.names(it));
+            keys.extend(asked.map(|instruction| vec![instruction.encode()]));
+            keys.sort();
+            keys.dedup();
+        }
+        keys
+    }
+
     /// Starts to follow a candidate, if it is wanted.
-    fn enter(&mut self, speaker: Speaker, key: Key, goal: &Goal, variables: &mut Option<Variables>) {
+    fn enter(&mut self, speaker: Speaker, topic: Topic, key: Key, goal: &Goal, variables: &mut Option<Variables>) {
         let (function, relation) = (speaker.facts.function, speaker.search.relation(goal));
-        let columns = || relation.columns.iter().map(|column| column.sort).zip(goal.cells.iter().copied());
+        let columns = || relation.columns.iter().map(|column| column.sort).zip(goal.key().iter().copied());
         let header = columns().find_map(|(sort, cell)| speaker.block(sort, cell));
         let subject = columns().next_back().and_then(|(sort, cell)| speaker.value(sort, cell));
         let is_wanted = self.setting.target.is_none()
@@ -241,7 +236,7 @@ impl<'a> Follower<'a> {
         }
         // A pass that runs again does not undo what it did short of promoting.
         let fallback = self.candidates.get(&key).and_then(|earlier| earlier.verdict.fallback.clone());
-        let mut verdict = Verdict { key: key.clone(), fallback, ..self.setting.blank(function, relation) };
+        let mut verdict = Verdict { key: key.clone(), fallback, ..self.setting.blank(function, topic) };
         if self.effort > Effort::Outcome {
             let variables = variables.get_or_insert_with(|| Variables::new(function));
             subject.inspect(|&subject| self.setting.describe(&mut verdict, function, subject, variables));
@@ -260,7 +255,7 @@ impl<'a> Follower<'a> {
                 Some(subject) => speaker.value_name(speaker.pieces.get(&subject).map_or(subject, |piece| piece.0)),
                 None => columns().next_back().map_or_else(String::new, |(sort, cell)| speaker.cell(sort, cell)),
             };
-            verdict.summary = summary(speaker, &verdict, relation.sentence(), goal);
+            verdict.summary = summary(speaker, &verdict, relation.sentence(), goal, goal.key().last());
         }
         self.candidates
             .insert(key, Candidate { verdict, held: false, judged: false, is_done: false, proved: Vec::new() });
@@ -276,15 +271,12 @@ impl<'a> Follower<'a> {
 
     /// The verdicts of a function that no pass may touch.
     pub fn untouched(self, function: &Function) -> Vec<Verdict> {
-        let (setting, program) = (self.setting, self.setting.rules.program());
-        let of_pass = |&pass: &Pass| {
-            let is_its = |relation: &&Relation| passes_of(relation).is_some_and(|(_, own)| own == Some(pass));
-            program.relations.values().filter(is_its).find(|relation| judges_allocas(program, relation))
-        };
-        let Some(relation) = setting.options.passes.iter().rev().find_map(of_pass) else { return Vec::new() };
+        let setting = self.setting;
+        let of_pass = |pass: &Pass| setting.topics.iter().find(|it| it.judges_allocas && it.pass == Some(pass.name()));
+        let Some(&topic) = setting.options.passes.iter().rev().find_map(of_pass) else { return Vec::new() };
         let (variables, because) = (Variables::new(function), "the function is marked `optnone`");
         let verdict = |alloca| {
-            let mut verdict = Verdict { key: alloca_key(function, alloca), ..setting.blank(function, relation) };
+            let mut verdict = Verdict { key: alloca_key(function, alloca), ..setting.blank(function, topic) };
             setting.describe(&mut verdict, function, alloca, &variables);
             (verdict.subject, verdict.line) =
                 (value_text(setting.context, function, alloca), setting.lines.of(verdict.span));
@@ -305,15 +297,16 @@ impl<'a> Follower<'a> {
 }
 
 /// The loop, anchor and offset of a verdict on a location. They stay the same when its address is made anew.
-fn place_of(speaker: Speaker, verdict: &Goal) -> Option<[Cell; 3]> {
-    let cells = (speaker.search.relation(verdict).name() == "promoted").then_some(&verdict.cells)?;
-    speaker.search.rows("location_at", cells).pop().map(|([header, _, anchor, offset, _], _)| [header, anchor, offset])
+fn place_of(speaker: Speaker, verdict: &Goal) -> Option<(Block, Value, i64)> {
+    let cells = (Promoted::relation_in(speaker.search.0) == Some(verdict.relation)).then_some(&verdict.cells)?;
+    speaker.search.rows::<LocationAt>(cells).pop().map(|(row, _)| (row.lp, row.anchor, row.offset))
 }
 
-/// Whether this round promotes the location of `verdict`, with its stores.
+/// Whether this round applies the edit that `verdict` is, or promotes its location with the stores.
 fn is_carried_out(speaker: Speaker, round: &Round, verdict: &Goal) -> bool {
-    let is_whole = |&([_, _, full], _): &([Cell; 3], Goal)| full == 1;
-    round.rewrite == Some(PROMOTE_IN_LOOPS.name) && speaker.search.rows("chosen", &verdict.cells).iter().any(is_whole)
+    let is_whole = || speaker.search.rows::<Chosen>(verdict.key()).iter().any(|(row, _)| row.full);
+    round.step.is_some_and(|step| step.edits.contains(&verdict.relation))
+        || round.applies(PromoteLocationsPlan::NAME) && verdict.key().len() == 2 && is_whole()
 }
 
 fn other_key(speaker: Speaker, goal: &Goal) -> Key {
@@ -324,6 +317,6 @@ fn other_key(speaker: Speaker, goal: &Goal) -> Key {
     };
     Key {
         relation: relation.name().to_owned(),
-        columns: relation.columns.iter().zip(&goal.cells).map(column).collect(),
+        columns: relation.columns.iter().zip(goal.key()).map(column).collect(),
     }
 }

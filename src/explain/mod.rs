@@ -18,6 +18,7 @@ mod search;
 mod symbols;
 mod target;
 pub mod text;
+mod topics;
 mod tree;
 mod verdicts;
 mod wording;
@@ -28,7 +29,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use alternatives::Alternatives;
-use follow::{Effort, Follower};
+use follow::Follower;
 use model::Key;
 pub use model::{Culprit, SourcePlace, Verdict};
 pub use page::Page;
@@ -36,10 +37,12 @@ use places::Lines;
 pub use query::Query;
 pub use symbols::select as select_functions;
 use target::Target;
+use topics::{Topic, topics};
+use verdicts::Effort;
 pub use wording::counted;
 
 use crate::datalog::RuleId;
-use crate::facts::Names;
+use crate::facts::ModuleFacts;
 use crate::ir::{Context, Function, Module};
 use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
 
@@ -106,8 +109,9 @@ fn explain_functions<T: Send>(
         context,
         rules: &traced,
         graph: CallGraph::new(&module.functions),
-        names: Names::new(program, context),
+        module: rules.module_facts(module, &[])?,
         options: Options { passes: question.passes.clone(), ..Options::default() },
+        topics: topics(program, &question.passes),
         lines: Lines::new(context),
         rule_places: program
             .rules
@@ -171,8 +175,9 @@ struct Setting<'a> {
     context: &'a Context,
     rules: &'a RuleSet,
     graph: CallGraph<'a>,
-    names: Names<'a>,
+    module: ModuleFacts<'a>,
     options: Options,
+    topics: Vec<Topic<'a>>,
     lines: Lines,
     rule_places: SecondaryMap<RuleId, String>,
     target: Option<Target<'a>>,
@@ -181,7 +186,7 @@ struct Setting<'a> {
 
 impl Setting<'_> {
     fn runner<'a>(&'a self, rules: &'a RuleSet) -> Runner<'a> {
-        Runner { context: self.context, rules, names: &self.names, options: &self.options }
+        Runner { context: self.context, rules, module: &self.module, options: &self.options }
     }
 
     /// Runs the passes on a copy of `function`, unless the target is elsewhere.

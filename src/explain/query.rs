@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::symbols;
 use super::wording::cell_text;
-use crate::datalog::{Bindings, Database, Flow, Program, Rule, Tables, Variable};
-use crate::facts::{Facts, Names};
+use crate::datalog::{Bindings, Condition, Database, Flow, Program, Rule, Tables, Variable};
+use crate::facts::Facts;
 use crate::ir::{Function, Module};
 use crate::pipeline::{CallGraph, Options, Pass, RuleSet, Runner};
 use crate::text::global_text;
@@ -30,16 +30,18 @@ impl Query<'_> {
         let query = rules.check_query(&self.spelled_out(rules.program()))?;
         let selected = symbols::select(module, self.function)?;
         let context = &module.context;
-        let names = Names::new(rules.program(), context);
+        let rules = rules.exhaustive();
+        let asked: Vec<_> = query.body.iter().filter_map(Condition::atom).map(|atom| atom.relation).collect();
+        let shared = rules.module_facts(module, &asked)?;
         let [before, during] =
             [&self.after, &self.passes].map(|passes| Options { passes: passes.clone(), ..Options::default() });
-        let runner = |options| Runner { context, rules: &rules, names: &names, options };
+        let runner = |options| Runner { context, rules: &rules, module: &shared, options };
         let graphs = [CallGraph::new(&module.functions), CallGraph::new(&module.functions)];
         let in_function = |function: &Function| {
             let function = &mut function.clone();
             runner(&before).run_in(&graphs[0], function, &mut |_| {})?;
             if self.round == 1 {
-                let facts = Facts::new(context, function, &names, self.passes.first().map_or("", |pass| pass.name()));
+                let facts = Facts::new(context, function, &shared, self.passes.first().map_or("", |pass| pass.name()));
                 let tables = &Tables::new(rules.program(), false);
                 return rows(&query, Database { engine: rules.engine(), host: &facts, tables }, &facts);
             }
@@ -66,7 +68,7 @@ impl Query<'_> {
         if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') || name.is_empty() {
             return self.body.to_owned();
         }
-        let columns = program.relation_ids.get(name).map_or(&[][..], |&id| &program.relations[id].columns);
+        let columns = program.find_relation(name).map_or(&[][..], |id| &program.relations[id].columns);
         format!("{name}({})", columns.iter().map(|column| column.name.as_str()).collect::<Vec<_>>().join(", "))
     }
 }

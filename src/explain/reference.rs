@@ -22,7 +22,7 @@ fn role(polarity: Polarity) -> &'static str {
 fn signature(program: &Program, relation: &Relation) -> String {
     let columns = relation.columns.iter().map(|it| format!("{}: {}", it.name, program.sorts[it.sort].header.name.text));
     let kinds =
-        ["input", "given", "verdict", "plan", "invariant"].into_iter().filter(|mark| relation.header.marks.has(mark));
+        ["input", "given", "module", "external", "verdict", "plan", "edit", "invariant"].into_iter().filter(|mark| relation.header.marks.has(mark));
     let kinds = kinds.chain(matches!(relation.kind, Kind::Lattice(_)).then_some("lattice"));
     let kinds: String = kinds.chain(relation.public.then_some("pub")).map(|kind| format!(" {kind}")).collect();
     format!("{STRONG}{}{STRONG:#}({}){FAINT}{kinds}{FAINT:#}", relation.name(), columns.collect::<Vec<_>>().join(", "))
@@ -67,7 +67,7 @@ pub fn show(rules: &RuleSet, name: &str) -> Result<String> {
     let rule = |&id: &RuleId| item(&program.rules[id].header, format!(" ({})", state(rules, &polarities, id)));
     let declaration = |id: RelationId| item(&program.relations[id].header, String::new());
     let mut parts = Vec::new();
-    if let Some(&id) = program.relation_ids.get(name) {
+    if let Some(id) = program.find_relation(name) {
         parts.push(declaration(id));
         parts.extend(program.relations[id].rules.iter().map(rule));
         let reads = |condition: &Condition| condition.atom().is_some_and(|atom| atom.relation == id);
@@ -75,12 +75,13 @@ pub fn show(rules: &RuleSet, name: &str) -> Result<String> {
             program.rules.values().filter(|it| it.body.iter().any(reads)).map(|it| it.name()).collect();
         parts.extend((!readers.is_empty()).then(|| format!("{FAINT}// Read by {}.{FAINT:#}\n", readers.join(", "))));
     }
-    if let Some(id) = program.rule_ids.get(name).filter(|&id| !parts.contains(&rule(id))) {
-        parts.extend([declaration(program.rules[*id].head.relation), rule(id)]);
+    if let Some(id) = program.find_rule(name).filter(|id| !parts.contains(&rule(id))) {
+        parts.extend([declaration(program.rules[id].head.relation), rule(&id)]);
     }
     let sorts = program.sorts.values().map(|sort| &sort.header).filter(|header| !header.span.range().is_empty());
     let others =
         sorts.chain(program.builtins.values().map(|it| &it.header)).chain(program.constants.values().map(|it| &it.0));
+    let others = others.chain(program.passes.iter().map(|it| &it.header)).chain(program.rewrites.values().map(|it| &it.header));
     parts.extend(others.clone().filter(|header| header.name.text == name).map(|header| item(header, String::new())));
     if parts.is_empty() {
         let headers = others
@@ -88,7 +89,7 @@ pub fn show(rules: &RuleSet, name: &str) -> Result<String> {
             .chain(program.rules.values().map(|it| &it.header));
         let near = closest(name, headers.map(|header| header.name.text.as_str()));
         let help = near.map_or("`hornopt rules list` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
-        return Err(miette!(help = help, "no rule, relation, constant, builtin or type is called `{name}`"));
+        return Err(miette!(help = help, "no rule, relation, pass, constant, builtin or type is called `{name}`"));
     }
     Ok(parts.join("\n"))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::slice;
 
 use crate::datalog::*;
+use crate::rewrite::TypedRow;
 
 /// How many partial matches of a rule's body are tried in looking for the longest.
 const MOST_ATTEMPTS: usize = 2_000;
@@ -27,6 +28,13 @@ impl Goal {
         Goal { relation, known: (1 << row.len()) - 1, cells: row.to_vec() }
     }
 
+    /// The rows of `relation` that start with `key`.
+    pub fn starting(program: &Program, relation: RelationId, key: &[Cell]) -> Goal {
+        let mut goal = Goal::fact(relation, key);
+        goal.cells.resize(program.relations[relation].columns.len().max(key.len()), 0);
+        goal
+    }
+
     pub fn of(atom: &Atom, bindings: &Bindings) -> Goal {
         let (known, cells) = bindings.pattern(&atom.terms);
         Goal { relation: atom.relation, known, cells: cells.to_vec() }
@@ -34,6 +42,11 @@ impl Goal {
 
     pub fn is_fact(&self) -> bool {
         self.known.count_ones() as usize == self.cells.len()
+    }
+
+    /// The first cells, as far as they are known.
+    pub fn key(&self) -> &[Cell] {
+        &self.cells[..self.known.trailing_ones() as usize]
     }
 
     pub fn cell(&self, column: usize) -> Option<Cell> {
@@ -108,13 +121,10 @@ impl<'a> Search<'a> {
     }
 
     /// The rows of a relation that start with `key`. Edited rules may lack the relation, and then it has none.
-    pub fn rows<const ARITY: usize>(self, name: &str, key: &[Cell]) -> Vec<([Cell; ARITY], Goal)> {
-        let program = self.0.program();
-        let Some(&relation) = program.relation_ids.get(name) else { return Vec::new() };
-        let mut goal = Goal::fact(relation, key);
-        goal.cells.resize(program.relations[relation].columns.len().max(key.len()), 0);
-        let facts = if goal.cells.len() == ARITY { self.matches(&goal, usize::MAX) } else { Vec::new() };
-        facts.into_iter().filter_map(|fact| Some((fact.cells[..].try_into().ok()?, fact))).collect()
+    pub fn rows<T: TypedRow>(self, key: &[Cell]) -> Vec<(T, Goal)> {
+        let goal = T::relation_in(self.0).map(|relation| Goal::starting(self.0.program(), relation, key));
+        let facts = goal.map_or_else(Vec::new, |goal| self.matches(&goal, usize::MAX));
+        facts.into_iter().filter_map(|fact| Some((T::from_cells(&fact.cells)?, fact))).collect()
     }
 
     /// A fact that a rule read for `goal`. The earliest is taken, so that no proof goes in a circle.
@@ -127,7 +137,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn derivation(self, fact: &Goal) -> Option<(RuleId, &'a Rule, Bindings)> {
-        let (id, bindings) = self.0.derivation(fact.relation, &fact.cells)?;
+        let (id, bindings) = (!self.relation(fact).is_plain()).then(|| self.0.derivation(fact.relation, &fact.cells))??;
         Some((id, &self.0.program().rules[id], bindings))
     }
 
@@ -141,7 +151,9 @@ impl<'a> Search<'a> {
             let given = variables(&rule.head.terms[..self.relation(goal).given]);
             (fits && given & !bindings.bound == 0).then(|| self.attempt(id, rule, bindings))
         };
-        self.relation(goal).rules.iter().filter_map(route).collect()
+        let is_skipped = |id| self.0.engine.enabled[id] && !self.0.runs(id);
+        let is_told = |&&id: &&RuleId| !self.relation(goal).is_plain() && !is_skipped(id);
+        self.relation(goal).rules.iter().filter(is_told).filter_map(route).collect()
     }
 
     /// Goes on past each obligation that fails, to find the others. A failed test of the IR ends the route.
@@ -159,7 +171,7 @@ impl<'a> Search<'a> {
             let goal = |bindings: &Bindings| condition.atom().map(|atom| Goal::of(atom, bindings));
             furthest.ties.dedup_by_key(|bindings| goal(bindings));
             route.obstacles.extend(furthest.ties.into_iter().map(|bindings| Obstacle { condition, bindings }));
-            if goal(&bindings).is_none_or(|goal| self.relation(&goal).kind == Kind::Input) {
+            if goal(&bindings).is_none_or(|goal| self.relation(&goal).is_plain()) {
                 return route;
             }
             let mut lost = condition.binds() & !bindings.bound;

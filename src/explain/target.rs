@@ -1,6 +1,5 @@
 //! What `--at` points to: a name in the IR, a variable of the source, or a line of either.
 
-use std::iter::successors;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -10,9 +9,6 @@ use super::places::{self, Variables};
 use super::{Setting, symbols};
 use crate::ir::{Block, Function, Opcode, Span, Value};
 use crate::text::{block_text, global_text, plain_name, value_text};
-
-/// In unreachable code an address may be made from itself.
-const LONGEST_CHAIN: usize = 64;
 
 pub enum Target<'a> {
     Name(&'a str),
@@ -43,19 +39,10 @@ pub struct Matches {
     blocks: FxHashSet<Block>,
 }
 
-/// A pointer, and then each one that it is an offset from.
-pub fn bases(function: &Function, pointer: Value) -> impl Iterator<Item = Value> {
-    let base = |&value: &Value| {
-        let is_step = matches!(function.opcode(value), Opcode::GetElementPtr | Opcode::BitCast | Opcode::AddrSpaceCast);
-        function.operands(value).first().copied().filter(|_| is_step)
-    };
-    successors(Some(pointer), base).take(LONGEST_CHAIN)
-}
-
 /// What a subject goes by: itself, and the address that it is or loads from.
 pub fn aliases(function: &Function, subject: Value) -> impl Iterator<Item = Value> {
     let address = function.operands(subject).first().filter(|_| function.opcode(subject) == Opcode::Load);
-    bases(function, subject).chain(address.into_iter().flat_map(|&address| bases(function, address)))
+    function.bases(subject).chain(address.into_iter().flat_map(|&address| function.bases(address)))
 }
 
 impl Matches {
@@ -66,6 +53,10 @@ impl Matches {
     pub fn has_value(&self, function: &Function, subject: Value) -> bool {
         let is_piece = |value| function.is_instruction(value) && self.origins.contains(&function.origin(value));
         self.whole_function || aliases(function, subject).any(|value| self.values.contains(&value) || is_piece(value))
+    }
+
+    pub fn names(&self, value: Value) -> bool {
+        self.values.contains(&value)
     }
 
     pub fn has_block(&self, block: Block) -> bool {
@@ -143,7 +134,7 @@ impl Matches {
                     found.push(instruction);
                     let operands = function.operands(instruction).iter();
                     found.extend(operands.clone().skip(1).filter(|_| function.opcode(instruction) == Opcode::Store));
-                    let objects = operands.flat_map(|&operand| bases(function, operand));
+                    let objects = operands.flat_map(|&operand| function.bases(operand));
                     found.extend(objects.filter(|&object| function.opcode(object) == Opcode::Alloca));
                 }
             }

@@ -6,7 +6,7 @@ use super::diagnosis::{Excuse, NOT_SHOWN, came_close, near_misses};
 use super::model::{Step, StepKind};
 use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Route};
 use super::wording::Speaker;
-use crate::datalog::{Bindings, Condition, ConditionKind, Kind, Rule, RuleId};
+use crate::datalog::{Bindings, Condition, ConditionKind, Rule, RuleId};
 
 /// The depths that are shown when none is asked for.
 const PROOF_DEPTH: usize = 2;
@@ -60,7 +60,7 @@ impl Tree<'_> {
 
     fn step(&self, kind: StepKind, goal: &Goal) -> Step {
         let sentence = match kind {
-            StepKind::Missing if self.speaker.search.relation(goal).kind != Kind::Input => {
+            StepKind::Missing if !self.speaker.search.relation(goal).is_plain() => {
                 NOT_SHOWN.to_owned() + &self.speaker.sentence(goal)
             }
             StepKind::Absent | StepKind::Missing => self.speaker.denial(goal),
@@ -141,7 +141,7 @@ impl Tree<'_> {
     fn refutation(&mut self, goal: &Goal, depth: usize, is_verdict: bool) -> Step {
         let search = self.speaker.search;
         let mut step = self.step(StepKind::Missing, goal);
-        if search.relation(goal).rules.is_empty() || !self.opens(goal, depth, &mut step) {
+        if search.relation(goal).rules.is_empty() || search.relation(goal).is_plain() || !self.opens(goal, depth, &mut step) {
             return step;
         }
         let mut routes = search.routes(goal);

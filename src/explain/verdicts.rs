@@ -1,22 +1,30 @@
 //! Fills in the verdict on one candidate: its names and place, and at the end its reason and proof.
 
 use super::bytes::Leftover;
-use super::diagnosis::Diagnosis;
-use super::follow::{Effort, passes_of};
+use super::diagnosis::{Diagnosis, NOT_SHOWN};
 use super::model::{Step, StepKind, Verdict};
 use super::places::{self, Variables};
 use super::search::Goal;
 use super::target::aliases;
+use super::topics::Topic;
 use super::tree::Tree;
 use super::wording::{Speaker, shortened};
 use super::{Setting, callees, symbols};
-use crate::datalog::Relation;
+use crate::datalog::Cell;
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Value};
 use crate::text::{global_text, value_text};
 
 /// How many pieces of one alloca get a tree of their own.
 pub const MOST_TREES: usize = 8;
+
+/// How much is found out about each candidate.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Effort {
+    Outcome,
+    Reason,
+    Proof,
+}
 
 /// What is known so far of one subject.
 pub struct Candidate {
@@ -25,29 +33,29 @@ pub struct Candidate {
     pub held: bool,
     /// Whether its pass has ended, and left it with a verdict.
     pub judged: bool,
-    /// Whether its stores have been promoted. Any that is found there later is one that the rewrite has left.
+    /// Whether its rewrite has been applied. What is found there later is what the rewrite has left.
     pub is_done: bool,
     /// What has had its proof: the subject, or some pieces of it.
     pub proved: Vec<(Option<Value>, Step)>,
 }
 
 /// A sentence about the verdict, which calls the subject by its name in the input.
-pub fn summary(speaker: Speaker, verdict: &Verdict, template: &str, goal: &Goal) -> String {
+pub fn summary(speaker: Speaker, verdict: &Verdict, template: &str, goal: &Goal, subject: Option<&Cell>) -> String {
     let name = match &verdict.variable {
         Some(variable) if verdict.subject.get(1..) != Some(variable) => format!("{} (`{variable}`)", verdict.subject),
         _ => verdict.subject.clone() + &verdict.via.as_ref().map_or_else(String::new, |via| format!(" (via {via})")),
     };
-    speaker.fill(template, goal, &|value| (Some(&value.encode()) == goal.cells.last()).then(|| name.clone()))
+    speaker.fill(template, goal, &|value| (Some(&value.encode()) == subject).then(|| name.clone()))
 }
 
 impl Setting<'_> {
-    pub(super) fn blank(&self, function: &Function, relation: &Relation) -> Verdict {
+    pub(super) fn blank(&self, function: &Function, topic: Topic) -> Verdict {
         Verdict {
             file: self.context.source.name.clone(),
             function: symbols::symbol(self.context, function.global),
             function_text: global_text(self.context, function.global),
-            pass: passes_of(relation).map_or("", |(name, _)| name).to_owned(),
-            relation: relation.name().to_owned(),
+            pass: topic.label.to_owned(),
+            relation: topic.relation.name().to_owned(),
             span: self.context.global(function.global).origin,
             ..Verdict::default()
         }
@@ -81,7 +89,8 @@ impl Candidate {
     pub(super) fn note_fallback(&mut self, speaker: Speaker, verdict: &Goal) {
         let mark = speaker.search.relation(verdict).header.marks.get("fallback");
         if let Some([name, words, ..]) = mark.map(|mark| &mark.arguments[..])
-            && speaker.search.holds(&Goal::fact(speaker.program().relation_ids[&name.text], &verdict.cells))
+            && let Some(fallback) = speaker.program().find_relation(&name.text)
+            && speaker.search.holds(&Goal::fact(fallback, verdict.key()))
         {
             self.verdict.fallback = Some(words.text.clone());
         }
@@ -107,14 +116,14 @@ impl Candidate {
             verdict.culprits.extend(culprits);
             let new: Vec<_> = hints.into_iter().filter(|hint| !verdict.hints.contains(hint)).collect();
             verdict.hints.extend(new);
-            let piece = goal.cells.last().and_then(|&cell| speaker.pieces.get(&crate::facts::Decode::decode(cell)?));
+            let piece = goal.key().last().and_then(|&cell| speaker.pieces.get(&crate::facts::Decode::decode(cell)?));
             leftovers.push(Leftover { bytes: piece.map_or(0..i64::MAX, |piece| piece.1.clone()), reason, because });
         }
         if let (Some(goal), Some(because)) = (left.first(), &verdict.because) {
             let relation = speaker.search.relation(goal);
             verdict.summary = match relation.header.marks.text("refusal") {
-                Some(refusal) => summary(speaker, verdict, refusal, goal),
-                None => format!("{}{}", super::diagnosis::NOT_SHOWN, verdict.summary),
+                Some(refusal) => summary(speaker, verdict, refusal, goal, goal.key().last()),
+                None => NOT_SHOWN.to_owned() + &summary(speaker, verdict, relation.sentence(), goal, goal.key().last()),
             };
             if leftovers.iter().all(|left| left.bytes.end != i64::MAX) {
                 leftovers.sort_by_key(|left| left.bytes.start);

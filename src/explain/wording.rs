@@ -8,8 +8,8 @@ use super::model::Culprit;
 use super::search::{Goal, Search};
 use super::{Setting, places, symbols};
 use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
-use crate::facts::{Decode, Definition, Facts};
-use crate::ir::{Block, Context, Global, Opcode, Span, State, Type, Value};
+use crate::facts::{Decode, Definition, Facts, Recipe};
+use crate::ir::{Block, Context, Details, Global, Opcode, Span, State, Type, Value, ValueKind};
 use crate::text::{block_text, defined_name, global_text, instruction_text, type_text, value_text};
 
 /// As in "1 row" and "2 rows".
@@ -39,11 +39,37 @@ pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> 
         "Value" => Definition::decode(cell).map(|definition| match definition {
             Definition::Existing(existing) => value(existing),
             Definition::Undefined(alloca) => format!("undef({})", value(alloca)),
+            Definition::Planned(_) => planned_text(facts, definition, PLANNED_DEPTH),
             Definition::Phi(alloca, block) => format!("phi({}, {})", value(alloca), block_text(function, block)),
         }),
         _ => None,
     };
     text.unwrap_or_else(|| cell.to_string())
+}
+
+/// How many levels of a planned value's operands are spelled out.
+const PLANNED_DEPTH: usize = 2;
+
+fn planned_text(facts: &Facts, value: Definition, depth: usize) -> String {
+    let Facts { context, function, .. } = facts;
+    let recipe = match value {
+        Definition::Existing(value) => return value_text(context, function, value),
+        Definition::Planned(id) if depth > 0 => facts.recipes.get(id),
+        _ => None,
+    };
+    match recipe {
+        Some((Recipe::Constant(ValueKind::Int, _, Details::Int(number)), _)) => number.to_string(),
+        Some((Recipe::Constant(kind, ..), _)) => if kind == ValueKind::Float { "zero".to_owned() } else { format!("{kind:?}").to_lowercase() },
+        Some((Recipe::After(anchor), _)) => format!("after({})", instruction_text(context, function, anchor)),
+        Some((Recipe::OnEdge { to, .. }, _)) => format!("on an edge to {}", block_text(function, to)),
+        Some((Recipe::Instruction { operation, operands, .. }, _)) => {
+            let operands: Vec<_> = operands.iter().map(|&operand| planned_text(facts, operand, depth - 1)).collect();
+            format!("a new {}({})", operation.opcode(function).keyword(), operands.join(", "))
+        }
+        Some((Recipe::Named { value, .. }, _)) => planned_text(facts, value, depth),
+        Some((Recipe::Mistake(message), _)) => format!("a mistake ({message})"),
+        None => "…".to_owned(),
+    }
 }
 
 pub fn sort_name(program: &Program, sort: SortId) -> &str {
@@ -183,7 +209,8 @@ impl<'a> Speaker<'a> {
             let Some(cell) = goal.cell(index) else {
                 return match sort_name(self.program(), column.sort) {
                     "Inst" => "some instruction".to_owned(),
-                    "Int" => "N".to_owned(),
+                    _ if self.program().base(column.sort) == SortId::INT => "N".to_owned(),
+                    "Definition" => "some value".to_owned(),
                     "Name" => "…".to_owned(),
                     sort => format!("some {}", sort.to_lowercase()),
                 };

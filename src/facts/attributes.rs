@@ -41,31 +41,33 @@ impl Facts<'_> {
         })
     }
 
-    /// One part of the signatures of a call and of its callee. A callee of another type promises nothing.
-    fn of_call(&self, call: Value, part: impl Fn(&Signature) -> AttributeSet) -> impl Iterator<Item = Attributes<'_>> {
+    /// One part of the signature of a call, and of its callee's if that is asked for too.
+    fn of_call(
+        &self,
+        call: Value,
+        with_callee: bool,
+        part: impl Fn(&Signature) -> AttributeSet,
+    ) -> impl Iterator<Item = Attributes<'_>> {
         let site = self.function.call(call);
-        let callee = self.function.called_global(call).filter(|&callee| {
-            let callee = self.context.global(callee);
-            callee.kind == GlobalKind::Function && site.is_some_and(|site| site.function_type == callee.value_type)
-        });
+        let callee = with_callee.then(|| self.function.called_global(call)).flatten();
         let of_callee = callee.map(|callee| self.context.callee_signature(callee));
         let signatures = site.map(|site| &site.signature).into_iter().chain(of_callee);
         signatures.map(move |signature| self.context.attributes(part(signature)))
     }
 
-    pub(super) fn call_attribute(&self, call: Value, name: Name) -> bool {
+    pub(super) fn written_call_attribute(&self, call: Value, with_callee: bool, name: Name) -> bool {
         let name = self.names.text(name);
-        self.of_call(call, |signature| signature.function).any(|attributes| attributes.has(&name))
+        self.of_call(call, with_callee, |signature| signature.function).any(|attributes| attributes.has(&name))
     }
 
-    pub(super) fn argument_attribute(&self, call: Value, index: usize, name: Name) -> bool {
+    pub(super) fn written_argument_attribute(&self, call: Value, with_callee: bool, index: usize, name: Name) -> bool {
         let name = self.names.text(name);
-        self.of_call(call, |signature| signature.parameter(index)).any(|attributes| attributes.has(&name))
+        self.of_call(call, with_callee, |signature| signature.parameter(index)).any(|attributes| attributes.has(&name))
     }
 
-    pub(super) fn declared_effect(&self, call: Value) -> SmallVec<[(Name, Name); 8]> {
+    pub(super) fn written_effect(&self, call: Value, with_callee: bool) -> SmallVec<[(Name, Name); 8]> {
         let mut rows = SmallVec::new();
-        let effects = self.of_call(call, |signature| signature.function).map(Attributes::memory);
+        let effects = self.of_call(call, with_callee, |signature| signature.function).map(Attributes::memory);
         let Some(MemoryEffects { argument, inaccessible, errno, other }) = effects.reduce(MemoryEffects::intersection)
         else {
             return rows;
@@ -86,9 +88,9 @@ impl Facts<'_> {
         rows
     }
 
-    pub(super) fn declared_capture(&self, call: Value, index: usize) -> SmallVec<[(Name, Name); 6]> {
+    pub(super) fn written_capture(&self, call: Value, with_callee: bool, index: usize) -> SmallVec<[(Name, Name); 6]> {
         let mut rows = SmallVec::new();
-        let captures = self.of_call(call, move |signature| signature.parameter(index)).map(Attributes::captures);
+        let captures = self.of_call(call, with_callee, move |signature| signature.parameter(index)).map(Attributes::captures);
         let Some((other, result)) = captures.reduce(|one, two| (one.0 & two.0, one.1 & two.1)) else { return rows };
         let components = [
             (Captures::PROVENANCE, Word::Provenance),
@@ -113,21 +115,21 @@ impl Facts<'_> {
         self.context.attributes(self.own_signature().function).has(&self.names.text(name))
     }
 
-    fn attribute_of(&self, value: Value, name: Name) -> Option<&AttributeValue> {
+    fn attribute_of(&self, value: Value, with_callee: bool, name: Name) -> Option<&AttributeValue> {
         let name = self.names.text(name);
         if self.function.kind(value) == ValueKind::Argument {
             let index = self.function.arguments().binary_search(&value).ok()?;
             return self.context.attributes(self.own_signature().parameter(index)).get(&name);
         }
-        self.of_call(value, |signature| signature.result).find_map(|attributes| attributes.get(&name))
+        self.of_call(value, with_callee, |signature| signature.result).find_map(|attributes| attributes.get(&name))
     }
 
-    pub(super) fn value_attribute(&self, value: Value, name: Name) -> bool {
-        self.attribute_of(value, name).is_some()
+    pub(super) fn written_value_attribute(&self, value: Value, with_callee: bool, name: Name) -> bool {
+        self.attribute_of(value, with_callee, name).is_some()
     }
 
-    pub(super) fn attribute_bytes(&self, value: Value, name: Name) -> Option<u64> {
-        match *self.attribute_of(value, name)? {
+    pub(super) fn written_bytes(&self, value: Value, with_callee: bool, name: Name) -> Option<u64> {
+        match *self.attribute_of(value, with_callee, name)? {
             AttributeValue::Int(bytes) => Some(bytes),
             AttributeValue::Type(ty) => self.context.store_size(ty),
             _ => None,

@@ -55,6 +55,11 @@ impl Facts<'_> {
         self.function.block_of(inst).filter(|_| position != 0).map(|block| (block, position))
     }
 
+    /// Orders instructions so that each comes after those that dominate it.
+    pub fn moment(&self, inst: Value) -> Option<(Option<u32>, u32)> {
+        self.placed(inst).map(|(block, position)| (self.block_number(block), position))
+    }
+
     pub(super) fn phi_of(&self, alloca: Value, block: Block) -> Option<Definition> {
         Some(Definition::Phi(alloca, block))
     }

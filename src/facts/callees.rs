@@ -36,14 +36,6 @@ pub trait Upheld {
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn names_global(&self, value: Value) -> Option<Global> {
-        self.function.as_global(value)
-    }
-
-    pub(super) fn global_name(&self, global: Global) -> Option<Name> {
-        Some(self.names.of_global(self.context, global))
-    }
-
     pub(super) fn parameter(&self) -> impl Iterator<Item = (usize, Value)> {
         self.function.arguments().iter().copied().enumerate()
     }

@@ -1,6 +1,6 @@
 //! How the ids of the IR are kept in the cells of a relation.
 
-use super::Name;
+use super::{Name, RecipeId};
 use crate::datalog::{Cell, MANY};
 use crate::ir::{Block, Global, Metadata, Type, Value};
 
@@ -51,7 +51,14 @@ macro_rules! numbers {
 }
 numbers!(i64, u64, u32, usize);
 
-/// What a `Value` column can hold: a value of the function, or one that promotion would make.
+/// A number that is 1 or 0.
+impl Decode for bool {
+    fn decode(cell: Cell) -> Option<Self> {
+        matches!(cell, 0 | 1).then_some(cell == 1)
+    }
+}
+
+/// What a `Value` column can hold: a value of the function, or one that a rewrite would make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Definition {
     Existing(Value),
@@ -59,6 +66,8 @@ pub enum Definition {
     Undefined(Value),
     /// The phi of an alloca in a block.
     Phi(Value, Block),
+    /// Its number depends on the order of work, so nothing may be ordered by it.
+    Planned(RecipeId),
 }
 
 /// The order of plan rows.
@@ -80,16 +89,19 @@ impl Encode for Definition {
             Definition::Existing(value) => value.encode(),
             Definition::Undefined(alloca) => 1 << 32 | alloca.encode(),
             Definition::Phi(alloca, block) => (2 + block.encode()) << 32 | alloca.encode(),
+            Definition::Planned(recipe) => -1 << 32 | Cell::from(recipe.as_u32()),
         }
     }
 }
 
 impl Decode for Definition {
+    #[inline(always)]
     fn decode(cell: Cell) -> Option<Self> {
         let value = Value::from_u32(cell as u32);
         Some(match cell >> 32 {
             0 => Definition::Existing(value),
             1 => Definition::Undefined(value),
+            -1 => Definition::Planned(RecipeId::from_u32(cell as u32)),
             high => Definition::Phi(value, Block::decode(high - 2)?),
         })
     }

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::Facts;
-use crate::datalog::{BuiltinId, Cell, Flow, Host, RelationId};
+use crate::datalog::{BuiltinId, Cell, Derived, Flow, Host, RelationId};
 
 #[allow(clippy::all, reason = "generated code is uniform, not idiomatic")]
 mod host {
@@ -59,8 +59,12 @@ impl Host for Facts<'_> {
     }
 
     #[cfg(feature = "compiled")]
-    fn run_compiled(&self, database: &crate::datalog::Database, stratum: crate::datalog::StratumId) {
-        compiled::run(database, self, stratum.index());
+    fn run_compiled(&self, database: &crate::datalog::Database, stratum: crate::datalog::StratumId) -> bool {
+        compiled::run(database, self, stratum.index())
+    }
+
+    fn shared(&self, relation: RelationId) -> Option<&Derived> {
+        self.shared_rows(relation)
     }
 
     fn row_limit(&self) -> usize {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::names::Word;
-use super::{Facts, Name};
+use super::{Definition, Facts, Name};
 use crate::ir::{Block, Flags, Opcode, Ordering, Type, TypeKind, Value, ValueKind};
 
 /// A `getelementptr` as arithmetic: a constant, and the stride of each operand that is not a constant.
@@ -37,8 +37,21 @@ impl Facts<'_> {
         }))
     }
 
-    pub(super) fn type_of(&self, value: Value) -> Option<Type> {
-        Some(self.function.ty(value))
+    pub(super) fn any_instruction(&self) -> impl Iterator<Item = Value> {
+        self.order().instructions.iter().copied()
+    }
+
+    #[inline]
+    pub(super) fn type_of(&self, value: Definition) -> Option<Type> {
+        match value {
+            Definition::Existing(value) => Some(self.function.ty(value)),
+            Definition::Planned(recipe) => self.planned_type(recipe),
+            Definition::Undefined(_) | Definition::Phi(..) => None,
+        }
+    }
+
+    pub(super) fn scratch_slot(&self, alloca: Value) -> bool {
+        self.function.is_scratch(alloca)
     }
 
     pub(super) fn integer(&self, value: Value) -> Option<i64> {

@@ -12,6 +12,10 @@ impl Facts<'_> {
             .map(|attachment| attachment.node)
     }
 
+    pub(super) fn attached_kind(&self, inst: Value) -> impl Iterator<Item = Name> {
+        self.function.attachments(inst).iter().map(|it| self.names.name(self.context.symbol_text(it.kind)))
+    }
+
     pub(super) fn metadata_argument(&self, call: Value) -> Option<Metadata> {
         match self.function.details(*self.function.call_arguments(call).first()?) {
             Details::Metadata(operand) => operand.node(),

@@ -8,11 +8,14 @@ mod blocks;
 mod callees;
 mod cells;
 mod engines;
+mod globals;
 mod index;
 mod instructions;
 mod memory;
 mod metadata;
+mod module;
 mod names;
+mod recipes;
 mod target;
 mod types;
 
@@ -23,8 +26,12 @@ pub use cells::{Decode, Definition, Encode};
 #[cfg(test)]
 pub use engines::SHUFFLE;
 use index::{Order, Uses};
+pub use module::ModuleFacts;
 pub use names::{Name, Names};
+pub use recipes::{Operation, Recipe, RecipeId, Recipes};
+use rustc_hash::FxHashMap;
 
+use crate::datalog::{Derived, RelationId};
 use crate::ir::{Context, Function, MemoryForm, Value};
 
 /// One function, as the rules see it until it next changes.
@@ -32,7 +39,11 @@ pub struct Facts<'a> {
     pub context: &'a Context,
     pub function: &'a Function,
     pub names: &'a Names<'a>,
+    module: &'a ModuleFacts<'a>,
     pass: &'a str,
+    /// The values that rules have planned so far.
+    pub recipes: Recipes,
+    external_tables: OnceCell<FxHashMap<RelationId, Derived>>,
     memory: Option<&'a MemoryForm>,
     pub callees: Option<Callees<'a>>,
     order: OnceCell<Order>,
@@ -43,9 +54,22 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(context: &'a Context, function: &'a Function, names: &'a Names<'a>, pass: &'a str) -> Self {
-        let (order, users, block_order, variables) = Default::default();
-        Facts { context, function, names, pass, memory: None, callees: None, order, users, block_order, variables }
+    pub fn new(context: &'a Context, function: &'a Function, module: &'a ModuleFacts<'a>, pass: &'a str) -> Self {
+        Facts {
+            context,
+            function,
+            names: &module.names,
+            module,
+            pass,
+            recipes: Recipes::default(),
+            external_tables: OnceCell::new(),
+            memory: None,
+            callees: None,
+            order: OnceCell::new(),
+            users: OnceCell::new(),
+            block_order: OnceCell::new(),
+            variables: OnceCell::new(),
+        }
     }
 
     /// Lets the rules update `memory`. Otherwise they build MemorySSA from nothing, if they need it.

@@ -1,7 +1,5 @@
 //! The inputs and builtins of `rules/inputs/types.dl`.
 
-use rustc_hash::FxHashMap;
-
 use super::names::Word;
 use super::{Facts, Name};
 use crate::datalog::MANY;
@@ -46,28 +44,19 @@ impl Facts<'_> {
     }
 
     pub(super) fn leaf_count(&self, ty: Type) -> Option<u64> {
-        Some(self.sum_over_leaves(ty, &|_| 1, &mut FxHashMap::default()))
+        Some(self.context.sum_over_leaves(ty, &|_| 1))
+    }
+
+    pub(super) fn leaf(&self, ty: Type, number: u64) -> Option<(u64, Type)> {
+        self.context.leaf(ty, number).map(|leaf| (leaf.offset, leaf.ty))
     }
 
     pub(super) fn holds_non_integral(&self, ty: Type) -> bool {
-        let count = |leaf| u64::from(self.non_integral(self.context.scalar_type(leaf)));
-        self.sum_over_leaves(ty, &count, &mut FxHashMap::default()) > 0
+        self.context.sum_over_leaves(ty, &|leaf| u64::from(self.non_integral(self.context.scalar_type(leaf)))) > 0
     }
 
-    /// A struct may hold another many times, so each is counted once and remembered.
-    fn sum_over_leaves(&self, ty: Type, count: &dyn Fn(Type) -> u64, known: &mut FxHashMap<Type, u64>) -> u64 {
-        if let Some(&sum) = known.get(&ty) {
-            return sum;
-        }
-        let sum = match self.context.type_kind(ty) {
-            TypeKind::Array { length, element } => length.saturating_mul(self.sum_over_leaves(element, count, known)),
-            TypeKind::Struct { fields: fields @ [_, ..], .. } => {
-                fields.iter().fold(0, |sum: u64, &field| sum.saturating_add(self.sum_over_leaves(field, count, known)))
-            }
-            _ => return count(ty),
-        };
-        known.insert(ty, sum);
-        sum
+    pub(super) fn index_type(&self, pointer: Type) -> Option<Type> {
+        self.context.index_type(pointer)
     }
 
     pub(super) fn part_at(&self, mut ty: Type, mut offset: u64, size: u64) -> Option<Type> {

@@ -74,6 +74,14 @@ impl<'a> Builder<'a> {
         self.insert(Instruction { element_type: allocated, alignment: Some(alignment), ..alloca })
     }
 
+    /// An alloca that values only pass through, on their way to a register.
+    pub fn scratch_slot(&mut self, allocated: Type) -> Value {
+        let space = self.context.data_layout.as_ref().map_or(0, |layout| layout.alloca_address_space);
+        let slot = self.alloca(allocated, Type::pointer(space), 1);
+        self.function.entries[slot].history.scratch = true;
+        slot
+    }
+
     pub fn load(&mut self, ty: Type, address: Value, alignment: u64) -> Value {
         self.insert(Instruction { alignment: Some(alignment), ..Instruction::new(Opcode::Load, ty, &[address]) })
     }

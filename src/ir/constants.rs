@@ -33,6 +33,11 @@ impl Values {
         }
     }
 
+    /// The same, if the table has it already.
+    pub(crate) fn find_leaf_constant(&self, kind: ValueKind, ty: Type, details: Details) -> Option<Value> {
+        self.constants.get(&ConstantKey::Leaf(kind, ty, details)).copied()
+    }
+
     /// A constant with operands, such as an aggregate or an expression.
     pub fn compound_constant(&mut self, kind: ValueKind, parts: Instruction) -> Value {
         let (types, operands) = ([parts.ty, parts.element_type], parts.operands.to_vec());

@@ -4,7 +4,7 @@ use cranelift_entity::EntityList;
 
 use super::function::BlockEntry;
 use super::values::Entry;
-use super::{Attachment, Block, Builder, Context, Details, Function, Metadata, Name, Position};
+use super::{Attachment, Block, Builder, Context, Details, Flags, Function, Metadata, Name, Position};
 use super::{Span, Symbol, Value, ValueKind};
 
 impl Function {
@@ -112,6 +112,10 @@ impl Function {
         }
     }
 
+    pub fn clear_flags(&mut self, instruction: Value, flags: Flags) {
+        self.edit(instruction).flags.remove(flags);
+    }
+
     /// For changing a call's attributes or a debug record.
     pub fn details_mut(&mut self, instruction: Value) -> &mut Details {
         &mut self.edit(instruction).details
@@ -141,12 +145,6 @@ impl Function {
             attachments.splice(index..index, node.map(|node| Attachment { kind, node }));
             self.set_attachments(instruction, &attachments);
         }
-    }
-
-    pub fn retain_attachments(&mut self, instruction: Value, mut keep: impl FnMut(Symbol) -> bool) {
-        let mut attachments = self.attachments(instruction).to_vec();
-        attachments.retain(|attachment| keep(attachment.kind));
-        self.set_attachments(instruction, &attachments);
     }
 
     /// Puts a block that is not yet in the function after `previous`, or at the end.

@@ -50,3 +50,14 @@ impl<K: Hash + Eq, T> Interner<K, T> {
         self.items.push(item) as u32
     }
 }
+
+/// A copy of `text` that lasts as long as the process. Each text is copied once.
+pub fn interned(text: &str) -> &'static str {
+    static TEXTS: std::sync::Mutex<std::collections::BTreeSet<&str>> = std::sync::Mutex::new(std::collections::BTreeSet::new());
+    let mut texts = TEXTS.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    texts.get(text).copied().unwrap_or_else(|| {
+        let copy = &*String::from(text).leak();
+        texts.insert(copy);
+        copy
+    })
+}

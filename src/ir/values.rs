@@ -150,6 +150,8 @@ pub(crate) struct History {
     pub edited: bool,
     /// It has left its place among its neighbours.
     pub moved: bool,
+    /// It is an alloca that a rewrite made only to pass values through.
+    pub scratch: bool,
 }
 
 #[derive(Clone)]
@@ -388,6 +390,21 @@ impl Values {
     /// Whether the value stands in the input, rather than being made by a rewrite.
     pub fn is_from_input(&self, value: Value) -> bool {
         self.entries[value].history.read
+    }
+
+    /// A pointer, and then each one that it is an offset from.
+    pub fn bases(&self, pointer: Value) -> impl Iterator<Item = Value> {
+        // In unreachable code an address may be made from itself.
+        const LONGEST_CHAIN: usize = 1000;
+        let base = |&value: &Value| {
+            let is_step = matches!(self.opcode(value), Opcode::GetElementPtr | Opcode::BitCast | Opcode::AddrSpaceCast);
+            self.operands(value).first().copied().filter(|_| is_step)
+        };
+        std::iter::successors(Some(pointer), base).take(LONGEST_CHAIN)
+    }
+
+    pub fn is_scratch(&self, value: Value) -> bool {
+        self.entries[value].history.scratch
     }
 
     /// A copy of an instruction without its name, origin and attachments.

@@ -12,8 +12,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Error, Pass, Round, Runner};
 use crate::datalog::{Database, Tables};
-use crate::facts::{Callees, Claim, Facts, Name, Summary, Upheld};
+use crate::facts::{Callees, Claim, Facts, Summary, Upheld};
 use crate::ir::Function;
+use crate::rewrite::rows::{BodyArgument, BodyEffect, BodyGlobal, BodyPromise, BodyReturns, ClaimHolds};
 use crate::rewrite::{Malformed, Plans};
 
 /// The built-in rules give a few rows for each parameter, and a bounded number besides.
@@ -201,10 +202,10 @@ impl Claims {
         let now = self.entries.get(&claim).and_then(|entry| entry.refuted).unwrap_or(usize::MAX);
         let view = View { claims: self, now, read: RefCell::default() };
         let callees = Callees { tested: Some(claim), upheld: &view };
-        let facts = &Facts::new(runner.context, function, runner.names, "claims").with_callees(Some(callees));
+        let facts = &Facts::new(runner.context, function, runner.module, "claims").with_callees(Some(callees));
         tables.forget(false);
         let database = Database { engine: runner.rules.engine(), host: facts, tables };
-        Ok(Some(look(&Round { pass: Pass::Mem2reg, number: 0, rewrite: None, database, facts }, &view.read)))
+        Ok(Some(look(&Round { pass: Pass::Mem2reg, number: 0, step: None, database, facts }, &view.read)))
     }
 }
 
@@ -229,15 +230,16 @@ impl Upheld for View<'_> {
 /// What the rules derive of `claim`, whose rows have changed `changes` times.
 fn answer(round: &Round, claim: Claim, changes: usize) -> Result<Option<Summary>, Malformed> {
     let plans = Plans::new(round.database);
-    let holds = plans.rows::<(Name, usize)>("claim_holds")?.contains(&(claim.name, claim.index));
+    let holds = plans.rows::<ClaimHolds>()?.iter().any(|row| (row.claim, row.index) == (claim.name, claim.index));
     let mut summary = Summary::default();
     match &*round.facts.names.text(claim.name) {
         "effects" if holds => {
-            (summary.effects, summary.globals) = (plans.rows("body_effect")?, plans.rows("body_global")?);
-            summary.arguments = plans.rows("body_argument")?;
+            summary.effects = plans.rows::<BodyEffect>()?.iter().map(|row| (row.access, row.memory)).collect();
+            summary.globals = plans.rows::<BodyGlobal>()?.iter().map(|row| (row.access, row.global)).collect();
+            summary.arguments = plans.rows::<BodyArgument>()?.iter().map(|row| (row.access, row.index)).collect();
         }
-        "exits" if holds => summary.promises = plans.rows("body_promise")?,
-        "captures" if holds => summary.returned = plans.rows("body_returns")?,
+        "exits" if holds => summary.promises = plans.rows::<BodyPromise>()?.iter().map(|row| row.promise).collect(),
+        "captures" if holds => summary.returned = plans.rows::<BodyReturns>()?.iter().map(|row| row.index).collect(),
         _ => {}
     }
     if round.database.runaway().is_some() || changes > MOST_CHANGES + 2 * round.facts.function.arguments().len() {

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Error, RuleSet};
 use crate::datalog::{Database, Tables};
-use crate::facts::{Callees, Facts, Names};
+use crate::facts::{Callees, Facts, ModuleFacts};
 use crate::ir::{Block, Context, Function, MemoryForm, Module, Name, State, Value};
+use crate::rewrite::rows::{Clobber, ReadsEntryState};
 use crate::rewrite::{Malformed, MemoryUpdate, Plans};
 use crate::text::{self, Place};
 
@@ -16,7 +17,7 @@ use crate::text::{self, Place};
 pub(super) struct Asker<'a> {
     pub context: &'a Context,
     pub rules: &'a RuleSet,
-    pub names: &'a Names<'a>,
+    pub module: &'a ModuleFacts<'a>,
     pub callees: Option<Callees<'a>>,
 }
 
@@ -28,7 +29,7 @@ impl Asker<'_> {
         read: impl FnOnce(&Plans) -> Result<T, Malformed>,
     ) -> Result<T, Malformed> {
         let facts =
-            Facts::new(self.context, function, self.names, "memssa").with_memory(memory).with_callees(self.callees);
+            Facts::new(self.context, function, self.module, "memssa").with_memory(memory).with_callees(self.callees);
         let tables = Tables::new(self.rules.program(), false);
         let database = Database { engine: self.rules.engine(), host: &facts, tables: &tables };
         let answer = read(&Plans::new(database));
@@ -66,8 +67,9 @@ impl Asker<'_> {
     /// The format is LLVM's: defs are numbered in the order of the text, and phis after them.
     pub fn print(self, function: &Function, form: &MemoryForm, clobbers: bool) -> Result<Vec<u8>, Malformed> {
         let shown: FxHashMap<Value, State> = self.ask(function, form, |plans| {
-            let constant = plans.rows("reads_entry_state")?.into_iter().map(|load| (load, State::LiveOnEntry));
-            Ok(constant.chain(if clobbers { plans.rows("clobber")? } else { Vec::new() }).collect())
+            let constant = plans.rows::<ReadsEntryState>()?.into_iter().map(|row| (row.load, State::LiveOnEntry));
+            let clobbers: Vec<Clobber> = if clobbers { plans.rows()? } else { Vec::new() };
+            Ok(constant.chain(clobbers.into_iter().map(|row| (row.load, row.state))).collect())
         })?;
         let (mut defs, mut phis) = (SecondaryMap::<Value, usize>::new(), SecondaryMap::<Block, usize>::new());
         let mut numbers = 1..;
@@ -110,10 +112,9 @@ impl Asker<'_> {
 
 /// The MemorySSA of every function of `module`.
 pub fn print_memory_ssa(module: &Module, rules: &RuleSet, clobbers: bool) -> Result<Vec<Vec<u8>>, Error> {
-    let context = &module.context;
-    let names = &Names::new(rules.program(), context);
+    let (context, facts) = (&module.context, rules.module_facts(module, &[])?);
     let print = |function| {
-        let asker = Asker { context, rules, names, callees: None };
+        let asker = Asker { context, rules, module: &facts, callees: None };
         let mut form = MemoryForm::default();
         let printed = asker.update(function, &mut form).and_then(|()| asker.print(function, &form, clobbers));
         printed.map_err(|fault| Error::new(context, function, rules, fault.message, &fault.rules))

@@ -2,7 +2,7 @@
 
 use super::memory::Asker;
 use super::{Error, RuleSet};
-use crate::facts::Names;
+use crate::facts::ModuleFacts;
 use crate::ir::{Block, Builder, Context, Function, MemoryForm, Module, Opcode, Position, State, Value};
 use crate::rewrite::Malformed;
 use crate::text;
@@ -44,24 +44,24 @@ pub struct MemorySsa<'a> {
     context: &'a Context,
     function: &'a mut Function,
     rules: &'a RuleSet,
-    names: Names<'a>,
+    module: ModuleFacts<'a>,
     form: MemoryForm,
 }
 
 impl<'a> MemorySsa<'a> {
     /// Builds the MemorySSA of the function that is defined under `name`, which has no `@`.
     pub fn new(module: &'a mut Module, name: &str, rules: &'a RuleSet) -> Result<Self, Error> {
-        let context = &module.context;
+        let (context, facts) = (&module.context, rules.module_facts(module, &[])?);
         let global = context.find_global(name).or_else(|| context.find_global(&text::spelled_name(name)));
         let index = global.and_then(|global| context.global(global).body);
         let missing =
-            || Error { function: name.to_owned(), message: "no such function is defined".to_owned(), help: None };
+            || Error { place: format!("in @{name}"), message: "no such function is defined".to_owned(), help: None };
         let function = &mut module.functions[index.ok_or_else(missing)?];
         let mut memory = MemorySsa {
             context,
             function,
             rules,
-            names: Names::new(rules.program(), context),
+            module: facts,
             form: MemoryForm::default(),
         };
         memory.update()?;
@@ -69,7 +69,7 @@ impl<'a> MemorySsa<'a> {
     }
 
     fn asker(&self) -> Asker<'_> {
-        Asker { context: self.context, rules: self.rules, names: &self.names, callees: None }
+        Asker { context: self.context, rules: self.rules, module: &self.module, callees: None }
     }
 
     fn error(&self, fault: Malformed) -> Error {
@@ -77,7 +77,7 @@ impl<'a> MemorySsa<'a> {
     }
 
     fn update(&mut self) -> Result<(), Error> {
-        let asker = Asker { context: self.context, rules: self.rules, names: &self.names, callees: None };
+        let asker = Asker { context: self.context, rules: self.rules, module: &self.module, callees: None };
         asker.update(self.function, &mut self.form).map_err(|fault| self.error(fault))
     }
 

@@ -1,11 +1,15 @@
 //! Runs the passes over a module: rounds of deriving plans and applying them, one function at a time.
 
+mod binding;
 mod claims;
+mod directory;
 mod edits;
 #[cfg(all(test, feature = "compiled"))]
 mod engine_tests;
+mod external;
 mod memory;
 mod memory_ssa;
+mod module;
 mod passes;
 #[cfg(test)]
 mod properties;
@@ -13,6 +17,7 @@ mod questions;
 mod report;
 mod rounds;
 mod rule_set;
+mod stamp;
 
 use std::time::{Duration, Instant};
 
@@ -20,7 +25,7 @@ use rayon::prelude::*;
 
 use claims::Bodies;
 pub use claims::Claims;
-pub use edits::{Edits, Stamp};
+pub use edits::Edits;
 pub use memory::print_memory_ssa;
 pub use memory_ssa::{DefiningAccess, InstructionId, MemorySsa};
 pub use passes::Pass;
@@ -28,9 +33,9 @@ pub use questions::{CallGraph, questions};
 pub use report::{OPTNONE_ADVICE, Report, Statistics, Timings};
 pub use rounds::{Round, Runner};
 pub use rule_set::{RuleErrors, RuleSet};
+pub use stamp::Stamp;
 
 use crate::datalog::{Rule, RuleId};
-use crate::facts::Names;
 use crate::ir::{Context, Function, Module};
 
 /// What [`optimize`] does.
@@ -52,9 +57,9 @@ impl Default for Options {
 
 /// A function that could not be optimised. With the built-in rules, that is a bug in hornopt.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[error("in @{function}: {message}")]
+#[error("{place}: {message}")]
 pub struct Error {
-    function: String,
+    place: String,
     message: String,
     #[help]
     help: Option<String>,
@@ -63,17 +68,18 @@ pub struct Error {
 impl Error {
     fn new(context: &Context, function: &Function, rules: &RuleSet, message: String, at_fault: &[RuleId]) -> Error {
         let place = |rule: &Rule| format!("\n  {}  {}", rule.name(), rules.sources().place(rule.header.name.span));
-        let places: String = at_fault.iter().map(|&rule| place(&rules.program().rules[rule])).collect();
+        let at_fault: indexmap::IndexSet<_> = at_fault.iter().collect();
+        let places: String = at_fault.into_iter().map(|&rule| place(&rules.program().rules[rule])).collect();
         let help = (!places.is_empty()).then(|| format!("these rules gave it:{places}"));
-        Error { function: crate::text::readable(context.global(function.global).name.as_bytes()), message, help }
+        let name = crate::text::readable(context.global(function.global).name.as_bytes());
+        Error { place: format!("in @{name}"), message, help }
     }
 }
 
 /// Runs the passes on every function of `module`, in parallel. After an error the module is not fit to be written.
 pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Result<Report, Error> {
-    let context = &module.context;
-    let names = Names::new(rules.program(), context);
-    let runner = Runner { context, rules, names: &names, options };
+    let (context, facts) = (&module.context, rules.module_facts(module, &[])?);
+    let runner = Runner { context, rules, module: &facts, options };
     // The first error in the file is reported, whichever thread meets it.
     let ask = |tables: &mut _, (index, function)| {
         let (report, questions) = runner.run_and_ask(function, tables, &mut |_| {})?;

@@ -1,9 +1,11 @@
-//! The passes, and the rewrites that each is made of.
+//! The names of passes. What each does is declared in the rules.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::rewrite::*;
+use super::RuleSet;
+use crate::datalog::front::problem::closest;
+use crate::ir::interned;
 
 /// A pass that [`optimize`](crate::optimize) can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +17,13 @@ pub enum Pass {
     Sroa,
     /// Hoists what does not change out of loops, and keeps the memory that they store to in registers.
     Licm,
+    /// Any other pass that the rules declare. [`RuleSet::pass`] finds one by its name.
+    Declared(&'static str),
 }
 
 impl Pass {
     /// What runs when no passes are named.
     pub const DEFAULT: &[Pass] = &[Pass::Sroa, Pass::Licm];
-    const ALL: &[Pass] = &[Pass::Mem2reg, Pass::Sroa, Pass::Licm];
 
     /// Its name on the command line and in rules.
     pub fn name(self) -> &'static str {
@@ -28,31 +31,36 @@ impl Pass {
             Pass::Mem2reg => "mem2reg",
             Pass::Sroa => "sroa",
             Pass::Licm => "licm",
+            Pass::Declared(name) => name,
         }
     }
 
-    /// A round applies the first of these that has a plan, and the pass ends when none has.
-    /// Each is sound by itself, so their order affects only how much is promoted.
-    pub(super) fn rewrites(self) -> &'static [Rewrite] {
-        match self {
-            Pass::Mem2reg => &[PROMOTE],
-            Pass::Sroa => &[
-                PROMOTE,
-                FOLD_MERGES,
-                PUSH_INTO_ARMS,
-                PEEL_PHIS,
-                FLATTEN_INDICES,
-                SELECT_ELEMENTS,
-                SPLIT_AGGREGATES,
-                SWITCH_ON_LENGTH,
-                PRESPLIT,
-                SPLIT,
-                FORWARD,
-                DELETE_UNREAD,
-                LEND,
-            ],
-            Pass::Licm => &[PROMOTE, HOIST, SPLIT_EDGES, PROMOTE_IN_LOOPS],
-        }
+    /// The pass of this name, whether or not any rules declare it.
+    pub(crate) fn named(name: &str) -> Pass {
+        let known = [Pass::Mem2reg, Pass::Sroa, Pass::Licm].into_iter().find(|pass| pass.name() == name);
+        known.unwrap_or_else(|| Pass::Declared(interned(name)))
+    }
+}
+
+impl RuleSet {
+    /// The pass that these rules declare under `name`.
+    ///
+    /// ```
+    /// let rules = hornopt::RuleSet::builtin();
+    /// assert_eq!(rules.pass("licm"), Ok(hornopt::Pass::Licm));
+    /// assert!(rules.pass("lcim").unwrap_err().contains("did you mean `licm`?"));
+    /// ```
+    pub fn pass(&self, name: &str) -> Result<Pass, String> {
+        self.program().pass(name).map(|_| Pass::named(name)).ok_or_else(|| {
+            let known: Vec<_> = self.passes().map(Pass::name).collect();
+            let near = closest(name, known.iter().copied()).map(|near| format!("; did you mean `{near}`?"));
+            format!("there is no pass called `{name}`; the passes are {}{}", known.join(", "), near.unwrap_or_default())
+        })
+    }
+
+    /// Every pass that these rules declare.
+    pub fn passes(&self) -> impl Iterator<Item = Pass> {
+        self.program().passes.iter().map(|pass| Pass::named(&pass.header.name.text))
     }
 }
 
@@ -62,13 +70,11 @@ impl fmt::Display for Pass {
     }
 }
 
+/// Finds a pass of the built-in rules.
 impl FromStr for Pass {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Pass, String> {
-        Pass::ALL.iter().copied().find(|pass| pass.name() == name).ok_or_else(|| {
-            let known: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
-            format!("there is no pass called `{name}`; the passes are {}", known.join(", "))
-        })
+        RuleSet::builtin().pass(name)
     }
 }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::{MemorySsa, Options, RuleSet, Runner};
 use crate::datalog::{Cell, Database, Tables};
-use crate::facts::{Encode, Facts, Names, SHUFFLE};
+use crate::facts::{Encode, Facts, ModuleFacts, SHUFFLE};
 use crate::ir::{Block, Function, Module};
 use crate::text;
 
@@ -66,8 +66,8 @@ fn dominators_frontiers_and_loops_agree_with_their_definitions() {
     for _ in 0..1500 {
         let text = random_graph(&mut random);
         let Module { context, functions, .. } = &read(text.clone());
-        let (function, names) = (&functions[0], Names::new(rules.program(), context));
-        let (facts, tables) = (Facts::new(context, function, &names, "licm"), Tables::new(rules.program(), false));
+        let (function, shared) = (&functions[0], ModuleFacts::empty(rules.program(), context));
+        let (facts, tables) = (Facts::new(context, function, &shared, "licm"), Tables::new(rules.program(), false));
         let database = Database { engine: rules.engine(), host: &facts, tables: &tables };
 
         let entry = function.entry_block();
@@ -100,9 +100,9 @@ fn the_order_of_facts_does_not_show_in_the_output() {
         let optimized = |shuffle: Option<u64>| {
             SHUFFLE.set(shuffle.map(Rng::with_seed));
             let mut module = read(crate::check::generate(seed, 40));
-            let names = Names::new(rules.program(), &module.context);
+            let shared = ModuleFacts::empty(rules.program(), &module.context);
             let runner =
-                Runner { context: &module.context, rules: &rules, names: &names, options: &Options::default() };
+                Runner { context: &module.context, rules: &rules, module: &shared, options: &Options::default() };
             for function in &mut module.functions {
                 runner.run(function, &mut |_| {}).expect("it is optimised");
             }

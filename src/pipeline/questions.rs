@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use super::claims::{Bodies, Claims};
 use super::{Error, Pass, Report, Round, Runner};
 use crate::datalog::Tables;
-use crate::facts::{Callees, Claim, Name, Summary, Upheld};
-use crate::ir::{Function, Global, Value};
+use crate::facts::{Callees, Claim, Summary, Upheld};
+use crate::ir::{Function, Value};
+use crate::rewrite::rows::{LoopHope, Question, SlotHope};
 use crate::rewrite::{Malformed, Plans};
 
 /// What is left open when the passes have run on a function.
@@ -35,8 +36,8 @@ impl Upheld for Answers {
 
 /// The rows of `question`: each claim with the scope that it is for, and the call.
 pub fn questions(plans: &Plans) -> Result<Vec<(Value, Value, Claim)>, Malformed> {
-    let rows = plans.rows("question")?.into_iter();
-    Ok(rows.map(|(scope, call, name, index, callee)| (scope, call, Claim { callee, name, index })).collect())
+    let claim = |row: Question| (row.scope, row.call, Claim { callee: row.callee, name: row.claim, index: row.index });
+    Ok(plans.rows()?.into_iter().map(claim).collect())
 }
 
 impl Questions {
@@ -47,14 +48,15 @@ impl Questions {
     /// Reads the last round of the pass with the index `pass`.
     fn read(&mut self, pass: usize, round: &Round) -> Result<(), Malformed> {
         let plans = &Plans::new(round.database);
-        let rows: Vec<(Name, Value, Value, Global, usize)> = match round.pass {
-            Pass::Mem2reg => return Ok(()),
-            Pass::Sroa => plans.rows("slot_hope")?,
-            Pass::Licm => plans.rows("loop_hope")?,
+        let of_slot = |row: SlotHope| ((row.alloca, row.subject), Claim { callee: row.callee, name: row.claim, index: row.index });
+        let of_loop = |row: LoopHope| ((row.branch, row.subject), Claim { callee: row.callee, name: row.claim, index: row.index });
+        let rows: Vec<_> = match round.pass {
+            Pass::Sroa => plans.rows()?.into_iter().map(of_slot).collect(),
+            Pass::Licm => plans.rows()?.into_iter().map(of_loop).collect(),
+            _ => return Ok(()),
         };
-        for hope in rows.chunk_by(|one, other| (one.0, one.1, one.2) == (other.0, other.1, other.2)) {
-            self.hopes
-                .push((pass, hope.iter().map(|&(name, _, _, callee, index)| Claim { callee, name, index }).collect()));
+        for hope in rows.chunk_by(|(one, first), (other, second)| (one, first.name) == (other, second.name)) {
+            self.hopes.push((pass, hope.iter().map(|&(_, claim)| claim).collect()));
         }
         if !rows.is_empty() {
             self.all.extend(questions(plans)?.into_iter().map(|(_, _, claim)| claim));
@@ -123,7 +125,7 @@ impl Runner<'_> {
     ) -> Result<(Report, Questions), Error> {
         let (mut questions, mut passes, mut outcome) = (Questions::default(), 0, Ok(()));
         let report = self.run_passes(&self.options.passes, None, function, tables, &mut |round| {
-            if round.rewrite.is_none() && outcome.is_ok() {
+            if round.step.is_none() && outcome.is_ok() {
                 outcome = questions.read(passes, round);
                 passes += 1;
             }

@@ -5,20 +5,33 @@ use std::time::Instant;
 
 use super::memory::Asker;
 use super::{Error, Options, Pass, Report, RuleSet};
-use crate::datalog::{Database, RelationId, RuleId, Tables};
-use crate::facts::{Callees, Facts, Names};
-use crate::ir::{Context, Function, MemoryForm};
-use crate::rewrite::{Edit, Editor, Malformed, MemoryUpdate, Plans, Promises, Rewrite};
+use crate::datalog::{Database, RuleId, Step, Tables};
+use crate::facts::{Callees, Facts, ModuleFacts};
+use crate::ir::{Context, Function, MemoryForm, interned};
+use crate::rewrite::{Editor, Malformed, MemoryUpdate, Plans, Policies, Work, read_edits, rows};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
     pub pass: Pass,
     /// Rounds count from 1 in each pass. Round 0 is of no pass: it tests a claim on the body of a callee.
     pub number: usize,
-    /// The rewrite that is about to be applied. The last round of a pass has none.
-    pub rewrite: Option<&'static str>,
+    /// The step that is about to be applied. The last round of a pass has none.
+    pub step: Option<&'a Step>,
     pub database: Database<'a>,
     pub facts: &'a Facts<'a>,
+}
+
+impl<'a> Round<'a> {
+    /// The name of the step that is about to be applied.
+    pub fn rewrite(&self) -> Option<&'a str> {
+        self.step.map(|step| step.name.as_str())
+    }
+
+    /// Whether that step lists the rewrite called `name`.
+    pub fn applies(&self, name: &str) -> bool {
+        let mut rewrites = self.step.into_iter().flat_map(|step| &step.rewrites);
+        rewrites.any(|&rewrite| self.database.program().rewrites[rewrite].header.name.text == name)
+    }
 }
 
 /// What is the same for every function of a module.
@@ -26,16 +39,16 @@ pub struct Round<'a> {
 pub struct Runner<'a> {
     pub context: &'a Context,
     pub rules: &'a RuleSet,
-    pub names: &'a Names<'a>,
+    pub module: &'a ModuleFacts<'a>,
     pub options: &'a Options,
 }
 
-/// A plan, with what is needed to blame it.
+/// A step that has work, with what is needed to blame it.
 struct Chosen<'a> {
-    rewrite: &'static str,
-    edit: Edit,
-    promises: Promises<'a>,
-    relations: Vec<RelationId>,
+    step: &'a Step,
+    work: Vec<Work>,
+    policies: Policies<'a>,
+    sources: Vec<RuleId>,
 }
 
 impl<'a> Runner<'a> {
@@ -60,7 +73,7 @@ impl<'a> Runner<'a> {
         let mut report = Report::default();
         tables.clear();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            if self.is_left_alone(function, tables)? {
+            if self.is_left_alone(function, tables) {
                 report.unoptimizable = 1;
                 return Ok(());
             }
@@ -71,12 +84,12 @@ impl<'a> Runner<'a> {
         Ok(report)
     }
 
-    fn is_left_alone(&self, function: &Function, tables: &mut Tables) -> Result<bool, Error> {
-        let facts = Facts::new(self.context, function, self.names, "none");
-        let plan =
-            Plans::new(Database { engine: self.rules.engine(), host: &facts, tables }).any::<()>("left_for_optnone");
+    fn is_left_alone(&self, function: &Function, tables: &mut Tables) -> bool {
+        let facts = Facts::new(self.context, function, self.module, "none");
+        let plans = Plans::new(Database { engine: self.rules.engine(), host: &facts, tables });
+        let is_left_alone = !plans.is_empty::<rows::LeftForOptnone>();
         tables.forget(true);
-        plan.map(|rows| rows.is_some()).map_err(|fault| self.malformed(function, "leave alone", fault, &[]))
+        is_left_alone
     }
 
     fn pass(
@@ -90,39 +103,35 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Error> {
         // Each round of sound rules takes something away, so they end long before this.
         let most_rounds = 300 + function.value_count();
+        let declared = self.rules.program().pass(pass.name());
+        let steps = &declared.ok_or_else(|| self.error(function, format!("there is no pass called `{pass}`"), &[]))?.steps;
         let mut memory = MemoryForm::default();
         for number in 1.. {
-            let facts = Facts::new(self.context, function, self.names, pass.name()).with_memory(&memory);
+            let facts = Facts::new(self.context, function, self.module, pass.name()).with_memory(&memory);
             let facts = facts.with_callees(callees);
             let database = Database { engine: self.rules.engine(), host: &facts, tables };
-            let chosen = self.choose(pass, database, function, report)?;
-            observe(&Round {
-                pass,
-                number,
-                rewrite: chosen.as_ref().map(|chosen| chosen.rewrite),
-                database,
-                facts: &facts,
-            });
+            let chosen = self.choose(pass, steps, database, &facts, report)?;
+            observe(&Round { pass, number, step: chosen.as_ref().map(|chosen| chosen.step), database, facts: &facts });
             let blocks = function.block_count();
             let done = chosen.is_none();
             if let Some(chosen) = chosen {
                 if number > most_rounds {
                     let message =
-                        format!("the `{}` plan keeps coming back, after {most_rounds} rounds", chosen.rewrite);
-                    return Err(self.error(function, message, &self.rules_of(&chosen.relations)));
+                        format!("the `{}` plan keeps coming back, after {most_rounds} rounds", chosen.step.name);
+                    return Err(self.error(function, message, &chosen.sources));
                 }
                 // MemorySSA is kept from the first round in which a rule asks about it.
-                let checks_memory = self.options.verify && pass == Pass::Licm;
-                if checks_memory || database.has_derived(MemoryUpdate::ASKED) {
+                let checks_memory = self.options.verify && !matches!(pass, Pass::Mem2reg | Pass::Sroa);
+                if checks_memory || MemoryUpdate::is_wanted(database) {
                     let update = MemoryUpdate::read(&Plans::new(database));
                     update
                         .and_then(|update| update.apply(function, &mut memory))
                         .map_err(|fault| self.bad_memory(function, fault))?;
                 }
-                self.apply(pass, chosen, function, report)?;
+                self.apply(pass, chosen, function, &mut memory, report)?;
                 memory.notice_changes(function);
                 if checks_memory {
-                    let asker = Asker { context: self.context, rules: self.rules, names: self.names, callees };
+                    let asker = Asker { context: self.context, rules: self.rules, module: self.module, callees };
                     asker.verify(function, &memory).map_err(|fault| self.bad_memory(function, fault))?;
                 }
             }
@@ -135,52 +144,61 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// The first of the pass's rewrites for which the rules derive a plan.
+    /// The first of the pass's steps for which the rules derive work.
     fn choose(
         &self,
         pass: Pass,
+        steps: &'a [Step],
         database: Database,
-        function: &Function,
+        facts: &Facts,
         report: &mut Report,
     ) -> Result<Option<Chosen<'a>>, Error> {
+        let function = facts.function;
         if self.options.verify {
             self.check_invariants(database, function)?;
         }
-        for &Rewrite { name, plan } in pass.rewrites() {
+        for step in steps {
             let started = self.options.time.then(Instant::now);
             let plans = Plans::new(database);
-            let edit = plan(&plans);
+            let work = read_step(&plans, facts, step);
             if let Some(started) = started {
-                report.timings.stages.entry((pass.name(), name)).or_default()[0] += started.elapsed();
+                report.timings.stages.entry((pass.name(), interned(&step.name))).or_default()[0] += started.elapsed();
             }
             if let Some(rule) = database.runaway() {
                 let message = format!("the rule `{}` never stops deriving", database.program().rules[rule].name());
                 return Err(self.error(function, message, &[rule]));
             }
-            let relations = plans.read.into_inner();
-            if let Some(edit) = edit.map_err(|fault| self.malformed(function, name, fault, &relations))? {
-                let promises = Promises::read(self.rules.program(), database)
-                    .map_err(|fault| self.malformed(function, name, fault, &[]))?;
-                return Ok(Some(Chosen { rewrite: name, edit, promises, relations }));
+            let malformed = |fault| self.malformed(function, &step.name, fault, &plans.sources.borrow());
+            let work = work.map_err(malformed)?;
+            if !work.is_empty() {
+                let policies = Policies::read(self.rules.program(), &plans).map_err(malformed)?;
+                return Ok(Some(Chosen { step, work, policies, sources: plans.sources.take() }));
             }
         }
         Ok(None)
     }
 
-    fn apply(&self, pass: Pass, chosen: Chosen, function: &mut Function, report: &mut Report) -> Result<(), Error> {
+    fn apply(
+        &self,
+        pass: Pass,
+        Chosen { step, work, policies, sources }: Chosen,
+        function: &mut Function,
+        memory: &mut MemoryForm,
+        report: &mut Report,
+    ) -> Result<(), Error> {
         let started = self.options.time.then(Instant::now);
         let mut counts = Vec::new();
-        let mut editor = Editor::new(self.context, function, chosen.promises, &mut counts);
-        let mut outcome = (chosen.edit)(&mut editor).and_then(|()| editor.finish());
+        let mut editor = Editor::new(self.context, function, &policies, memory, &mut counts);
+        let mut outcome = work.into_iter().try_for_each(|work| work(&mut editor)).and_then(|()| editor.finish());
         if let Some(started) = started {
-            report.timings.stages.entry((pass.name(), chosen.rewrite)).or_default()[1] += started.elapsed();
+            report.timings.stages.entry((pass.name(), interned(&step.name))).or_default()[1] += started.elapsed();
         }
         if outcome.is_ok() && (self.options.verify || self.rules.is_edited()) {
             outcome = crate::text::verify_function(self.context, function)
                 .map_err(|fault| Malformed::new(format!("it leaves invalid IR: {fault}")));
         }
         counts.into_iter().for_each(|(what, count)| *report.statistics.0.entry(what).or_default() += count);
-        outcome.map_err(|fault| self.malformed(function, chosen.rewrite, fault, &chosen.relations))
+        outcome.map_err(|fault| self.malformed(function, &step.name, fault, &sources))
     }
 
     fn check_invariants(&self, database: Database, function: &Function) -> Result<(), Error> {
@@ -191,13 +209,9 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn rules_of(&self, relations: &[RelationId]) -> Vec<RuleId> {
-        relations.iter().flat_map(|&relation| &self.rules.program().relations[relation].rules).copied().collect()
-    }
-
-    fn malformed(&self, function: &Function, rewrite: &str, fault: Malformed, relations: &[RelationId]) -> Error {
-        let rules = if fault.rules.is_empty() { self.rules_of(relations) } else { fault.rules };
-        self.error(function, format!("the `{rewrite}` plan is malformed: {}", fault.message), &rules)
+    fn malformed(&self, function: &Function, step: &str, fault: Malformed, sources: &[RuleId]) -> Error {
+        let rules = if fault.rules.is_empty() { sources } else { &fault.rules };
+        self.error(function, format!("the `{step}` plan is malformed: {}", fault.message), rules)
     }
 
     fn bad_memory(&self, function: &Function, fault: Malformed) -> Error {
@@ -211,4 +225,13 @@ impl<'a> Runner<'a> {
     fn error(&self, function: &Function, message: String, rules: &[RuleId]) -> Error {
         Error::new(self.context, function, self.rules, message, rules)
     }
+}
+
+/// The work of a step's edits, and then that of each of its rewrites.
+fn read_step(plans: &Plans, facts: &Facts, step: &Step) -> Result<Vec<Work>, Malformed> {
+    let mut work = Vec::from_iter(read_edits(plans, facts, step)?);
+    for rewrite in step.rewrites.iter().filter_map(|&rewrite| plans.database.engine.rewrites[rewrite]) {
+        work.extend(rows::read_rewrite(rewrite.as_u32() as usize, plans)?);
+    }
+    Ok(work)
 }

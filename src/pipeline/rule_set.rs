@@ -1,13 +1,13 @@
 //! A set of rules that is ready to run: the built-in one, or one that a user has edited.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, LazyLock};
 
-use cranelift_entity::SecondaryMap;
-
+use super::binding::bind;
+use super::external::ExternalRow;
 use crate::datalog::front::problem::{Problem, Source, Sources};
 use crate::datalog::front::syntax::Item;
-use crate::datalog::{Column, Engine, Kind, Program, Relation, RuleId, front};
+use crate::datalog::{Engine, Kind, Program, RuleId, front};
 
 /// The path and the text of each file in `rules/`.
 const BUILTIN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
@@ -23,6 +23,7 @@ pub struct RuleSet {
     edited: bool,
     /// What it was checked from, unless it is the built-in one.
     items: Option<Arc<[Item]>>,
+    pub(super) external: Vec<ExternalRow>,
 }
 
 /// The mistakes in some rule files.
@@ -47,8 +48,10 @@ impl RuleSet {
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
-        let engine = Engine { inputs, builtins, compiled: true, ..Engine::new(program) };
-        RuleSet { engine, sources, edited: false, items: None }
+        let plans = program.relations.keys().map(|id| (id, Some(id))).collect();
+        let rewrites = program.rewrites.keys().map(|id| (id, Some(id))).collect();
+        let engine = Engine { inputs, builtins, plans, rewrites, compiled: true, exhaustive: false, ..Engine::new(program) };
+        RuleSet { engine, sources, edited: false, items: None, external: Vec::new() }
     }
 
     pub(crate) fn builtin_sources() -> Sources {
@@ -61,13 +64,19 @@ impl RuleSet {
     pub(crate) fn from_items(sources: Sources, items: Vec<Item>) -> Result<RuleSet, RuleErrors> {
         let program = front::check(items.clone()).map_err(|problems| RuleErrors::new(&sources, &problems))?;
         let engine = bind(program).map_err(|problems| RuleErrors::new(&sources, &problems))?;
-        Ok(RuleSet { engine, sources, edited: true, items: Some(items.into()) })
+        Ok(RuleSet { engine, sources, edited: true, items: Some(items.into()), external: Vec::new() })
     }
 
     /// The same rules in the tracing evaluator, which can say how each fact was derived.
     pub(crate) fn traced(mut self) -> RuleSet {
         self.engine.compiled = false;
         self
+    }
+
+    /// The same rules, traced, with every relation answering for code that no built-in pass looks at.
+    pub(crate) fn exhaustive(mut self) -> RuleSet {
+        self.engine.exhaustive = true;
+        self.traced()
     }
 
     /// The same rules, traced, and noting what they are asked.
@@ -133,52 +142,4 @@ impl RuleSet {
     pub(crate) fn is_edited(&self) -> bool {
         self.edited
     }
-}
-
-/// Matches the inputs, builtins and plans of `program` with those that hornopt supplies and reads.
-fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
-    static BUILTIN: LazyLock<Program> = LazyLock::new(|| RuleSet::builtin().engine.program);
-    let builtin = &*BUILTIN;
-    fn types<'a>(program: &'a Program, columns: &[Column]) -> Vec<&'a str> {
-        columns.iter().map(|column| program.sorts[program.base(column.sort)].header.name.text.as_str()).collect()
-    }
-    let same = |ours: &Relation, theirs: &Relation| {
-        types(&program, &ours.columns) == types(builtin, &theirs.columns)
-            && (ours.kind == Kind::Input, ours.given, ours.plan_key)
-                == (theirs.kind == Kind::Input, theirs.given, theirs.plan_key)
-            && (ours.kind != Kind::Input || ours.lasting == theirs.lasting)
-    };
-    let fixed = |relation: &Relation| relation.kind == Kind::Input || relation.plan_key.is_some();
-    let (mut inputs, mut builtins, mut problems) = (SecondaryMap::new(), SecondaryMap::new(), Vec::new());
-    let mut refuse = |header: &crate::datalog::Header, what: &str| {
-        let problem =
-            Problem::new(header.name.span, format!("hornopt has no {what} `{}` of this form", header.name.text));
-        problems.push(
-            problem
-                .help("inputs, builtins and plans are what Rust supplies and reads, so their declarations are fixed"),
-        );
-    };
-    for (id, relation) in &program.relations {
-        let known = builtin.relation_ids.get(relation.name()).map(|&id| (id, &builtin.relations[id]));
-        match known.filter(|(_, theirs)| fixed(theirs)) {
-            Some((known, theirs)) if same(relation, theirs) => {
-                inputs[id] = (relation.kind == Kind::Input).then_some(known)
-            }
-            None if !fixed(relation) => {}
-            _ => refuse(&relation.header, "input or plan"),
-        }
-    }
-    for (id, function) in &program.builtins {
-        let signature = |program: &Program, function: &crate::datalog::Builtin| {
-            let result = Column { name: String::new(), sort: function.result };
-            types(program, &[&function.parameters[..], &[result]].concat()).join(",")
-        };
-        let known = builtin.builtin_ids.get(&function.header.name.text).copied();
-        builtins[id] =
-            known.filter(|&known| signature(builtin, &builtin.builtins[known]) == signature(&program, function));
-        if builtins[id].is_none() {
-            refuse(&function.header, "builtin");
-        }
-    }
-    if problems.is_empty() { Ok(Engine { inputs, builtins, ..Engine::new(program) }) } else { Err(problems) }
 }

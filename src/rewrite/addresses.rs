@@ -9,12 +9,7 @@ pub fn alignment_at(alignment: u64, offset: u64) -> u64 {
     1 << (alignment | offset).trailing_zeros()
 }
 
-/// A pointer of type `ty` to a byte of the object that `base` points into.
-pub fn address(builder: &mut Builder, base: Value, offset: u64, ty: Type) -> Value {
-    offset_address(builder, base, offset as i64, Flags::INBOUNDS, ty)
-}
-
-/// A pointer of type `ty` at an offset from `base`, which may be outside its object.
+/// A pointer of type `ty` at an offset from `base`.
 pub fn offset_address(builder: &mut Builder, base: Value, offset: i64, flags: Flags, ty: Type) -> Value {
     let moved = if offset == 0 { base } else { builder.byte_offset(base, offset, flags) };
     if builder.function.ty(moved) == ty { moved } else { builder.cast(Opcode::AddrSpaceCast, moved, ty) }
@@ -36,25 +31,5 @@ impl Editor<'_> {
 
     pub(super) fn size_of(&self, ty: Type) -> Result<u64, Malformed> {
         self.context.store_size(ty).or_lacks("a type with a size")
-    }
-
-    /// Loads a `ty` from some bytes into what `load` reads, just ahead of it.
-    pub(super) fn load_part(&mut self, load: Value, offset: u64, ty: Type) -> Result<Value, Malformed> {
-        let (base, alignment) = (self.operand(load, 0)?, alignment_at(self.alignment(load)?, offset));
-        let (pointer_type, mut builder) = (self.function.ty(base), self.before(load));
-        let pointer = address(&mut builder, base, offset, pointer_type);
-        let part = builder.load(ty, pointer, alignment);
-        self.inherit(part, load);
-        Ok(part)
-    }
-
-    /// Stores `value` some bytes into what `store` writes, just ahead of it.
-    pub(super) fn store_part(&mut self, store: Value, offset: u64, value: Value) -> Result<(), Malformed> {
-        let (base, alignment) = (self.operand(store, 1)?, alignment_at(self.alignment(store)?, offset));
-        let (pointer_type, mut builder) = (self.function.ty(base), self.before(store));
-        let pointer = address(&mut builder, base, offset, pointer_type);
-        let part = builder.store(value, pointer, alignment);
-        self.inherit(part, store);
-        Ok(())
     }
 }

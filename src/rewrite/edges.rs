@@ -3,25 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plans::Planned;
-use super::{Editor, Malformed, Rewrite, edit};
+use super::{Editor, Malformed};
 use crate::ir::{Block, Name, Opcode, Position, Value};
-
-pub const SPLIT_EDGES: Rewrite = Rewrite {
-    name: "add preheaders and dedicated exits",
-    plan: |plans| {
-        let Some(edges) = plans.any::<(Block, Block, Block)>("split_edge")? else { return Ok(None) };
-        edit(move |editor| {
-            for edges in edges.chunk_by(|one, other| one.0 == other.0) {
-                let (to, suffix) = (edges[0].0, if edges[0].0 == edges[0].1 { "preheader" } else { "loopexit" });
-                let groups = edges.chunk_by(|one, other| one.1 == other.1);
-                let groups: Vec<Vec<_>> = groups.map(|group| group.iter().map(|edge| edge.2).collect()).collect();
-                let added = split_edges(editor, to, groups, suffix)?;
-                editor.count("preheaders and exits added", added);
-            }
-            Ok(())
-        })
-    },
-};
 
 /// Gives a block of its own to each edge of each `invoke` among `calls`, for [`places_after`].
 pub fn isolate_edges(editor: &mut Editor, calls: impl Iterator<Item = Value>) -> Result<(), Malformed> {
@@ -45,19 +28,17 @@ pub fn places_after(editor: &Editor, call: Value) -> Result<Vec<Value>, Malforme
     function.successors(block).iter().map(|&own| function.terminator(own).or_lacks("a terminator")).collect()
 }
 
-/// Gives each group of the edges into `to` a new block, and returns how many blocks that took.
-fn split_edges(editor: &mut Editor, to: Block, groups: Vec<Vec<Block>>, suffix: &str) -> Result<usize, Malformed> {
-    let before = editor.function.block_count();
+/// Gives each group of the edges into `to` a new block, and returns those blocks.
+pub fn split_edges(editor: &mut Editor, to: Block, groups: Vec<Vec<Block>>, suffix: &str) -> Result<Vec<Block>, Malformed> {
     let first = editor.function.instructions(to).find(|&value| editor.function.opcode(value) != Opcode::Phi);
     match first {
-        Some(pad) if editor.function.opcode(pad) == Opcode::LandingPad => split_pad(editor, to, pad, groups)?,
-        _ => groups.iter().try_for_each(|sources| insert_block(editor, to, sources, suffix).map(drop))?,
+        Some(pad) if editor.function.opcode(pad) == Opcode::LandingPad => split_pad(editor, to, pad, groups),
+        _ => groups.iter().map(|sources| insert_block(editor, to, sources, suffix)).collect(),
     }
-    Ok(editor.function.block_count() - before)
 }
 
 /// Puts a new block on the edges from `sources`, which is sorted, to `to`.
-pub fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &str) -> Result<Block, Malformed> {
+fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &str) -> Result<Block, Malformed> {
     let name = match editor.function.block_name(to) {
         Name::Text(name) => format!("{name}.{suffix}"),
         _ => suffix.to_owned(),
@@ -87,7 +68,7 @@ pub fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &
 
 /// Only a landing pad can be unwound to, and nothing can branch to one. So each group of edges gets a copy of the
 /// pad, the remaining edges too, and a phi takes the original's place.
-fn split_pad(editor: &mut Editor, to: Block, pad: Value, mut groups: Vec<Vec<Block>>) -> Result<(), Malformed> {
+fn split_pad(editor: &mut Editor, to: Block, pad: Value, mut groups: Vec<Vec<Block>>) -> Result<Vec<Block>, Malformed> {
     let function = &editor.function;
     let mut rest: Vec<_> = function.block_order().filter(|&block| function.successors(block).contains(&to)).collect();
     let grouped: BTreeSet<_> = groups.iter().flatten().collect();
@@ -103,5 +84,5 @@ fn split_pad(editor: &mut Editor, to: Block, pad: Value, mut groups: Vec<Vec<Blo
     let ty = editor.function.ty(pad);
     let merged = editor.before(pad).phi(ty, &incoming);
     editor.replace(pad, merged);
-    Ok(())
+    Ok(incoming.into_iter().map(|(_, block)| block).collect())
 }

@@ -4,13 +4,17 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
 use super::plans::Planned;
-use super::{Malformed, Promises};
-use crate::ir::{Block, Builder, Context, Flags, Function, Name, Opcode, Position, Value, ValueKind};
+use super::{Malformed, Policies};
+use crate::ir::{Block, Builder, Context, Flags, Function, MemoryForm, Name, Opcode, Position, Value, ValueKind};
 
 pub struct Editor<'a> {
     pub context: &'a Context,
     pub function: &'a mut Function,
-    pub(super) promises: Promises<'a>,
+    pub(super) policies: &'a Policies<'a>,
+    /// MemorySSA notices for itself when an instruction enters or leaves a block, and is told of other edits.
+    pub(super) memory: &'a mut MemoryForm,
+    /// The values from this number on have been made in this round.
+    pub(super) first_new: usize,
     replacements: SecondaryMap<Value, PackedOption<Value>>,
     counts: &'a mut Vec<(&'static str, usize)>,
 }
@@ -19,12 +23,13 @@ impl<'a> Editor<'a> {
     pub fn new(
         context: &'a Context,
         function: &'a mut Function,
-        promises: Promises<'a>,
+        policies: &'a Policies<'a>,
+        memory: &'a mut MemoryForm,
         counts: &'a mut Vec<(&'static str, usize)>,
     ) -> Self {
         let mut replacements = SecondaryMap::new();
         replacements.resize(function.value_count());
-        Editor { context, function, promises, replacements, counts }
+        Editor { context, first_new: function.value_count(), function, policies, memory, replacements, counts }
     }
 
     /// Adds to a line of `--stats`.

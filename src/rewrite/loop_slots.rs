@@ -7,47 +7,13 @@ use rustc_hash::FxHashMap;
 use super::addresses::offset_address;
 use super::edges::{isolate_edges, places_after};
 use super::plans::Planned;
+use super::rows::{LoopSlot, MovesToSlot, NewAddress, PromoteLocationsPlan, SpilledAt};
 use super::stale::StaleVariables;
-use super::{Editor, Malformed, Rewrite, edit};
+use super::{Editor, Malformed};
 use crate::ir::{Block, Flags, Instruction, Opcode, Position, Symbol, Type, Value};
 
 /// A loop's header, and the address that names the location.
 type Location = (Block, Value);
-
-pub const PROMOTE_IN_LOOPS: Rewrite = Rewrite {
-    name: "promote locations in loops",
-    plan: |plans| {
-        let Some(slots) = plans.any("loop_slot")? else { return Ok(None) };
-        let promotions = Promotions {
-            slots,
-            loaded: plans.rows("starts_with_load")?,
-            tagged: plans.rows("keeps_type_tag")?,
-            tagged_loads: plans.rows("start_keeps_type_tag")?,
-            addresses: plans.rows("new_address")?,
-            flagged: plans.rows("flagged")?,
-            spills: plans.rows("spilled_at")?,
-            members: plans.rows("moves_to_slot")?,
-            exits: plans.rows("written_back")?,
-            repeated: plans.rows("stored_again")?,
-        };
-        let variables = StaleVariables::read(plans)?;
-        edit(move |editor| promotions.apply(editor, variables))
-    },
-};
-
-/// The rows of the plan relations, whose declarations name the columns.
-struct Promotions {
-    slots: Vec<(Block, Value, Block, Value)>,
-    loaded: Vec<Location>,
-    tagged: Vec<Location>,
-    tagged_loads: Vec<Location>,
-    addresses: Vec<(Block, Value, Value, i64, u64)>,
-    flagged: Vec<(Block, Value, u32)>,
-    spills: Vec<(Value, Block, Value, u32)>,
-    members: Vec<(Value, Block, Value, u32)>,
-    exits: Vec<(Block, Block, Value)>,
-    repeated: Vec<(Block, i64, Value)>,
-}
 
 /// An alloca that stands for a register, until the SSA builder has been over it.
 #[derive(Clone, Copy)]
@@ -58,9 +24,8 @@ struct Register {
 
 impl Register {
     fn new(editor: &mut Editor, ty: Type, model: Value) -> Register {
-        let space = editor.context.data_layout.as_ref().map_or(0, |layout| layout.alloca_address_space);
         let entry = Position::Start(editor.function.entry_block());
-        Register { alloca: editor.at(entry, model).alloca(ty, Type::pointer(space), 1), ty }
+        Register { alloca: editor.at(entry, model).scratch_slot(ty), ty }
     }
 
     fn get(self, editor: &mut Editor, before: Value) -> Value {
@@ -140,7 +105,7 @@ impl Slot {
     }
 }
 
-impl Promotions {
+impl PromoteLocationsPlan {
     /// Makes a slot, and starts it off at the end of the preheader.
     fn start(
         &self,
@@ -157,56 +122,58 @@ impl Promotions {
         let (value, mut alignment) = (Register::new(editor, ty, model), editor.function.alignment(model));
         editor.name_after(value.alloca, address, ".promoted");
         let last = editor.function.terminator(preheader).or_lacks("a preheader")?;
-        if let Ok(index) = self.addresses.binary_search_by_key(&location, |row| (row.0, row.1)) {
-            let ((.., base, offset, common), pointer) = (self.addresses[index], editor.function.ty(address));
+        if let Ok(index) = self.new_address.binary_search_by_key(&location, |row| (row.lp, row.loc)) {
+            let NewAddress { base, offset, alignment: common, .. } = self.new_address[index];
+            let pointer = editor.function.ty(address);
             (address, alignment) =
                 (offset_address(&mut editor.before(last), base, offset, Flags::empty(), pointer), Some(common));
         }
-        let flagged = self.flagged.binary_search_by_key(&location, |row| (row.0, row.1)).ok();
+        let flagged = self.flagged.binary_search_by_key(&location, |row| (row.lp, row.loc)).ok();
         let slot = Slot {
             value,
             flag: flagged.map(|_| Register::new(editor, Type::I1, model)),
-            lazy: flagged.is_some_and(|index| self.flagged[index].2 == 1),
+            lazy: flagged.is_some_and(|index| self.flagged[index].lazy),
             model,
             address,
             alignment,
-            keeps_tag: self.tagged.binary_search(&location).is_ok(),
+            keeps_tag: self.keeps_type_tag.binary_search_by_key(&location, |row| (row.lp, row.loc)).is_ok(),
         };
         slot.set_flag(editor, last, false);
-        if self.loaded.binary_search(&location).is_ok() {
-            Slot { keeps_tag: self.tagged_loads.binary_search(&location).is_ok(), ..slot }.fill(editor, last);
+        if self.starts_with_load.binary_search_by_key(&location, |row| (row.lp, row.loc)).is_ok() {
+            let tagged = self.start_keeps_type_tag.binary_search_by_key(&location, |row| (row.lp, row.loc));
+            Slot { keeps_tag: tagged.is_ok(), ..slot }.fill(editor, last);
         }
         Ok(slot)
     }
 
-    fn apply(self, editor: &mut Editor, mut variables: StaleVariables) -> Result<(), Malformed> {
-        let mut slots = FxHashMap::default();
-        for &(header, name, preheader, model) in &self.slots {
-            let slot = self.start(editor, (header, name), preheader, model)?;
+    pub(super) fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
+        let (mut slots, mut variables) = (FxHashMap::default(), StaleVariables::new(&self));
+        for &LoopSlot { lp, loc, preheader, model } in &self.loop_slot {
+            let slot = self.start(editor, (lp, loc), preheader, model)?;
             let size = editor.context.store_size(slot.value.ty).unwrap_or(u64::MAX);
             let last = editor.function.terminator(preheader).or_lacks("a preheader")?;
-            variables.enter(editor, (header, name), slot.value.alloca, size, last);
-            slots.insert((header, name), slot);
+            variables.enter(editor, (lp, loc), slot.value.alloca, size, last);
+            slots.insert((lp, loc), slot);
         }
         // Each of the next three steps puts its code at the start of an exit, and so ahead of that of the step before.
         variables.leave(editor)?;
-        for &(exit, _, store) in self.repeated.iter().rev() {
-            let first = editor.function.first_insertion_point(exit).or_lacks("an exit")?;
-            editor.before(first).clone_instruction(store);
+        for row in self.stored_again.iter().rev() {
+            let first = editor.function.first_insertion_point(row.exit).or_lacks("an exit")?;
+            editor.before(first).clone_instruction(row.store);
         }
         let slot = |location: Location| slots.get(&location).copied().or_lacks("a slot");
-        for &(exit, header, name) in self.exits.iter().rev() {
-            let first = editor.function.first_insertion_point(exit).or_lacks("an exit")?;
-            slot((header, name))?.write_back(editor, first)?;
+        for row in self.written_back.iter().rev() {
+            let first = editor.function.first_insertion_point(row.exit).or_lacks("an exit")?;
+            slot((row.lp, row.loc))?.write_back(editor, first)?;
         }
-        isolate_edges(editor, self.spills.iter().filter(|spill| spill.3 == 1).map(|spill| spill.0))?;
-        for spills in self.spills.chunk_by(|one, other| one.0 == other.0).rev() {
-            let (call, mut reloaded) = (spills[0].0, Vec::new());
-            for &(_, header, name, reload) in spills {
-                let slot = slot((header, name))?;
+        isolate_edges(editor, self.spilled_at.iter().filter(|spill| spill.reload).map(|spill| spill.call))?;
+        for spills in self.spilled_at.chunk_by(|one, other| one.call == other.call).rev() {
+            let (call, mut reloaded) = (spills[0].call, Vec::new());
+            for &SpilledAt { lp, loc, reload, .. } in spills {
+                let slot = slot((lp, loc))?;
                 slot.write_back(editor, call)?;
                 slot.set_flag(editor, call, false);
-                reloaded.extend((reload == 1).then_some(slot));
+                reloaded.extend(reload.then_some(slot));
             }
             if !reloaded.is_empty() {
                 for place in places_after(editor, call)? {
@@ -215,16 +182,16 @@ impl Promotions {
             }
         }
         let mut full = FxHashMap::default();
-        for &(access, header, name, moves_stores) in &self.members {
-            let slot = slot((header, name))?;
-            full.insert((header, name), moves_stores == 1);
+        for &MovesToSlot { access, lp, loc, full: moves_stores } in &self.moves_to_slot {
+            let slot = slot((lp, loc))?;
+            full.insert((lp, loc), moves_stores);
             if editor.function.opcode(access) == Opcode::Load {
                 slot.serve(editor, access);
                 continue;
             }
             slot.value.set(editor, access, editor.operand(access, 0)?);
             slot.set_flag(editor, access, true);
-            if moves_stores == 1 {
+            if moves_stores {
                 editor.function.remove(access);
             }
         }

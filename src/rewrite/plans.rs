@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use crate::datalog::{Cell, Database, RelationId, RuleId};
-use crate::facts::Decode;
 
 /// A plan that cannot be carried out. Only edited rules give one.
 #[derive(Debug)]
@@ -30,33 +29,41 @@ impl<T> Planned<T> for Option<T> {
     }
 }
 
+/// A row of a relation that Rust reads.
+pub trait TypedRow: Sized {
+    /// Its id among the built-in rules.
+    fn relation() -> RelationId;
+
+    fn from_cells(row: &[Cell]) -> Option<Self>;
+
+    /// Its id among the rules of `database`, which may do without a relation that is only shown.
+    fn relation_in(database: Database) -> Option<RelationId> {
+        database.engine.plans[Self::relation()]
+    }
+}
+
 pub struct Plans<'a> {
-    database: Database<'a>,
-    /// The plan relations that had rows.
-    pub read: RefCell<Vec<RelationId>>,
+    pub database: Database<'a>,
+    /// The rules that may have given the rows that were read.
+    pub sources: RefCell<Vec<RuleId>>,
 }
 
 impl<'a> Plans<'a> {
     pub fn new(database: Database<'a>) -> Self {
-        Plans { database, read: RefCell::default() }
+        Plans { database, sources: RefCell::default() }
     }
 
-    /// The rows of a relation without which a plan has nothing to do, if there are any.
-    pub fn any<T: PlanRow>(&self, name: &str) -> Result<Option<Vec<T>>, Malformed> {
-        Ok(Some(self.rows(name)?).filter(|rows| !rows.is_empty()))
+    pub fn is_empty<T: TypedRow>(&self) -> bool {
+        T::relation_in(self.database).is_none_or(|id| self.database.table(id).is_empty())
     }
 
-    /// The rows of the plan relation `name`, sorted by its key.
-    pub fn rows<T: PlanRow>(&self, name: &str) -> Result<Vec<T>, Malformed> {
-        let program = self.database.program();
-        let id = *program.relation_ids.get(name).or_lacks(name)?;
-        let table = self.database.table(id);
-        if table.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.read.borrow_mut().push(id);
-        let key = program.relations[id].plan_key.or_lacks("a key")?;
-        let mut rows: Vec<_> = table.rows().collect();
+    /// The rows of a plan, sorted by its key.
+    pub fn rows<T: TypedRow>(&self) -> Result<Vec<T>, Malformed> {
+        let Some(id) = T::relation_in(self.database).filter(|_| !self.is_empty::<T>()) else { return Ok(Vec::new()) };
+        let relation = &self.database.program().relations[id];
+        self.sources.borrow_mut().extend(&relation.rules);
+        let (name, key) = (relation.name(), relation.plan_key.or_lacks("a key")?);
+        let mut rows: Vec<_> = self.database.table(id).rows().collect();
         rows.sort_by_key(|row| &row[..key]);
         let at_fault = |rows: &[&[Cell]], message: String| {
             let rules = rows.iter().filter_map(|row| Some(self.database.derivation(id, row)?.0)).collect();
@@ -66,36 +73,8 @@ impl<'a> Plans<'a> {
             return Err(at_fault(pair, format!("`{name}` has two rows with one key")));
         }
         let decode = |row: &[Cell]| {
-            T::from_row(row).ok_or_else(|| at_fault(&[row], format!("`{name}` has a value out of range")))
+            T::from_cells(row).ok_or_else(|| at_fault(&[row], format!("`{name}` has a value out of range")))
         };
         rows.into_iter().map(decode).collect()
     }
 }
-
-pub trait PlanRow: Sized {
-    fn from_row(row: &[Cell]) -> Option<Self>;
-}
-
-impl PlanRow for () {
-    fn from_row(_: &[Cell]) -> Option<Self> {
-        Some(())
-    }
-}
-
-impl<A: Decode> PlanRow for A {
-    fn from_row(row: &[Cell]) -> Option<Self> {
-        A::decode(*row.first()?)
-    }
-}
-
-macro_rules! tuples {
-    ($(($($column:ident),*))*) => {$(
-        impl<$($column: Decode),*> PlanRow for ($($column,)*) {
-            fn from_row(row: &[Cell]) -> Option<Self> {
-                let mut cells = row.iter().copied();
-                Some(($($column::decode(cells.next()?)?,)*))
-            }
-        }
-    )*};
-}
-tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F)(A, B, C, D, E, F, G));

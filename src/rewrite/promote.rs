@@ -6,39 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::debug::Variables;
 use super::plans::Planned;
-use super::{Editor, Malformed, Rewrite, edit};
+use super::rows::{NewPhi, PromoteNewPlan, PromotePlan};
+use super::{Editor, Malformed};
 use crate::facts::Definition;
-use crate::ir::{Block, Opcode, Position, Type, Value};
-
-pub const PROMOTE: Rewrite = Rewrite {
-    name: "promote",
-    plan: |plans| {
-        let Some(allocas) = plans.any("promotable")? else { return Ok(None) };
-        let phis: Vec<_> = plans.rows("new_phi")?;
-        let promotion = Promotion {
-            allocas,
-            undefined: plans.rows("undefined_as")?,
-            loads: plans.rows("load_sees")?,
-            poison: if phis.is_empty() { Vec::new() } else { plans.rows("phi_takes_poison")? },
-            phis,
-            inputs: plans.rows("phi_takes")?,
-            equal: plans.rows("phi_equals")?,
-            erased: plans.rows("erased_with_slot")?,
-        };
-        edit(move |editor| promotion.apply(editor))
-    },
-};
-
-struct Promotion {
-    allocas: Vec<Value>,
-    undefined: Vec<(Value, Type)>,
-    loads: Vec<(Value, Definition)>,
-    phis: Vec<(Definition, Type)>,
-    inputs: Vec<(Definition, Block, Definition)>,
-    poison: Vec<(Definition, Block)>,
-    equal: Vec<(Definition, Definition)>,
-    erased: Vec<Value>,
-}
+use crate::ir::{Opcode, Position, Value};
 
 /// The values that stand for planned definitions.
 struct Made {
@@ -64,48 +35,60 @@ impl Made {
     }
 }
 
-impl Promotion {
-    fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
-        let variables = Variables::take(editor, &self.allocas);
-        let mut made = Made { values: FxHashMap::default(), equal: self.equal.iter().copied().collect() };
-        for &(alloca, ty) in &self.undefined {
-            made.values.insert(Definition::Undefined(alloca), editor.function.const_undef(ty));
+impl PromoteNewPlan {
+    pub(super) fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
+        let Self { promoted_slot, undefined_as, load_sees, new_phi, phi_takes, phi_takes_poison, .. } = self;
+        let Self { phi_equals, erased_with_slot, .. } = self;
+        PromotePlan { promoted_slot, undefined_as, load_sees, new_phi, phi_takes, phi_takes_poison, phi_equals, erased_with_slot }
+            .apply(editor)
+    }
+}
+
+impl PromotePlan {
+    pub(super) fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
+        let allocas: Vec<_> = self.promoted_slot.iter().map(|row| row.alloca).collect();
+        let variables = Variables::take(editor, &allocas);
+        let equal = self.phi_equals.iter().map(|row| (row.phi, row.value)).collect();
+        let mut made = Made { values: FxHashMap::default(), equal };
+        for row in &self.undefined_as {
+            made.values.insert(Definition::Undefined(row.alloca), editor.function.const_undef(row.ty));
         }
-        for &(phi, ty) in self.phis.iter().rev() {
-            let Definition::Phi(alloca, block) = phi else { return Err(Malformed::new("`new_phi` has no phi")) };
-            let value = editor.at(Position::Start(block), alloca).phi(ty, &[]);
+        for row in self.new_phi.iter().rev() {
+            let Definition::Phi(alloca, block) = row.phi else { return Err(Malformed::new("`new_phi` has no phi")) };
+            let value = editor.at(Position::Start(block), alloca).phi(row.ty, &[]);
             editor.name_after(value, alloca, ".0");
-            made.values.insert(phi, value);
+            made.values.insert(row.phi, value);
         }
         self.connect_phis(editor, &mut made)?;
         if !variables.is_empty() {
             self.describe(editor, &variables, &mut made)?;
         }
-        for &(load, seen) in &self.loads {
-            editor.replace(load, made.get(seen)?);
+        for row in &self.load_sees {
+            editor.replace(row.load, made.get(row.value)?);
         }
-        self.erased.iter().chain(&self.allocas).for_each(|&instruction| editor.function.remove(instruction));
-        editor.count("allocas promoted", self.allocas.len());
-        editor.count("loads of allocas replaced", self.loads.len());
-        editor.count("phis inserted", self.phis.len());
+        self.erased_with_slot.iter().map(|row| row.inst).chain(allocas).for_each(|it| editor.function.remove(it));
+        editor.count("allocas promoted", self.promoted_slot.len());
+        editor.count("loads of allocas replaced", self.load_sees.len());
+        editor.count("phis inserted", self.new_phi.len());
         Ok(())
     }
 
     fn connect_phis(&self, editor: &mut Editor, made: &mut Made) -> Result<(), Malformed> {
-        if self.phis.is_empty() {
+        if self.new_phi.is_empty() {
             return Ok(());
         }
         let predecessors = editor.function.predecessors();
-        for &(phi, ty) in &self.phis {
+        for &NewPhi { phi, ty } in &self.new_phi {
             let Definition::Phi(_, block) = phi else { continue };
-            let inputs = &self.inputs[self.inputs.partition_point(|row| row.0 < phi)..];
-            let inputs = &inputs[..inputs.partition_point(|row| row.0 == phi)];
+            let inputs = &self.phi_takes[self.phi_takes.partition_point(|row| row.phi < phi)..];
+            let inputs = &inputs[..inputs.partition_point(|row| row.phi == phi)];
             let mut incoming = Vec::with_capacity(predecessors[block].len());
             for &from in &predecessors[block] {
-                let input = match inputs.binary_search_by_key(&from, |row| row.1) {
-                    Ok(index) => made.get(inputs[index].2)?,
+                let input = match inputs.binary_search_by_key(&from, |row| row.from) {
+                    Ok(index) => made.get(inputs[index].value)?,
                     Err(_) => {
-                        self.poison.binary_search(&(phi, from)).ok().or_lacks("a value for an edge of a phi")?;
+                        let poison = self.phi_takes_poison.binary_search_by_key(&(phi, from), |row| (row.phi, row.from));
+                        poison.ok().or_lacks("a value for an edge of a phi")?;
                         editor.function.const_poison(ty)
                     }
                 };
@@ -118,13 +101,13 @@ impl Promotion {
 
     /// Tells the debugger of each value that a variable takes: at a store, and where values merge.
     fn describe(&self, editor: &mut Editor, variables: &Variables, made: &mut Made) -> Result<(), Malformed> {
-        for &store in &self.erased {
+        for store in self.erased_with_slot.iter().map(|row| row.inst) {
             if let (Opcode::Store, &[value, alloca]) = (editor.function.opcode(store), editor.function.operands(store))
             {
                 variables.describe(editor, alloca, value, store);
             }
         }
-        for phi in self.phis.iter().map(|row| row.0).chain(self.equal.iter().map(|row| row.0)) {
+        for phi in self.new_phi.iter().map(|row| row.phi).chain(self.phi_equals.iter().map(|row| row.phi)) {
             if let Definition::Phi(alloca, block) = phi
                 && variables.has(alloca)
                 && let Some(place) = editor.function.first_insertion_point(block)

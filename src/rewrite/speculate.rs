@@ -1,33 +1,22 @@
-//! Pushes the users of a phi or select into its arms. The phi or select is left without uses.
+//! Pushes the users of a phi into its predecessors, and those of a select under a branch.
 
 use rustc_hash::FxHashMap;
 
 use super::plans::Planned;
-use super::{Editor, Malformed, Rewrite, edit};
-use crate::ir::{Block, Opcode, Position, Symbol, Type, Value};
+use super::rows::PushIntoArmsPlan;
+use super::{Editor, Malformed};
+use crate::ir::{Block, Opcode, Position, Type, Value};
 
-pub const PUSH_INTO_ARMS: Rewrite = Rewrite {
-    name: "push users into the arms of phis and selects",
-    plan: |plans| {
-        let speculated: Vec<(Value, usize)> = plans.rows("speculated")?;
-        let branched: Vec<(Value, usize)> = plans.rows("branched")?;
-        let moved: Vec<(Value, usize)> = plans.rows("moved_to_predecessors")?;
-        if speculated.is_empty() && branched.is_empty() && moved.is_empty() {
-            return Ok(None);
-        }
-        edit(move |editor| {
-            let mut frozen = FxHashMap::default();
-            moved.iter().try_for_each(|&(user, index)| move_to_predecessors(editor, user, index))?;
-            // From the end, so that splitting a block moves each instruction only once.
-            branched.iter().rev().try_for_each(|&(user, index)| branch(editor, user, index, &mut frozen))?;
-            speculated.iter().try_for_each(|&(user, index)| speculate(editor, user, index, &frozen))?;
-            editor.count("users pushed through a select", speculated.len());
-            editor.count("users of a select put under a branch", branched.len());
-            editor.count("users pushed through a phi", moved.len());
-            Ok(())
-        })
-    },
-};
+impl PushIntoArmsPlan {
+    pub(super) fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
+        self.moved_to_predecessors.iter().try_for_each(|row| move_to_predecessors(editor, row.user, row.index))?;
+        // From the end, so that splitting a block moves each instruction only once.
+        self.branched.iter().rev().try_for_each(|row| branch(editor, row.user, row.index))?;
+        editor.count("users of a select put under a branch", self.branched.len());
+        editor.count("users pushed through a phi", self.moved_to_predecessors.len());
+        Ok(())
+    }
+}
 
 /// The condition and the two arms of a select, or of a condition that is widened to a number.
 fn arms(editor: &mut Editor, choice: Value) -> Result<[Value; 3], Malformed> {
@@ -48,38 +37,9 @@ fn copy_for_arm(editor: &mut Editor, position: Position, user: Value, index: usi
     copy
 }
 
-/// The same, where the original might not have run, so that what its metadata promises may be false.
-fn speculative_copy(editor: &mut Editor, before: Value, user: Value, index: usize, arm: Value) -> Value {
-    let copy = copy_for_arm(editor, Position::Before(before), user, index, arm);
-    editor.function.retain_attachments(copy, |kind| kind == Symbol::DBG);
-    copy
-}
-
-fn speculate(
-    editor: &mut Editor,
-    user: Value,
-    index: usize,
-    frozen: &FxHashMap<Value, Value>,
-) -> Result<(), Malformed> {
+fn branch(editor: &mut Editor, user: Value, index: usize) -> Result<(), Malformed> {
     let select = editor.operand(user, index)?;
     let [condition, first, second] = arms(editor, select)?;
-    let [first, second] = [first, second].map(|arm| speculative_copy(editor, user, user, index, arm));
-    let result = editor.before(user).select(frozen.get(&select).copied().unwrap_or(condition), first, second);
-    editor.name_after(result, user, ".chosen");
-    editor.replace(user, result);
-    Ok(())
-}
-
-/// All users of one select branch on one frozen condition, so they agree on the arm.
-fn branch(
-    editor: &mut Editor,
-    user: Value,
-    index: usize,
-    frozen: &mut FxHashMap<Value, Value>,
-) -> Result<(), Malformed> {
-    let select = editor.operand(user, index)?;
-    let [condition, first, second] = arms(editor, select)?;
-    let condition = *frozen.entry(select).or_insert_with(|| editor.before(select).freeze(condition));
     let (head, tail) = editor.open_gap(user, "select.end")?;
     let incoming = [(first, "select.true"), (second, "select.false")].map(|(arm, name)| {
         let block = editor.function.add_block_before(tail, name);
@@ -102,7 +62,8 @@ fn move_to_predecessors(editor: &mut Editor, user: Value, index: usize) -> Resul
     let mut copies = FxHashMap::default();
     for (value, from) in &mut incoming {
         let last = editor.function.terminator(*from).or_lacks("a terminator")?;
-        *value = *copies.entry(*from).or_insert_with(|| speculative_copy(editor, last, user, index, *value));
+        *value = *copies.entry(*from).or_insert_with(|| copy_for_arm(editor, Position::Before(last), user, index, *value));
+        editor.fit_to_other_arm(*value);
     }
     merge_results(editor, user, block, &incoming);
     Ok(())

@@ -4,26 +4,22 @@ use rustc_hash::FxHashSet;
 
 use super::debug::{Home, MovedBytes, identity};
 use super::plans::Planned;
-use super::{Editor, Malformed, Plans};
+use super::rows::{PromoteLocationsPlan, RegisterShows, StaleVariable, VariableRestored};
+use super::{Editor, Malformed};
 use crate::ir::{Block, DebugKind, Value};
 
-/// The rows of the plan relations, whose declarations name the columns.
-pub struct StaleVariables {
-    stale: Vec<(Block, Value, Value, u32)>,
-    shown: Vec<(Block, Value, u64)>,
-    restored: Vec<(Block, Value)>,
+pub struct StaleVariables<'a> {
+    stale: &'a [StaleVariable],
+    shown: &'a [RegisterShows],
+    restored: &'a [VariableRestored],
     /// The records of the variables that some register turned out to overlap.
     affected: FxHashSet<Value>,
 }
 
-impl StaleVariables {
-    pub fn read(plans: &Plans) -> Result<Self, Malformed> {
-        Ok(StaleVariables {
-            stale: plans.rows("stale_variable")?,
-            shown: plans.rows("register_shows")?,
-            restored: plans.rows("variable_restored")?,
-            affected: FxHashSet::default(),
-        })
+impl<'a> StaleVariables<'a> {
+    pub fn new(plan: &'a PromoteLocationsPlan) -> Self {
+        let (stale, shown, restored) = (&plan.stale_variable, &plan.register_shows, &plan.variable_restored);
+        StaleVariables { stale, shown, restored, affected: FxHashSet::default() }
     }
 
     /// Describes the variables of a location by `slot`, of `size` bytes, from the end of the preheader on.
@@ -35,11 +31,11 @@ impl StaleVariables {
         size: u64,
         preheader_end: Value,
     ) {
-        let offset = self.shown.binary_search_by_key(&location, |row| (row.0, row.1)).ok().map(|at| self.shown[at].2);
+        let offset = self.shown.binary_search_by_key(&location, |row| (row.lp, row.loc)).ok().map(|at| self.shown[at].offset);
         let bytes = offset.map(|from| MovedBytes { alloca: slot, from, until: from.saturating_add(size) });
-        let first = self.stale.partition_point(|row| (row.0, row.1) < location);
+        let first = self.stale.partition_point(|row| (row.lp, row.loc) < location);
         let mut seen = FxHashSet::default();
-        for &(_, _, record, _) in self.stale[first..].iter().take_while(|row| (row.0, row.1) == location) {
+        for &StaleVariable { record, .. } in self.stale[first..].iter().take_while(|row| (row.lp, row.loc) == location) {
             let Some(home) = Home::new(editor.context, editor.function, record) else { continue };
             if bytes.is_some_and(|bytes| !home.overlaps(editor.context, bytes)) {
                 continue;
@@ -58,15 +54,15 @@ impl StaleVariables {
     /// Points the variables at their memory again at each exit. A declaration holds everywhere, so it gives way to a value.
     pub fn leave(&self, editor: &mut Editor) -> Result<(), Malformed> {
         let mut seen = FxHashSet::default();
-        for &(exit, record) in self.restored.iter().filter(|row| self.affected.contains(&row.1)) {
+        for &VariableRestored { exit, record } in self.restored.iter().filter(|row| self.affected.contains(&row.record)) {
             let home = Home::new(editor.context, editor.function, record).or_lacks("a variable")?;
             if seen.insert((exit, identity(editor.context, editor.function, record), home.fragment)) {
                 home.show_in_memory(editor, editor.function.first_insertion_point(exit).or_lacks("an exit")?);
             }
         }
-        let affected = || self.stale.iter().filter(|row| self.affected.contains(&row.2));
-        affected().filter(|row| row.3 == 1).for_each(|row| editor.function.remove(row.2));
-        for &(_, _, record, _) in affected() {
+        let affected = || self.stale.iter().filter(|row| self.affected.contains(&row.record));
+        affected().filter(|row| row.in_loop).for_each(|row| editor.function.remove(row.record));
+        for &StaleVariable { record, .. } in affected() {
             let is_declare = editor.function.debug_record(record).is_some_and(|it| it.kind == DebugKind::Declare);
             if is_declare && editor.function.block_of(record).is_some() {
                 Home::new(editor.context, editor.function, record)

@@ -73,8 +73,8 @@ fn blame(trial: Trial, module: &Module, function: &Function, inputs: u32) -> Opt
     let (mut latest, mut is_found) = (None, false);
     let _ = trial.run(module, function, &mut |round: &Round| {
         is_found = is_found || matches!(check_function(module, round.facts.function, inputs), Verdict::Diverges(_));
-        if let Some(rewrite) = round.rewrite.filter(|_| !is_found) {
-            latest = Some((rewrite, proof_of_plans(round.database)));
+        if let Some(rewrite) = round.rewrite().filter(|_| !is_found) {
+            latest = Some((crate::ir::interned(rewrite), proof_of_plans(round.database)));
         }
     });
     latest
@@ -82,7 +82,7 @@ fn blame(trial: Trial, module: &Module, function: &Function, inputs: u32) -> Opt
 
 fn proof_of_plans(database: Database) -> Vec<RuleId> {
     let program = database.program();
-    let plans = program.relations.iter().filter(|&(id, plan)| plan.plan_key.is_some() && database.tables.has(id));
+    let plans = program.relations.iter().filter(|&(id, plan)| (plan.plan_key.is_some() || plan.header.marks.has("edit")) && database.tables.has(id));
     // A list of words is the same in every function, and allows no rewrite.
     let plans = plans.filter(|(_, plan)| plan.columns.iter().any(|column| column.sort != SortId::NAME));
     let mut pending: VecDeque<_> =

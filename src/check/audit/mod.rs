@@ -18,7 +18,6 @@ use std::fmt;
 
 use super::refinement::check_function;
 use super::{Verdict, generate};
-use crate::facts::Names;
 use crate::ir::{Function, Module};
 use crate::pipeline::{CallGraph, Options, Pass, Round, RuleSet, Runner};
 
@@ -128,7 +127,7 @@ impl Trial<'_> {
     ) -> Result<Function, String> {
         let (context, mut output) = (&module.context, function.clone());
         let options = Options { passes: self.passes.to_vec(), verify, ..Options::default() };
-        let names = Names::new(self.rules.program(), context);
+        let shared = self.rules.module_facts(module, &[]).map_err(|error| error.to_string())?;
         let (most_values, most_rounds) = (1000 + 50 * function.value_count(), 40 + function.value_count() / 2);
         let mut has_exploded = false;
         let mut watch = |round: &Round| {
@@ -140,7 +139,7 @@ impl Trial<'_> {
             }
             observe(round);
         };
-        let runner = Runner { context, rules: self.rules, names: &names, options: &options };
+        let runner = Runner { context, rules: self.rules, module: &shared, options: &options };
         match runner.run_in(&CallGraph::new(&module.functions), &mut output, &mut watch) {
             Ok(()) => Ok(output),
             Err(_) if has_exploded => Err("the rewrites go on and on".to_owned()),

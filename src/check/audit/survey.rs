@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
         let trial = Trial { rules: if is_watched { &edits.watched } else { edits.rules }, passes };
         let (mut reaches, mut is_changed) = (vec![Reach::Nowhere; edits.list.len()], false);
         let outcome = trial.run(module, function, &mut |round: &Round| {
-            is_changed |= round.rewrite.is_some();
+            is_changed |= round.step.is_some();
             if is_watched {
                 self.note_firing(
                     &Probe::of(round, |id| lists_unfired || self.edited_relations.contains(&id)),

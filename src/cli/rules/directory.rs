@@ -51,11 +51,7 @@ pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
     let path = directory.join(Stamp::FILE);
     let read_stamp = || Stamp::parse(&read(&path)?).wrap_err_with(|| format!("cannot read {}", path.display()));
     let stamp = path.exists().then(read_stamp).transpose()?;
-    let loaded = RuleSet::from_directory(sources, stamp.as_ref());
-    if loaded.is_err() && stamp.is_none() {
-        tell(format_args!("note: {shown} has no {}, so it is read as a whole rule set", Stamp::FILE));
-    }
-    let (rules, edits) = loaded?;
+    let (rules, edits) = RuleSet::from_directory(sources, stamp.as_ref())?;
     if let Some(version) = &edits.rebased_from {
         let (changed, added, deleted) = (edits.changed.len(), edits.added.len(), edits.deleted.len());
         tell(format_args!(
@@ -63,7 +59,14 @@ pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
              {added} added, {deleted} deleted) are applied on top of this release's rules"
         ));
     }
-    for item in &edits.contested {
+    for item in &edits.idle {
+        tell(format_args!("warning: the edit of {item} in {shown} bears on nothing in this release's rules"));
+    }
+    for item in &edits.restored {
+        tell(format_args!("warning: {shown} deletes {item}, which this release's new rules need, so it stays"));
+    }
+    let is_settled = |item: &&String| !edits.restored.contains(item);
+    for item in edits.contested.iter().filter(is_settled) {
         tell(format_args!("warning: this release has changed {item} too; the edit in {shown} holds"));
     }
     let deleted: Vec<_> = edits.deleted.iter().filter_map(|item| item.strip_prefix("rule ")).collect();

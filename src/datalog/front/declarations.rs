@@ -5,36 +5,31 @@ use rustc_hash::FxHashSet;
 
 use super::problem::Problem;
 use super::program::*;
-use super::syntax::{self, Item, Word};
+use super::syntax::{self, Item, Namespace, Word};
 
 const RELATION_MARKS: &[&str] = &[
-    "input",
-    "given",
-    "lasting",
-    "plan",
-    "permits",
-    "forbids",
-    "verdict",
-    "refusal",
-    "fallback",
-    "invariant",
-    "hint",
-    "profit",
+    "input", "given", "lasting", "module", "external", "plan", "edit", "counted", "shown", "plain", "permits", "forbids", "verdict",
+    "refusal", "fallback", "invariant", "hint", "profit",
 ];
-const RULE_MARKS: &[&str] = &["rule", "optional", "hint", "profit", "speed", "unmodelled"];
+const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 
 type Checked<T> = Result<T, Problem>;
 
-/// Enters every declaration into `program`, and returns the rules.
-pub fn declare(program: &mut Program, mut items: Vec<Item>) -> Result<Vec<syntax::Rule>, Vec<Problem>> {
+/// Enters every declaration into `program`, and returns the rules, the rewrites and the passes, in that order.
+pub fn declare(program: &mut Program, mut items: Vec<Item>) -> Result<Vec<Item>, Vec<Problem>> {
     for name in ["Int", "Name", "a comparison"] {
         let header = Header { name: Word { text: name.to_owned(), ..Word::default() }, ..Header::default() };
         program.sorts.push(Sort { header, base: program.sorts.next_key(), listed_by: None });
     }
     // Files may come in any order, so types go first, and their other names next.
-    items.sort_by_key(|item| if let Item::Type { same_as, .. } = item { u8::from(same_as.is_some()) } else { 2 });
-    let (mut rules, mut problems) = (Vec::new(), Vec::new());
+    items.sort_by_key(|item| match item {
+        Item::Type { same_as, .. } => u8::from(same_as.is_some()),
+        Item::Rewrite { .. } => 3,
+        Item::Pass { .. } => 4,
+        _ => 2,
+    });
+    let (mut rest, mut problems) = (Vec::new(), Vec::new());
     for item in items {
         let outcome = match item {
             Item::Type { header, same_as } => add_sort(program, header, same_as),
@@ -43,14 +38,19 @@ pub fn declare(program: &mut Program, mut items: Vec<Item>) -> Result<Vec<syntax
             Item::Relation { header, public, lattice, columns } => {
                 add_relation(program, header, public, lattice, &columns)
             }
-            Item::Rule(rule) => check_marks(&rule.header.marks, RULE_MARKS).map(|()| rules.push(rule)),
+            Item::Former { header, namespace, now } => add_former_name(program, header, namespace, now),
+            Item::Rule(ref rule) => check_marks(&rule.header.marks, RULE_MARKS).map(|()| rest.push(item)),
+            Item::Rewrite { .. } | Item::Pass { .. } => {
+                rest.push(item);
+                Ok(())
+            }
         };
         problems.extend(outcome.err());
     }
     if problems.is_empty() {
         problems.extend(link_marks(program).err());
     }
-    if problems.is_empty() { Ok(rules) } else { Err(problems) }
+    if problems.is_empty() { Ok(rest) } else { Err(problems) }
 }
 
 pub fn check_marks(marks: &Marks, allowed: &[&str]) -> Checked<()> {
@@ -62,7 +62,7 @@ pub fn check_marks(marks: &Marks, allowed: &[&str]) -> Checked<()> {
         let (least, needed) = match name.text.as_str() {
             "verdict" => (2, "its candidates and its pass"),
             "fallback" => (2, "a relation and a few words"),
-            mark => (usize::from(CONDITION_MARKS.contains(&mark) || mark == "refusal"), "an argument"),
+            mark => (usize::from(CONDITION_MARKS.contains(&mark) || ["refusal", "edit", "counted"].contains(&mark)), "an argument"),
         };
         if arguments.len() < least {
             return Err(Problem::new(name.span, format!("`{}` needs {needed}", name.text)));
@@ -76,7 +76,7 @@ pub fn declared_twice(name: &Word, what: &str) -> Problem {
 }
 
 pub fn find_relation(program: &Program, name: &Word) -> Checked<RelationId> {
-    program.relation_ids.get(&name.text).copied().ok_or_else(|| {
+    program.find_relation(&name.text).ok_or_else(|| {
         Problem::new(name.span, format!("there is no relation called `{}`", name.text))
             .suggest(&name.text, program.relations.values().map(Relation::name))
     })
@@ -91,7 +91,7 @@ fn find_sort(program: &Program, name: &Word) -> Checked<SortId> {
 }
 
 fn add_sort(program: &mut Program, header: Header, same_as: Option<Word>) -> Checked<()> {
-    check_marks(&header.marks, &["listed_by"])?;
+    check_marks(&header.marks, &["listed_by", "module"])?;
     if program.sorts.values().any(|sort| sort.header.name.text == header.name.text) {
         return Err(declared_twice(&header.name, "type"));
     }
@@ -110,6 +110,15 @@ fn add_constant(program: &mut Program, header: Header, value: Cell) -> Checked<(
     }
     program.constants.insert(header.name.text.clone(), (header, value));
     Ok(())
+}
+
+fn add_former_name(program: &mut Program, header: Header, namespace: Namespace, now: Option<Word>) -> Checked<()> {
+    check_marks(&header.marks, &[])?;
+    let table = if namespace == Namespace::FormerRule { &mut program.former_rules } else { &mut program.former_relations };
+    match table.insert(header.name.text.clone(), now.map(|now| now.text)) {
+        Some(_) => Err(declared_twice(&header.name, namespace.keyword())),
+        None => Ok(()),
+    }
 }
 
 fn columns(program: &Program, written: &[syntax::Column]) -> Checked<Vec<Column>> {
@@ -184,7 +193,15 @@ fn add_relation(
     let columns = columns(program, written)?;
     let (input, given) = (leading_columns(&header, "input", &columns)?, leading_columns(&header, "given", &columns)?);
     let plan_key = leading_columns(&header, "plan", &columns)?;
-    let whole = plan_key.is_some() || header.marks.has("invariant");
+    let is_module_wide = header.marks.has("module");
+    let local = columns.iter().zip(written).find(|(column, _)| is_module_wide && !program.is_module_wide(column.sort));
+    if let Some((_, column)) = local {
+        let problem = Problem::new(column.sort.span, format!("a {} belongs to one function", column.sort.text));
+        return Err(problem.help("a relation of the module holds numbers, names, types, nodes and globals"));
+    }
+    let whole = plan_key.is_some()
+        || ["invariant", "edit", "external"].iter().any(|mark| header.marks.has(mark))
+        || is_module_wide && input.is_none();
     let kind = match (input, given, lattice_of(program, &header, lattice, written)?) {
         (None, None, None) => Kind::Stored,
         (None, None, Some(lattice)) => Kind::Lattice(lattice),
@@ -202,6 +219,12 @@ fn add_relation(
         rules: Vec::new(),
         stratum: StratumId::new(0),
         lasting: kind == Kind::Input && header.marks.has("lasting"),
+        scope: match (kind, is_module_wide, header.marks.has("external")) {
+            (Kind::Input, true, _) => Scope::Anywhere,
+            (_, true, _) => Scope::Module,
+            (_, false, true) => Scope::External,
+            (_, false, false) => Scope::Function,
+        },
         transient: false,
         header,
     };
@@ -232,7 +255,8 @@ fn link_marks(program: &mut Program) -> Checked<()> {
     for sort in program.sorts.keys() {
         if let Some((list, span)) = named(program, &program.sorts[sort].header, "listed_by")? {
             let relation = &program.relations[list];
-            if relation.kind != Kind::Input || relation.given != 0 || bases(program, list) != [sort] {
+            let base = program.base(sort);
+            if (base == sort && relation.kind != Kind::Input) || relation.given != 0 || bases(program, list) != [base] {
                 return Err(Problem::new(span, "this must be an input with one column, of this type"));
             }
             program.sorts[sort].listed_by = Some(list);
@@ -240,13 +264,15 @@ fn link_marks(program: &mut Program) -> Checked<()> {
     }
     for verdict in program.relations.keys() {
         if let Some((candidates, span)) = named(program, &program.relations[verdict].header, "verdict")? {
-            if program.relations[candidates].given != 0 || bases(program, candidates) != bases(program, verdict) {
-                return Err(Problem::new(span, "candidates must be a stored relation with the columns of the verdict"));
+            let columns = bases(program, candidates);
+            let has_key = columns.len() >= program.relations[verdict].given.max(1);
+            if program.relations[candidates].given != 0 || !bases(program, verdict).starts_with(&columns) || !has_key {
+                return Err(Problem::new(span, "candidates must be a stored relation with the first columns of the verdict"));
             }
             program.relations[verdict].candidates = Some(candidates);
         }
         if let Some((fallback, span)) = named(program, &program.relations[verdict].header, "fallback")?
-            && bases(program, fallback) != bases(program, verdict)
+            && bases(program, fallback) != bases(program, program.relations[verdict].candidates.unwrap_or(verdict))
         {
             return Err(Problem::new(span, "a fallback must have the columns of its verdict"));
         }

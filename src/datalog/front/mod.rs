@@ -2,7 +2,9 @@
 
 mod declarations;
 mod lexer;
+mod names;
 mod parser;
+mod passes;
 pub mod problem;
 pub mod program;
 mod resolve;
@@ -28,8 +30,14 @@ pub fn parse(sources: &Sources) -> Result<Vec<Item>, Vec<Problem>> {
 /// Resolves names, checks types and bindings, and orders the relations into strata.
 pub fn check(items: Vec<Item>) -> Result<Program, Vec<Problem>> {
     let mut program = Program::default();
-    let rules = declarations::declare(&mut program, items)?;
-    let problems: Vec<_> = rules.into_iter().filter_map(|rule| resolve::add_rule(&mut program, rule).err()).collect();
+    let rest = declarations::declare(&mut program, items)?;
+    let add = |item| match item {
+        Item::Rule(rule) => resolve::add_rule(&mut program, rule).err(),
+        Item::Rewrite { header, triggers } => passes::add_rewrite(&mut program, header, &triggers).err(),
+        Item::Pass { header, steps } => passes::add_pass(&mut program, header, &steps).err(),
+        _ => None,
+    };
+    let problems: Vec<_> = rest.into_iter().filter_map(add).collect();
     if !problems.is_empty() {
         return Err(problems);
     }

@@ -16,7 +16,7 @@ pub fn parse_file(file: usize, text: &str) -> Parsed<Vec<Item>> {
     let mut parser = Parser::new(file, text)?;
     let mut items = Vec::new();
     while !parser.at_end() {
-        items.push(parser.item()?);
+        items.extend(parser.item()?.copies()?);
     }
     Ok(items)
 }
@@ -71,6 +71,19 @@ impl<'a> Parser<'a> {
         let found = self.peek() == text;
         self.next += usize::from(found);
         found
+    }
+
+    /// A keyword that opens an item, and is otherwise free to name a relation.
+    fn eat_before_name(&mut self, keyword: &str) -> bool {
+        self.tokens.get(self.next + 1).is_some_and(|token| token.0 == Token::Word) && self.eat(keyword)
+    }
+
+    fn separated<T>(&mut self, separator: &str, element: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut elements = vec![element(self)?];
+        while self.eat(separator) {
+            elements.push(element(self)?);
+        }
+        Ok(elements)
     }
 
     fn take(&mut self, kind: Token) -> Option<Word> {
@@ -162,6 +175,25 @@ impl<'a> Parser<'a> {
             self.expect("->")?;
             let result = self.word()?;
             Ok(Item::Builtin { header: finish(self, name)?, parameters, result })
+        } else if self.eat_before_name("pass") {
+            let name = self.word()?;
+            self.expect("=")?;
+            let steps = self.separated(",", |parser| parser.separated("+", Self::word))?;
+            Ok(Item::Pass { header: finish(self, name)?, steps })
+        } else if self.eat_before_name("rewrite") {
+            let name = self.word()?;
+            self.expect("=")?;
+            let triggers = self.separated("+", Self::word)?;
+            Ok(Item::Rewrite { header: finish(self, name)?, triggers })
+        } else if self.eat_before_name("former") {
+            let is_rule = self.eat("rule");
+            if !is_rule && !self.eat("relation") {
+                return Err(self.expected("`rule` or `relation`"));
+            }
+            let namespace = if is_rule { Namespace::FormerRule } else { Namespace::FormerRelation };
+            let name = self.word()?;
+            let now = if self.eat("=") { Some(self.word()?) } else { None };
+            Ok(Item::Former { header: finish(self, name)?, namespace, now })
         } else {
             self.operators = 0;
             let head = self.atom()?;

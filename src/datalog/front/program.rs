@@ -1,6 +1,6 @@
 //! A checked rule set: what both back ends run, and what explanations read.
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ macro_rules! ids {
         entity_impl!($name);
     )*};
 }
-ids!(SortId, RelationId, RuleId, BuiltinId, StratumId);
+ids!(SortId, RelationId, RuleId, BuiltinId, StratumId, RewriteId);
 
 impl SortId {
     pub const INT: SortId = SortId(0);
@@ -50,6 +50,43 @@ pub struct Program {
     pub relation_ids: FxHashMap<String, RelationId>,
     pub rule_ids: FxHashMap<String, RuleId>,
     pub builtin_ids: FxHashMap<String, BuiltinId>,
+    pub passes: Vec<Pass>,
+    pub rewrites: PrimaryMap<RewriteId, Rewrite>,
+    /// What each former name is called now. A rule may be gone.
+    pub former_relations: FxHashMap<String, Option<String>>,
+    pub former_rules: FxHashMap<String, Option<String>>,
+}
+
+/// A round applies the first step that has rows, and the pass ends when none has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pass {
+    pub header: Header,
+    pub steps: Vec<Step>,
+}
+
+/// What one round may apply: the edits together, and then each rewrite.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    /// The first name that it lists.
+    pub name: String,
+    pub edits: Vec<RelationId>,
+    pub rewrites: Vec<RewriteId>,
+}
+
+impl Step {
+    /// What the statistics call the rows of one of its edits. Only the first, and those that say so, are counted.
+    pub fn label_of<'a>(&'a self, edit: &'a Relation) -> Option<&'a str> {
+        edit.header.marks.text("counted").or((self.name == edit.name()).then_some(&self.name))
+    }
+}
+
+/// Something that the host does, and that is more than general edits.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rewrite {
+    pub header: Header,
+    pub plans: Vec<RelationId>,
+    /// There is nothing to do unless one of so many first plans has rows.
+    pub triggers: usize,
 }
 
 /// The type of a column.
@@ -58,7 +95,7 @@ pub struct Sort {
     pub header: Header,
     /// Itself, unless it is another name for an earlier type.
     pub base: SortId,
-    /// The input relation that lists every member.
+    /// The relation that lists every member. For a type that is no other's name, it is an input.
     pub listed_by: Option<RelationId>,
 }
 
@@ -91,8 +128,21 @@ pub struct Relation {
     pub stratum: StratumId,
     /// It reads only inputs marked `#[lasting]`, so its rows may be kept while those stand.
     pub lasting: bool,
+    pub scope: Scope,
     /// It reads a lattice that is still moving, so its rows depend on the order of evaluation.
     pub transient: bool,
+}
+
+/// What the rows of a relation are about, and so who derives them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scope {
+    Function,
+    /// One function. They come from outside.
+    External,
+    /// Nothing in any one function, so each function derives the same rows.
+    Anywhere,
+    /// All functions. They are derived once, and shared.
+    Module,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,6 +179,21 @@ impl Relation {
         &self.header.name.text
     }
 
+    /// Whether explanations take its rows as given, and do not look into their proofs.
+    pub fn is_plain(&self) -> bool {
+        self.kind == Kind::Input || self.header.marks.has("plain")
+    }
+
+    /// Whether the host keeps its table.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.scope, Scope::Module | Scope::External)
+    }
+
+    /// Whether the output, or a verdict on it, is read from this relation.
+    pub fn is_result(&self) -> bool {
+        self.plan_key.is_some() || self.candidates.is_some() || self.header.marks.has("edit")
+    }
+
     /// Whether a lookup that knows the columns in `known` is answered without a stored table.
     pub fn is_direct(&self, known: Mask) -> bool {
         matches!(self.kind, Kind::Input | Kind::OnDemand) && known.trailing_ones() as usize >= self.given
@@ -154,6 +219,8 @@ pub struct Rule {
     pub head: Atom,
     pub body: Vec<Condition>,
     pub variables: Vec<Variable>,
+    /// It gives rows that no built-in pass asks about, so an engine that serves only those may skip it.
+    pub is_exhaustive: bool,
 }
 
 impl Rule {
@@ -336,6 +403,59 @@ impl Program {
         self.sorts[sort].base
     }
 
+    pub fn is_module_wide(&self, sort: SortId) -> bool {
+        let base = self.base(sort);
+        base == SortId::INT || base == SortId::NAME || self.sorts[base].header.marks.has("module")
+    }
+
+    /// The relation that has or had this name.
+    pub fn find_relation(&self, name: &str) -> Option<RelationId> {
+        let former = || self.relation_ids.get(self.former_relations.get(name)?.as_ref()?);
+        self.relation_ids.get(name).or_else(former).copied()
+    }
+
+    /// The rule that has or had this name.
+    pub fn find_rule(&self, name: &str) -> Option<RuleId> {
+        self.rule_ids.get(name).or_else(|| self.rule_ids.get(self.former_rules.get(name)?.as_ref()?)).copied()
+    }
+
+    pub fn pass(&self, name: &str) -> Option<&Pass> {
+        self.passes.iter().find(|pass| pass.header.name.text == name)
+    }
+
+    /// The relations from which a step's work is read.
+    pub fn results_of<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = RelationId> + 'a {
+        step.edits.iter().chain(step.rewrites.iter().flat_map(|&rewrite| &self.rewrites[rewrite].plans)).copied()
+    }
+
+    /// Whether a rule of a module relation reads anything of a function, and so has to run in each.
+    pub fn gathers(&self, rule: &Rule) -> bool {
+        let is_local = |atom: &Atom| matches!(self.relations[atom.relation].scope, Scope::Function | Scope::External);
+        rule.body.iter().filter_map(Condition::atom).any(is_local)
+    }
+
+    /// Which relations the `roots` rest on, themselves included, through the rules that `follows` accepts.
+    pub fn reached_from(
+        &self,
+        roots: impl IntoIterator<Item = RelationId>,
+        follows: impl Fn(RuleId) -> bool,
+    ) -> SecondaryMap<RelationId, bool> {
+        let (mut reached, mut pending) = (SecondaryMap::new(), Vec::from_iter(roots));
+        while let Some(relation) = pending.pop() {
+            if !std::mem::replace(&mut reached[relation], true) {
+                let rules = self.relations[relation].rules.iter().filter(|&&rule| follows(rule));
+                let atoms = rules.flat_map(|&rule| &self.rules[rule].body).filter_map(Condition::atom);
+                pending.extend(atoms.map(|atom| atom.relation));
+            }
+        }
+        reached
+    }
+
+    /// The relation that lists the members of a type, or else those of the type that it is another name for.
+    pub fn list_of(&self, sort: SortId) -> Option<RelationId> {
+        self.sorts[sort].listed_by.or(self.sorts[self.base(sort)].listed_by)
+    }
+
     /// The atoms of `rule` that read the stratum it writes, by their place in the body.
     pub fn recursive_atoms<'a>(&'a self, rule: &'a Rule) -> impl Iterator<Item = (usize, &'a Atom)> {
         let stratum = self.relations[rule.head.relation].stratum;
@@ -350,6 +470,9 @@ impl Program {
     /// The input that lists the keys of `relation`, when it can be read without knowing them.
     pub fn key_list(&self, relation: RelationId) -> Option<RelationId> {
         let relation = &self.relations[relation];
-        (relation.given == 1).then(|| self.sorts[self.base(relation.columns[0].sort)].listed_by)?
+        let sort = relation.columns.first().filter(|_| relation.given == 1)?.sort;
+        // No stratum records that it reads this list, so it must rest on nothing.
+        let own = self.sorts[sort].listed_by.filter(|&list| self.relations[list].kind == Kind::Input);
+        own.or(self.sorts[self.base(sort)].listed_by)
     }
 }

@@ -36,11 +36,14 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
         let problem = Problem::new(header.name.span, format!("the rule `{}` has no doc comment", header.name.text));
         return Err(problem.help("say why it holds, in a `///` comment above it"));
     }
-    let mut scope = Scope { program, variables: Vec::new(), body: Vec::new() };
+    let mut scope = Checker { program, variables: Vec::new(), body: Vec::new() };
     let (relation, sorts) = scope.signature(&head)?;
     let Relation { kind, given, .. } = scope.program.relations[relation];
     if kind == Kind::Input {
         return Err(Problem::new(head.relation.span, "an input states what the IR says, so no rule can add to it"));
+    }
+    if scope.program.relations[relation].header.marks.has("external") {
+        return Err(Problem::new(head.relation.span, "an `external` relation gets its rows from files, and not from rules"));
     }
     let mut terms = Vec::new();
     for (argument, &sort) in head.arguments.iter().zip(&sorts).take(given) {
@@ -48,39 +51,40 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
             return Err(Problem::new(argument.span, "a given column takes a variable or a constant"));
         }
         let term = scope.binding_term(argument, sort)?;
-        let unused = |scope: &mut Scope| scope.fresh(String::new(), sort, argument.span).map(Term::Variable);
+        let unused = |scope: &mut Checker| scope.fresh(String::new(), sort, argument.span).map(Term::Variable);
         terms.push(if term == Term::Anything { unused(&mut scope)? } else { term });
     }
     scope.conditions(body)?;
     for (argument, &sort) in head.arguments.iter().zip(&sorts).skip(given) {
         terms.push(scope.known_term(argument, sort)?);
     }
-    let Scope { variables, body, .. } = scope;
+    let Checker { variables, body, .. } = scope;
     let id = program.rules.next_key();
     program.rule_ids.insert(header.name.text.clone(), id);
     program.relations[relation].rules.push(id);
-    program.rules.push(Rule { header, head: Atom { relation, terms, span: head.span }, body, variables });
+    let (head, is_exhaustive) = (Atom { relation, terms, span: head.span }, header.marks.has("exhaustive"));
+    program.rules.push(Rule { header, head, body, variables, is_exhaustive });
     Ok(())
 }
 
 pub fn query(program: &mut Program, body: Vec<syntax::Condition>) -> Checked<Rule> {
-    let mut scope = Scope { program, variables: Vec::new(), body: Vec::new() };
+    let mut scope = Checker { program, variables: Vec::new(), body: Vec::new() };
     scope.conditions(body)?;
-    let Scope { variables, body, .. } = scope;
+    let Checker { variables, body, .. } = scope;
     let named = variables.iter().enumerate().filter(|(_, variable)| !variable.name.is_empty());
     let terms = named.map(|(index, _)| Term::Variable(index)).collect();
     let head = Atom { relation: RelationId::new(0), terms, span: Span::default() };
-    Ok(Rule { header: Header::default(), head, body, variables })
+    Ok(Rule { header: Header::default(), head, body, variables, is_exhaustive: false })
 }
 
 /// A rule as far as it has been read. Every variable in it is bound.
-struct Scope<'a> {
+struct Checker<'a> {
     program: &'a mut Program,
     variables: Vec<Variable>,
     body: Vec<Condition>,
 }
 
-impl Scope<'_> {
+impl Checker<'_> {
     fn signature(&self, atom: &syntax::Atom) -> Checked<(RelationId, Vec<SortId>)> {
         let id = find_relation(self.program, &atom.relation)?;
         let columns = &self.program.relations[id].columns;
@@ -277,6 +281,21 @@ impl Scope<'_> {
                 ExpressionKind::Word(name) if name == "_" || local.contains(&name.as_str()) => {}
                 ExpressionKind::Word(name) if binds && self.is_new(name) => unbound.push(column),
                 _ => terms[column] = self.known_term(argument, sorts[column])?,
+            }
+        }
+        // A key that is not bound yet ranges over its type. The table of a relation with one key does that by itself.
+        let given = self.program.relations[relation].given;
+        let lists_keys = binds && (given > 1 || self.program.key_list(relation) != sorts.first().and_then(|&it| self.program.list_of(it)));
+        for column in (0..given).filter(|_| lists_keys) {
+            if let (Term::Anything, Some(list)) = (terms[column], self.program.list_of(sorts[column])) {
+                let argument = &written.arguments[column];
+                terms[column] = match self.binding_term(argument, sorts[column])? {
+                    Term::Anything => Term::Variable(self.fresh(String::new(), sorts[column], argument.span)?),
+                    term => term,
+                };
+                unbound.retain(|&other| other != column);
+                let kind = ConditionKind::Holds(Atom { relation: list, terms: vec![terms[column]], span: argument.span });
+                self.body.push(Condition { kind, marks: Marks::default(), span: argument.span });
             }
         }
         let declared = &self.program.relations[relation];

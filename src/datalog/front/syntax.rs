@@ -51,17 +51,49 @@ pub enum Item {
     Builtin { header: Header, parameters: Vec<Column>, result: Word },
     Relation { header: Header, public: bool, lattice: bool, columns: Vec<Column> },
     Rule(Rule),
+    /// Each step is one or more names that are applied in the same round.
+    Pass { header: Header, steps: Vec<Vec<Word>> },
+    /// A step that the host carries out, if one of these plans has rows.
+    Rewrite { header: Header, triggers: Vec<Word> },
+    /// The header has a name that a rule or a relation used to have. A rule may be gone altogether.
+    Former { header: Header, namespace: Namespace, now: Option<Word> },
+}
+
+/// The kinds of item. Two items may share a name only if they are of different kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Namespace {
+    Type,
+    Constant,
+    Builtin,
+    Relation,
+    Rule,
+    Pass,
+    Rewrite,
+    FormerRelation,
+    FormerRule,
+}
+
+impl Namespace {
+    pub const KEYWORDS: [(Namespace, &str); 9] = [
+        (Namespace::Type, "type"),
+        (Namespace::Constant, "const"),
+        (Namespace::Builtin, "fn"),
+        (Namespace::Relation, "relation"),
+        (Namespace::Rule, "rule"),
+        (Namespace::Pass, "pass"),
+        (Namespace::Rewrite, "rewrite"),
+        (Namespace::FormerRelation, "former relation"),
+        (Namespace::FormerRule, "former rule"),
+    ];
+
+    pub fn keyword(self) -> &'static str {
+        Namespace::KEYWORDS[self as usize].1
+    }
 }
 
 impl Item {
     pub fn keyword(&self) -> &'static str {
-        match self {
-            Item::Type { .. } => "type",
-            Item::Constant { .. } => "const",
-            Item::Builtin { .. } => "fn",
-            Item::Relation { .. } => "relation",
-            Item::Rule(_) => "rule",
-        }
+        self.namespace().keyword()
     }
 
     pub fn header(&self) -> &Header {
@@ -70,7 +102,36 @@ impl Item {
             | Item::Constant { header, .. }
             | Item::Builtin { header, .. }
             | Item::Relation { header, .. }
+            | Item::Pass { header, .. }
+            | Item::Rewrite { header, .. }
+            | Item::Former { header, .. }
             | Item::Rule(Rule { header, .. }) => header,
+        }
+    }
+
+    pub fn header_mut(&mut self) -> &mut Header {
+        match self {
+            Item::Type { header, .. }
+            | Item::Constant { header, .. }
+            | Item::Builtin { header, .. }
+            | Item::Relation { header, .. }
+            | Item::Pass { header, .. }
+            | Item::Rewrite { header, .. }
+            | Item::Former { header, .. }
+            | Item::Rule(Rule { header, .. }) => header,
+        }
+    }
+
+    pub fn namespace(&self) -> Namespace {
+        match self {
+            Item::Type { .. } => Namespace::Type,
+            Item::Constant { .. } => Namespace::Constant,
+            Item::Builtin { .. } => Namespace::Builtin,
+            Item::Relation { .. } => Namespace::Relation,
+            Item::Rule(_) => Namespace::Rule,
+            Item::Pass { .. } => Namespace::Pass,
+            Item::Rewrite { .. } => Namespace::Rewrite,
+            Item::Former { namespace, .. } => *namespace,
         }
     }
 }

@@ -5,9 +5,11 @@
 
 mod body;
 mod host;
+mod plans;
 mod strata;
 
 pub use host::host;
+pub use plans::plans;
 pub use strata::strata;
 
 fn join<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {

@@ -15,9 +15,15 @@ const FEW_CONDITIONS: usize = 3;
 
 pub fn strata(program: &Program, sources: &Sources) -> String {
     let (mut code, mut arms) = (String::new(), String::new());
+    // What only queries, invariants and the module's relations read is left to the tracing evaluator.
+    let results = program.relations.iter().filter(|(_, relation)| relation.is_result());
+    let roots = results.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
+    let is_compiled = |rule: RuleId| !program.rules[rule].is_exhaustive && !program.relations[program.rules[rule].head.relation].is_shared();
+    let needed = program.reached_from(roots, is_compiled);
     for (id, stratum) in &program.strata {
         let relation = &program.relations[stratum.relations[0]];
         match relation.kind {
+            _ if relation.is_shared() || !stratum.relations.iter().any(|&member| needed[member]) => {}
             Kind::Input => {}
             Kind::OnDemand => code += &on_demand(program, sources, relation),
             Kind::Stored | Kind::Lattice(_) => {
@@ -31,8 +37,12 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
         }
     }
     format!(
-        "{code}pub fn run(database: &Database, facts: &Facts, stratum: usize) {{ match stratum {{\n{arms}_ => {{}} }} }}\n"
+        "{code}pub fn run(database: &Database, facts: &Facts, stratum: usize) -> bool {{ match stratum {{\n{arms}_ => return false }} true }}\n"
     )
+}
+
+fn compiled<'a>(program: &'a Program, rules: impl Iterator<Item = RuleId> + 'a) -> impl Iterator<Item = RuleId> + 'a {
+    rules.filter(|&rule| !program.rules[rule].is_exhaustive)
 }
 
 fn comment(sources: &Sources, rule: &Rule) -> String {
@@ -62,7 +72,7 @@ fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String 
         let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");
         stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
     }
-    let rules: String = program.rules_of(stratum).map(|id| ascent_rule(program, sources, id)).collect();
+    let rules: String = compiled(program, program.rules_of(stratum)).map(|id| ascent_rule(program, sources, id)).collect();
     format!("let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}")
 }
 
@@ -70,11 +80,11 @@ fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String 
 fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String {
     let relation = program.strata[stratum].relations[0];
     let mut code = format!("let mut rows = Vec::<[Cell; {}]>::new();\n", program.relations[relation].columns.len());
-    for id in program.rules_of(stratum) {
+    for id in compiled(program, program.rules_of(stratum)) {
         let rule = &program.rules[id];
         let mut body = Body::new(program, id);
         rule.body.iter().for_each(|condition| body.condition(condition));
-        let action = format!("gather(&mut rows, [{}]);", join(&rule.head.terms, |&term| body.term(term)));
+        let action = format!("append(&mut rows, [{}]);", join(&rule.head.terms, |&term| body.term(term)));
         code += &format!("{}{{ {} }}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
     code + &format!("store_gathered(database, {}, rows);\n", relation_id(relation))
@@ -100,7 +110,7 @@ fn starts(program: &Program, stratum: StratumId) -> impl Iterator<Item = (RuleId
         ConditionKind::Holds(atom) if !program.relations[atom.relation].is_direct(atom.known(0)) => Some(atom.relation),
         _ => None,
     };
-    let rules = program.rules_of(stratum).filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none());
+    let rules = compiled(program, program.rules_of(stratum)).filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none());
     rules.map(move |id| (id, start(&program.rules[id])))
 }
 
@@ -109,7 +119,7 @@ fn roots(program: &Program, stratum: StratumId) -> Option<BTreeSet<RelationId>> 
     let mut found = BTreeSet::new();
     for (_, start) in starts(program, stratum) {
         let relation = &program.relations[start?];
-        let is_stored = matches!(relation.kind, Kind::Stored | Kind::Lattice(_));
+        let is_stored = matches!(relation.kind, Kind::Stored | Kind::Lattice(_)) && !relation.is_shared();
         found.extend(is_stored.then(|| roots(program, relation.stratum)).flatten().unwrap_or([start?].into()));
     }
     Some(found)
@@ -145,7 +155,7 @@ fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
 fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> String {
     let rest = relation.columns.len() - relation.given;
     let mut rules = String::new();
-    for &id in &relation.rules {
+    for id in compiled(program, relation.rules.iter().copied()) {
         let rule = &program.rules[id];
         let mut body = Body::new(program, id);
         let (given, derived) = rule.head.terms.split_at(relation.given);

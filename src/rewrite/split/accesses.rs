@@ -49,7 +49,7 @@ fn load(editor: &mut Editor, load: Value, pieces: &[Piece]) -> Result<(), Malfor
                 (from, place.size, place.read(editor, load, ty))
             };
             let parts: Vec<_> = pieces.iter().map(read).collect();
-            Bits(editor.before(load)).assemble(ty, &parts)
+            Bits::before(editor, load).assemble(ty, &parts)
         }
     };
     editor.replace(load, value);
@@ -63,7 +63,7 @@ fn store(editor: &mut Editor, store: Value, pieces: &[Piece]) -> Result<(), Malf
         [piece] => piece.place.write(editor, store, value),
         _ => {
             for piece in pieces {
-                let part = Bits(editor.before(store)).extract(value, piece.from, piece.place.size);
+                let part = Bits::before(editor, store).extract(value, piece.from, piece.place.size);
                 piece.place.write(editor, store, part);
             }
         }
@@ -87,7 +87,7 @@ fn bulk(editor: &mut Editor, call: Value, pieces: &[Piece]) -> Result<(), Malfor
                 let carrier = from.natural_type(editor, call).or_else(|| to.natural_type(editor, call));
                 carrier.map(|ty| from.read(editor, call, ty))
             }
-            None => to.register.map(|_| Bits(editor.before(call)).repeat(second, to.size)),
+            None => to.register.map(|_| Bits::before(editor, call).repeat(second, to.size)),
         };
         match value {
             Some(value) => to.write(editor, call, value),

@@ -1,20 +1,25 @@
 //! Reads and writes some of the bytes of a value, as memory would, in either byte order.
 //!
-//! Memory keeps poison byte by byte, but an integer or a lane is poison as a whole. So whatever is merged into
-//! something wider is frozen first.
+//! `rules/memory/promises.dl` says what is frozen on the way.
 
 use num_bigint::BigInt;
 
 use crate::ir::{Builder, Opcode, Type, TypeKind, Value, ValueKind};
+use crate::rewrite::{Editor, Policies};
 
 pub fn integer_of(size: u64) -> Type {
     Type::int(8 * size as u32)
 }
 
 /// A builder, with operations on the bytes of values.
-pub struct Bits<'a>(pub Builder<'a>);
+pub struct Bits<'a>(pub Builder<'a>, &'a Policies<'a>);
 
-impl Bits<'_> {
+impl<'a> Bits<'a> {
+    pub fn before(editor: &'a mut Editor, instruction: Value) -> Self {
+        let policies = editor.policies;
+        Bits(editor.before(instruction), policies)
+    }
+
     fn ty(&self, value: Value) -> Type {
         self.0.function.ty(value)
     }
@@ -41,11 +46,17 @@ impl Bits<'_> {
         self.0.function.const_big_int(ty, &number)
     }
 
-    fn freeze(&mut self, value: Value) -> Value {
-        let function = &self.0.function;
-        let settled =
-            matches!(function.kind(value), ValueKind::Int | ValueKind::Float | ValueKind::Zero | ValueKind::Undef);
-        if settled || function.opcode(value) == Opcode::Freeze { value } else { self.0.freeze(value) }
+    fn freeze(&mut self, value: Value, occasion: &str) -> Value {
+        let kind = match self.0.function.kind(value) {
+            ValueKind::Int => "integer",
+            ValueKind::Float => "float",
+            ValueKind::Zero => "zero",
+            ValueKind::Undef => "undef",
+            ValueKind::Instruction => self.0.function.opcode(value).keyword(),
+            _ => "other",
+        };
+        let is_frozen = self.1.frozen_when.contains(&occasion) && !self.1.never_poison.contains(&kind);
+        if is_frozen { self.0.freeze(value) } else { value }
     }
 
     fn resize(&mut self, value: Value, to: Type) -> Value {
@@ -101,7 +112,7 @@ impl Bits<'_> {
     /// The same, for a value that may be read in parts again, so that a poison lane must not spoil its neighbour.
     pub fn convert_by_lanes(&mut self, value: Value, to: Type) -> Value {
         let merges_lanes = !self.lanes(to).is_multiple_of(self.lanes(self.ty(value)));
-        let value = if merges_lanes { self.freeze(value) } else { value };
+        let value = if merges_lanes { self.freeze(value, "lanes merge") } else { value };
         self.convert(value, to)
     }
 
@@ -151,7 +162,7 @@ impl Bits<'_> {
         let ty = self.ty(whole);
         if ty.is_int() {
             let mask = self.number(ty, !(ones(8 * size) << self.distance(ty, offset, size)));
-            let old = self.freeze(whole);
+            let old = self.freeze(whole, "bytes are kept");
             let kept = self.0.binary(Opcode::And, old, mask);
             let placed = self.place(ty, offset, size, part);
             return self.0.binary(Opcode::Or, kept, placed);
@@ -171,7 +182,7 @@ impl Bits<'_> {
 
     /// An integer of type `whole` that has `part` as its `size` bytes at `offset`, and is zero elsewhere.
     fn place(&mut self, whole: Type, offset: u64, size: u64, part: Value) -> Value {
-        let part = self.freeze(part);
+        let part = self.freeze(part, "bytes are inserted");
         let part = self.convert(part, integer_of(size));
         let widened = self.resize(part, whole);
         self.shift(Opcode::Shl, widened, self.distance(whole, offset, size))

@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use crate::ir::{Type, Value};
 use crate::rewrite::Editor;
-use crate::rewrite::addresses::{address, alignment_at};
+use crate::rewrite::addresses::{alignment_at, offset_address};
 
 /// `size` bytes at `offset` from `base`, which is aligned to `alignment`.
 #[derive(Clone, Copy)]
@@ -22,7 +22,8 @@ impl Place {
     }
 
     pub fn address(self, editor: &mut Editor, user: Value, ty: Type) -> Value {
-        address(&mut editor.before(user), self.base, self.offset, ty)
+        let flags = editor.policies.flags_of_part();
+        offset_address(&mut editor.before(user), self.base, self.offset as i64, flags, ty)
     }
 
     /// Reads the bytes as a `ty`, ahead of `user`.
@@ -33,7 +34,7 @@ impl Place {
             editor.inherit(load, user);
             return load;
         };
-        let mut bits = Bits(editor.before(user));
+        let mut bits = Bits::before(editor, user);
         let whole = bits.0.load(register, self.base, self.alignment);
         let part = bits.extract(whole, self.offset, self.size);
         bits.convert(part, ty)
@@ -47,7 +48,7 @@ impl Place {
             return editor.inherit(store, user);
         };
         let whole = editor.context.store_size(register) == Some(self.size);
-        let mut bits = Bits(editor.before(user));
+        let mut bits = Bits::before(editor, user);
         let new = if whole {
             bits.convert_by_lanes(value, register)
         } else {
@@ -59,6 +60,6 @@ impl Place {
 
     /// The type that a register holds these bytes in.
     pub fn natural_type(self, editor: &mut Editor, user: Value) -> Option<Type> {
-        self.register.map(|register| Bits(editor.before(user)).part_type(register, self.size))
+        self.register.map(|register| Bits::before(editor, user).part_type(register, self.size))
     }
 }

@@ -1,0 +1,62 @@
+//! Derives the relations of the module, once, before any pass runs.
+
+use rayon::prelude::*;
+
+use super::{Error, RuleSet};
+use crate::datalog::{Database, RelationId, Row, Scope, StratumId, Tables, evaluate, gather};
+use crate::facts::{Facts, ModuleFacts};
+use crate::ir::{Function, Module};
+
+impl RuleSet {
+    /// What the functions of `module` share, as far as plans, verdicts, invariants and the relations `asked` rest on it.
+    pub(crate) fn module_facts(&self, module: &Module, asked: &[RelationId]) -> Result<ModuleFacts<'_>, Error> {
+        let program = self.program();
+        let mut facts = ModuleFacts::empty(program, &module.context);
+        let given = self.place_external_rows(module, &mut facts)?;
+        let read = program.relations.iter().filter(|(_, it)| it.is_result() || it.header.marks.has("invariant"));
+        let roots = read.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
+        let needed = program.reached_from(roots.chain(asked.iter().copied()), |rule| self.engine().enabled[rule]);
+        for (id, stratum) in &program.strata {
+            if stratum.relations.iter().any(|&it| needed[it] && program.relations[it].scope == Scope::Module) {
+                self.derive_shared(module, &mut facts, id, &given)?;
+            }
+        }
+        Ok(facts)
+    }
+
+    fn derive_shared(
+        &self,
+        module: &Module,
+        shared: &mut ModuleFacts,
+        stratum: StratumId,
+        given: &[(RelationId, Row)],
+    ) -> Result<(), Error> {
+        let program = self.program();
+        let Some(first) = module.functions.first() else { return Ok(()) };
+        let gathers = program.rules_of(stratum).any(|rule| program.gathers(&program.rules[rule]));
+        let ask = |function| self.ask(module, shared, function, |database| gather(database, stratum));
+        let gathered: Vec<_> = module.functions.par_iter().filter(|_| gathers).map(ask).collect();
+        let mut rows = given.to_vec();
+        gathered.into_iter().try_for_each(|found| found.map(|found| rows.extend(found)))?;
+        // The rules that are left read nothing of a function, so any will do.
+        let derived: Vec<_> = self.ask(module, shared, first, |database| evaluate(database, stratum, &rows).collect())?;
+        shared.derived.extend(derived);
+        Ok(())
+    }
+
+    fn ask<T>(
+        &self,
+        module: &Module,
+        shared: &ModuleFacts,
+        function: &Function,
+        read: impl FnOnce(&Database) -> T,
+    ) -> Result<T, Error> {
+        let (facts, tables) = (Facts::new(&module.context, function, shared, "module"), Tables::new(self.program(), false));
+        let database = Database { engine: self.engine(), host: &facts, tables: &tables };
+        let answer = read(&database);
+        database.runaway().map_or(Ok(answer), |rule| {
+            let message = format!("the rule `{}` never stops deriving", self.program().rules[rule].name());
+            Err(Error::new(&module.context, function, self, message, &[rule]))
+        })
+    }
+}
