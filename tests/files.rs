@@ -34,8 +34,10 @@ mod driver {
     pub mod expectations;
     pub mod explain;
     pub mod hostile;
+    pub mod passes;
     pub mod pasted;
     pub mod process;
+    pub mod releases;
     pub mod rules;
 }
 
@@ -52,6 +54,8 @@ fn main() -> std::process::ExitCode {
     trials.extend(driver::cc::trials());
     trials.extend(driver::explain::trials());
     trials.extend(driver::rules::trials());
+    trials.extend(driver::passes::trials());
+    trials.extend(driver::releases::trials());
     trials.extend(driver::check::trials());
     trials.extend(driver::audit::trials());
     trials.extend(driver::hostile::trials());

@@ -57,7 +57,8 @@ impl RuleChoice {
             None => RuleSet::builtin(),
         };
         for path in &self.facts {
-            let bytes = std::fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))?;
+            let bytes =
+                std::fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))?;
             rules.add_facts(&path.display().to_string(), &String::from_utf8_lossy(&bytes))?;
         }
         if self.all_rules {

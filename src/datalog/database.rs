@@ -199,8 +199,7 @@ impl<'a> Database<'a> {
         match relation.kind {
             Kind::Input | Kind::OnDemand => self.store(id, self.list(id)),
             #[cfg(feature = "compiled")]
-            _ if self.engine.compiled
-                && self.host.run_compiled(self, relation.stratum) => {}
+            _ if self.engine.compiled && self.host.run_compiled(self, relation.stratum) => {}
             _ => evaluate(self, relation.stratum, &[]).for_each(|(id, derived)| self.store_derived(id, derived)),
         }
         if let Some((clock, before, start)) = started {

@@ -17,7 +17,8 @@ pub fn lints(program: &Program) -> Vec<Problem> {
         read.extend(relation.candidates.into_iter().chain(fallback));
     }
     read.extend(program.sorts.values().filter_map(|sort| sort.listed_by));
-    let listed: FxHashSet<_> = program.passes.iter().flat_map(|pass| &pass.steps).flat_map(|step| &step.edits).collect();
+    let listed: FxHashSet<_> =
+        program.passes.iter().flat_map(|pass| &pass.steps).flat_map(|step| &step.edits).collect();
     let idle = program.relations.iter().filter(|(id, it)| it.header.marks.has("edit") && !listed.contains(id));
     let idle = idle.map(|(_, edit)| {
         Problem::new(edit.header.name.span, format!("no pass lists the edit `{}`", edit.name()))
@@ -33,8 +34,8 @@ pub fn lints(program: &Program) -> Vec<Problem> {
 
 fn relation_lints(relation: &Relation, is_read: bool) -> impl Iterator<Item = Problem> {
     let is_input = relation.kind == Kind::Input || relation.header.marks.has("external");
-    let is_output =
-        relation.public || ["plan", "edit", "shown", "verdict", "invariant"].iter().any(|mark| relation.header.marks.has(mark));
+    let is_output = relation.public
+        || ["plan", "edit", "shown", "verdict", "invariant"].iter().any(|mark| relation.header.marks.has(mark));
     let checks = [
         (
             relation.sentence().is_empty(),

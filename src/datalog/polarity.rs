@@ -67,7 +67,8 @@ impl Polarities {
     /// For each relation that a plan rests on, its polarity towards the verdicts, or else towards the plans, along the
     /// paths whose marks `follows` accepts.
     pub fn along(program: &Program, follows: fn(&Marks) -> bool) -> SecondaryMap<RelationId, Polarity> {
-        let mut found = spread(program, |relation| relation.plan_key.is_some() || relation.header.marks.has("edit"), follows);
+        let mut found =
+            spread(program, |relation| relation.plan_key.is_some() || relation.header.marks.has("edit"), follows);
         let decided = spread(program, |relation| relation.candidates.is_some(), follows);
         for (relation, polarity) in found.iter_mut() {
             if *polarity != Polarity::Neutral && decided[relation] != Polarity::Neutral {

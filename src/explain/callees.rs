@@ -98,10 +98,8 @@ impl Walk<'_> {
         let examined = self.claims.examine(&runner, &setting.graph.bodies, claim, tables, |round, read| {
             let speaker =
                 Speaker { setting, search: Search(round.database), facts: round.facts, pieces: &Pieces::default() };
-            let goal = Goal::fact(
-                ClaimHolds::relation_in(round.database)?,
-                &[claim.name.encode(), claim.index.encode()],
-            );
+            let goal =
+                Goal::fact(ClaimHolds::relation_in(round.database)?, &[claim.name.encode(), claim.index.encode()]);
             let step = if holds { upheld(speaker, &goal, claim) } else { refuted(speaker, &goal) };
             let mut read = read.take();
             read.retain(|&other| round.facts.summary(other).is_some() == holds);

@@ -315,8 +315,5 @@ fn other_key(speaker: Speaker, goal: &Goal) -> Key {
         Some(value) if function.is_instruction(value) => (function.origin(value), speaker.value_name(value)),
         _ => (Span::default(), speaker.cell(column.sort, cell)),
     };
-    Key {
-        relation: relation.name().to_owned(),
-        columns: relation.columns.iter().zip(goal.key()).map(column).collect(),
-    }
+    Key { relation: relation.name().to_owned(), columns: relation.columns.iter().zip(goal.key()).map(column).collect() }
 }

@@ -21,8 +21,9 @@ fn role(polarity: Polarity) -> &'static str {
 
 fn signature(program: &Program, relation: &Relation) -> String {
     let columns = relation.columns.iter().map(|it| format!("{}: {}", it.name, program.sorts[it.sort].header.name.text));
-    let kinds =
-        ["input", "given", "module", "external", "verdict", "plan", "edit", "invariant"].into_iter().filter(|mark| relation.header.marks.has(mark));
+    let kinds = ["input", "given", "module", "external", "verdict", "plan", "edit", "invariant"]
+        .into_iter()
+        .filter(|mark| relation.header.marks.has(mark));
     let kinds = kinds.chain(matches!(relation.kind, Kind::Lattice(_)).then_some("lattice"));
     let kinds: String = kinds.chain(relation.public.then_some("pub")).map(|kind| format!(" {kind}")).collect();
     format!("{STRONG}{}{STRONG:#}({}){FAINT}{kinds}{FAINT:#}", relation.name(), columns.collect::<Vec<_>>().join(", "))
@@ -81,7 +82,8 @@ pub fn show(rules: &RuleSet, name: &str) -> Result<String> {
     let sorts = program.sorts.values().map(|sort| &sort.header).filter(|header| !header.span.range().is_empty());
     let others =
         sorts.chain(program.builtins.values().map(|it| &it.header)).chain(program.constants.values().map(|it| &it.0));
-    let others = others.chain(program.passes.iter().map(|it| &it.header)).chain(program.rewrites.values().map(|it| &it.header));
+    let others =
+        others.chain(program.passes.iter().map(|it| &it.header)).chain(program.rewrites.values().map(|it| &it.header));
     parts.extend(others.clone().filter(|header| header.name.text == name).map(|header| item(header, String::new())));
     if parts.is_empty() {
         let headers = others

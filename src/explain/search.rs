@@ -137,7 +137,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn derivation(self, fact: &Goal) -> Option<(RuleId, &'a Rule, Bindings)> {
-        let (id, bindings) = (!self.relation(fact).is_plain()).then(|| self.0.derivation(fact.relation, &fact.cells))??;
+        let (id, bindings) =
+            (!self.relation(fact).is_plain()).then(|| self.0.derivation(fact.relation, &fact.cells))??;
         Some((id, &self.0.program().rules[id], bindings))
     }
 

@@ -141,7 +141,10 @@ impl Tree<'_> {
     fn refutation(&mut self, goal: &Goal, depth: usize, is_verdict: bool) -> Step {
         let search = self.speaker.search;
         let mut step = self.step(StepKind::Missing, goal);
-        if search.relation(goal).rules.is_empty() || search.relation(goal).is_plain() || !self.opens(goal, depth, &mut step) {
+        if search.relation(goal).rules.is_empty()
+            || search.relation(goal).is_plain()
+            || !self.opens(goal, depth, &mut step)
+        {
             return step;
         }
         let mut routes = search.routes(goal);

@@ -59,7 +59,13 @@ fn planned_text(facts: &Facts, value: Definition, depth: usize) -> String {
     };
     match recipe {
         Some((Recipe::Constant(ValueKind::Int, _, Details::Int(number)), _)) => number.to_string(),
-        Some((Recipe::Constant(kind, ..), _)) => if kind == ValueKind::Float { "zero".to_owned() } else { format!("{kind:?}").to_lowercase() },
+        Some((Recipe::Constant(kind, ..), _)) => {
+            if kind == ValueKind::Float {
+                "zero".to_owned()
+            } else {
+                format!("{kind:?}").to_lowercase()
+            }
+        }
         Some((Recipe::After(anchor), _)) => format!("after({})", instruction_text(context, function, anchor)),
         Some((Recipe::OnEdge { to, .. }, _)) => format!("on an edge to {}", block_text(function, to)),
         Some((Recipe::Instruction { operation, operands, .. }, _)) => {
@@ -185,6 +191,9 @@ impl<'a> Speaker<'a> {
                 if by_line { self.instruction_name(value) } else { self.value_name(value) }
             }
             Some(value) => self.value_name(value),
+            None if cell == MANY && sort_name(self.program(), self.program().base(sort)) == "Block" => {
+                "the whole call".to_owned()
+            }
             None if cell == MANY => "more than one thing".to_owned(),
             None => cell_text(self.program(), self.facts, sort, cell),
         }

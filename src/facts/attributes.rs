@@ -90,7 +90,8 @@ impl Facts<'_> {
 
     pub(super) fn written_capture(&self, call: Value, with_callee: bool, index: usize) -> SmallVec<[(Name, Name); 6]> {
         let mut rows = SmallVec::new();
-        let captures = self.of_call(call, with_callee, move |signature| signature.parameter(index)).map(Attributes::captures);
+        let captures =
+            self.of_call(call, with_callee, move |signature| signature.parameter(index)).map(Attributes::captures);
         let Some((other, result)) = captures.reduce(|one, two| (one.0 & two.0, one.1 & two.1)) else { return rows };
         let components = [
             (Captures::PROVENANCE, Word::Provenance),

@@ -38,7 +38,8 @@ impl Facts<'_> {
 
     pub(super) fn initializer_names(&self, global: Global) -> Vec<Global> {
         let (data, constants) = (self.context.global(global), &self.context.initializers);
-        let mut pending: Vec<_> = data.initializer.into_iter().chain(data.function_data.iter().map(|it| it.1)).collect();
+        let mut pending: Vec<_> =
+            data.initializer.into_iter().chain(data.function_data.iter().map(|it| it.1)).collect();
         let (mut seen, mut named) = (rustc_hash::FxHashSet::default(), Vec::new());
         while let Some(constant) = pending.pop() {
             named.extend(constants.as_global(constant));

@@ -22,9 +22,20 @@ pub enum Recipe {
     Constant(ValueKind, Type, Details),
     After(Value),
     /// The end of the block that is made for a group of the edges into a block.
-    OnEdge { to: Block, group: Block },
-    Instruction { place: Definition, operation: Operation, operands: SmallVec<[Definition; 3]> },
-    Named { value: Definition, like: Value, suffix: String },
+    OnEdge {
+        to: Block,
+        group: Block,
+    },
+    Instruction {
+        place: Definition,
+        operation: Operation,
+        operands: SmallVec<[Definition; 3]>,
+    },
+    Named {
+        value: Definition,
+        like: Value,
+        suffix: String,
+    },
     /// The rule asked for something that does not exist.
     Mistake(String),
 }
@@ -32,18 +43,38 @@ pub enum Recipe {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Operation {
     /// The owner only tells slots apart.
-    Slot { ty: Type, owner: Definition },
-    Load { ty: Type, alignment: u64 },
-    Store { alignment: u64 },
-    Offset { bytes: i64, flags: Flags },
-    Index { stride: u64, flags: Flags },
+    Slot {
+        ty: Type,
+        owner: Definition,
+    },
+    Load {
+        ty: Type,
+        alignment: u64,
+    },
+    Store {
+        alignment: u64,
+    },
+    Offset {
+        bytes: i64,
+        flags: Flags,
+    },
+    Index {
+        stride: u64,
+        flags: Flags,
+    },
     /// An instruction that its opcode and its type describe.
     Plain(Opcode, Type),
     Compare(Predicate),
     ExtractLeaf(u64),
     InsertLeaf(u64),
-    Copy { original: Value, index: usize },
-    Memcpy { size: i64, alignment: u64 },
+    Copy {
+        original: Value,
+        index: usize,
+    },
+    Memcpy {
+        size: i64,
+        alignment: u64,
+    },
 }
 
 impl Operation {
@@ -108,7 +139,9 @@ impl Facts<'_> {
 
     fn operation(&self, place: Definition, operation: Operation, operands: &[Definition], ty: Type) -> Made {
         match operation {
-            Operation::Load { alignment, .. } | Operation::Store { alignment } | Operation::Memcpy { alignment, .. }
+            Operation::Load { alignment, .. }
+            | Operation::Store { alignment }
+            | Operation::Memcpy { alignment, .. }
                 if !alignment.is_power_of_two() || alignment > 1 << 32 =>
             {
                 self.mistake(format!("{alignment} is no alignment"))
@@ -184,7 +217,14 @@ impl Facts<'_> {
         self.with_address_flag(flag, |flags| self.operation(place, Operation::Offset { bytes, flags }, &[base], ty))
     }
 
-    pub(super) fn new_index(&self, place: Definition, base: Definition, index: Definition, stride: u64, flag: Name) -> Made {
+    pub(super) fn new_index(
+        &self,
+        place: Definition,
+        base: Definition,
+        index: Definition,
+        stride: u64,
+        flag: Name,
+    ) -> Made {
         let (ty, operands) = (self.type_of(base)?, [base, index]);
         self.with_address_flag(flag, |flags| self.operation(place, Operation::Index { stride, flags }, &operands, ty))
     }
@@ -208,7 +248,13 @@ impl Facts<'_> {
         })
     }
 
-    pub(super) fn new_select(&self, place: Definition, condition: Definition, first: Definition, second: Definition) -> Made {
+    pub(super) fn new_select(
+        &self,
+        place: Definition,
+        condition: Definition,
+        first: Definition,
+        second: Definition,
+    ) -> Made {
         let ty = self.type_of(first)?;
         self.operation(place, Operation::Plain(Opcode::Select, ty), &[condition, first, second], ty)
     }
@@ -237,7 +283,14 @@ impl Facts<'_> {
         self.plan(recipe, self.function.ty(original))
     }
 
-    pub(super) fn new_memcpy(&self, place: Definition, to: Definition, from: Definition, size: i64, alignment: u64) -> Made {
+    pub(super) fn new_memcpy(
+        &self,
+        place: Definition,
+        to: Definition,
+        from: Definition,
+        size: i64,
+        alignment: u64,
+    ) -> Made {
         self.operation(place, Operation::Memcpy { size, alignment }, &[to, from], Type::VOID)
     }
 }

@@ -53,7 +53,8 @@ impl<K: Hash + Eq, T> Interner<K, T> {
 
 /// A copy of `text` that lasts as long as the process. Each text is copied once.
 pub fn interned(text: &str) -> &'static str {
-    static TEXTS: std::sync::Mutex<std::collections::BTreeSet<&str>> = std::sync::Mutex::new(std::collections::BTreeSet::new());
+    static TEXTS: std::sync::Mutex<std::collections::BTreeSet<&str>> =
+        std::sync::Mutex::new(std::collections::BTreeSet::new());
     let mut texts = TEXTS.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
     texts.get(text).copied().unwrap_or_else(|| {
         let copy = &*String::from(text).leak();

@@ -41,7 +41,8 @@ pub fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
             problems.extend((ours.kind == Kind::Input).then(|| unknown(&ours.header, "input")));
             continue;
         };
-        let form = |it: &Relation| (it.kind == Kind::Input, it.given, it.plan_key, it.kind == Kind::Input && it.lasting);
+        let form =
+            |it: &Relation| (it.kind == Kind::Input, it.given, it.plan_key, it.kind == Kind::Input && it.lasting);
         if types(program, &ours.columns) == types(builtin, &theirs.columns) && form(ours) == form(theirs) {
             (engine.inputs[id], engine.plans[known]) = ((ours.kind == Kind::Input).then_some(known), Some(id));
         } else if is_fixed(theirs) {
@@ -56,7 +57,8 @@ pub fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
     for (id, ours) in &program.rewrites {
         let known = builtin.rewrites.iter().find(|(_, theirs)| theirs.header.name.text == ours.header.name.text);
         let has_same_plans = |theirs: &crate::datalog::Rewrite| {
-            theirs.triggers == ours.triggers && theirs.plans.iter().map(|&it| engine.plans[it]).eq(ours.plans.iter().copied().map(Some))
+            theirs.triggers == ours.triggers
+                && theirs.plans.iter().map(|&it| engine.plans[it]).eq(ours.plans.iter().copied().map(Some))
         };
         engine.rewrites[id] = known.filter(|(_, theirs)| has_same_plans(theirs)).map(|(known, _)| known);
         if engine.rewrites[id].is_none() && problems.is_empty() {
@@ -70,11 +72,15 @@ pub fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
 fn misdeclared(program: &Program, relation: &Relation) -> Option<Problem> {
     let (name, columns) = (&relation.header.name, types(program, &relation.columns));
     if relation.header.marks.has("external") && !columns.iter().all(|sort| SPELLED_TYPES.contains(sort)) {
-        return Some(Problem::new(name.span, format!("the columns of an external relation are {}", SPELLED_TYPES.join(", "))));
+        return Some(Problem::new(
+            name.span,
+            format!("the columns of an external relation are {}", SPELLED_TYPES.join(", ")),
+        ));
     }
     let word = relation.header.marks.get("edit")?.arguments.first()?;
     let Some(kind) = EditKind::of(relation) else {
-        let (problem, words) = (Problem::new(word.span, format!("there is no edit called `{}`", word.text)), EditKind::ALL.map(|it| it.1));
+        let (problem, words) =
+            (Problem::new(word.span, format!("there is no edit called `{}`", word.text)), EditKind::ALL.map(|it| it.1));
         return Some(problem.help(format!("the edits are {}", words.join(", "))).suggest(&word.text, words));
     };
     let message = format!("the first columns of a `{}` edit have the types {}", word.text, kind.columns().join(", "));

@@ -22,10 +22,12 @@ impl RuleSet {
         sources.files.extend(RuleSet::builtin_sources().files);
         let (mut own, released): (Vec<_>, Vec<_>) =
             parse(&sources)?.into_iter().partition(|item| item.header().span.file < own_files);
-        let side = |items: Vec<Item>| -> Side { items.into_iter().map(|it| (key(&it), (hash(&sources, &it), it))).collect() };
+        let side =
+            |items: Vec<Item>| -> Side { items.into_iter().map(|it| (key(&it), (hash(&sources, &it), it))).collect() };
         let release = side(released);
         let (version, mut exported) = exported(stamp, &mut own, &release, &sources);
-        let is_other_release = !exported.iter().map(|(key, hash)| (key, hash)).eq(release.iter().map(|(key, it)| (key, &it.0)));
+        let is_other_release =
+            !exported.iter().map(|(key, hash)| (key, hash)).eq(release.iter().map(|(key, it)| (key, &it.0)));
         let mut edits = Edits { rebased_from: version.filter(|_| is_other_release), ..Edits::default() };
         give_todays_names(&mut own, &mut exported, &release);
         let mut seen = BTreeSet::new();
@@ -39,13 +41,20 @@ impl RuleSet {
         // Rules keep the order of the text, in which proofs are looked for. A second item of one name is an error there.
         let mut items: Vec<_> = merge.kept.into_values().chain(twice).collect();
         let place = |item: &Item| merge.places.get(&key(item)).copied();
-        items.sort_by_cached_key(|item| (place(item).is_none(), place(item), item.header().span.file, item.header().span.start));
+        items.sort_by_cached_key(|item| {
+            (place(item).is_none(), place(item), item.header().span.file, item.header().span.start)
+        });
         Ok((RuleSet::from_items(sources, items)?, edits))
     }
 }
 
 /// The version and the hashes of what the directory held before the user's edits.
-fn exported(stamp: Option<&Stamp>, own: &mut Vec<Item>, release: &Side, sources: &Sources) -> (Option<String>, BTreeMap<String, String>) {
+fn exported(
+    stamp: Option<&Stamp>,
+    own: &mut Vec<Item>,
+    release: &Side,
+    sources: &Sources,
+) -> (Option<String>, BTreeMap<String, String>) {
     let of_stamp = |stamp: &Stamp| (Some(stamp.hornopt.clone()), stamp.items.clone());
     let of_release = release.iter().map(|(key, (hash, _))| (key.clone(), hash.clone()));
     let has = |name: &str| own.iter().any(|item| key(item) == name);
@@ -57,14 +66,19 @@ fn exported(stamp: Option<&Stamp>, own: &mut Vec<Item>, release: &Side, sources:
             // A rule for the same relation, a constant or a pass takes the place of its namesake. Any other item hides it.
             let replaces = |item: &Item| match (item, release.get(&key(item))) {
                 (Item::Rule(ours), Some((_, Item::Rule(theirs)))) => {
-                    ours.head.relation.text == theirs.head.relation.text && !has(&format!("relation {}", ours.head.relation.text))
+                    ours.head.relation.text == theirs.head.relation.text
+                        && !has(&format!("relation {}", ours.head.relation.text))
                 }
-                (item, theirs) => matches!(item.namespace(), Namespace::Pass | Namespace::Constant) || theirs.is_some_and(|it| it.0 == hash(sources, item)),
+                (item, theirs) => {
+                    matches!(item.namespace(), Namespace::Pass | Namespace::Constant)
+                        || theirs.is_some_and(|it| it.0 == hash(sources, item))
+                }
             };
             let namesakes: BTreeMap<_, _> = own.iter().map(|item| (key(item), replaces(item))).collect();
             let exported = of_release.filter(|(key, _)| namesakes.get(key) != Some(&false)).collect();
             let hides = |name: &String| namesakes.get(name) == Some(&false) && release.contains_key(name);
-            let untouched = release.iter().filter(|(key, _)| !namesakes.contains_key(*key)).map(|(_, (_, item))| item.clone());
+            let untouched =
+                release.iter().filter(|(key, _)| !namesakes.contains_key(*key)).map(|(_, (_, item))| item.clone());
             own.extend(untouched.map(|mut item| {
                 hide(&mut item, hides);
                 item
@@ -89,7 +103,10 @@ fn give_todays_names(own: &mut [Item], exported: &mut BTreeMap<String, String>, 
         let Item::Former { header, namespace, now: Some(now) } = item else { continue };
         let keyword = namespace.keyword().trim_start_matches("former ");
         let [old, new] = [&header.name.text, &now.text].map(|name| format!("{keyword} {name}"));
-        if !taken.contains(&new) && !exported.contains_key(&new) && let Some(hash) = exported.remove(&old) {
+        if !taken.contains(&new)
+            && !exported.contains_key(&new)
+            && let Some(hash) = exported.remove(&old)
+        {
             exported.insert(new, hash);
             renamed.insert(old, now.text.clone());
         }
@@ -115,10 +132,13 @@ struct Merge {
 impl Merge {
     fn new(mut own: Side, exported: &BTreeMap<String, String>, release: Side, edits: &mut Edits) -> Merge {
         let is_added = |key: &&String| !exported.contains_key(*key);
-        let taken: BTreeSet<_> = own.keys().filter(is_added).filter(|key| release.contains_key(*key)).cloned().collect();
+        let taken: BTreeSet<_> =
+            own.keys().filter(is_added).filter(|key| release.contains_key(*key)).cloned().collect();
         let (kept, unseen, retired, deleted, places) = Default::default();
         let mut merge = Merge { kept, unseen, retired, deleted, places };
-        edits.idle.extend(exported.keys().filter(|key| !own.contains_key(*key) && !release.contains_key(*key)).cloned());
+        edits
+            .idle
+            .extend(exported.keys().filter(|key| !own.contains_key(*key) && !release.contains_key(*key)).cloned());
         edits.deleted.extend(exported.keys().filter(|key| !own.contains_key(*key)).cloned());
         for (_, (released, mut theirs)) in release {
             hide(&mut theirs, |key| taken.contains(key));
@@ -172,7 +192,9 @@ impl Merge {
                 if !from.contains_key(&wanted) {
                     continue;
                 }
-                for (name, item) in from.extract_if(.., |name, item| *name == wanted || head(item).as_ref() == Some(&wanted)) {
+                for (name, item) in
+                    from.extract_if(.., |name, item| *name == wanted || head(item).as_ref() == Some(&wanted))
+                {
                     self.unseen.extend(is_restored.then(|| name.clone()));
                     edits.restored.extend(is_restored.then(|| name.clone()));
                     pending.push(name.clone());
@@ -186,15 +208,20 @@ impl Merge {
     /// One problem for each file with declarations that the user deleted, and that Rust or the rules cannot do without.
     fn missing(&mut self, sources: &Sources) -> Vec<Problem> {
         let wanted: BTreeSet<_> = self.kept.values_mut().flat_map(mentions).collect();
-        let is_needed = |(name, item): &(&String, &Item)| wanted.contains(*name) || item.header().marks.has("plan");
+        let is_needed = |(name, item): &(&String, &Item)| {
+            wanted.contains(*name) || item.header().marks.has("plan") || item.namespace() == Namespace::Rewrite
+        };
         let mut by_file = BTreeMap::new();
         for (_, item) in self.deleted.iter().filter(is_needed).filter(|(_, item)| item.namespace() != Namespace::Pass) {
             by_file.entry(item.header().span.file).or_insert(&item.header().name);
         }
         let problem = |(file, name): (usize, &crate::datalog::front::syntax::Word)| {
             let file = sources.files[file].name.trim_start_matches("rules/");
-            Problem::new(name.span, format!("the passes need `{}`, which {file} declares, and the directory lacks it", name.text))
-                .help(format!("put {file} back, or that declaration; `hornopt rules export` writes a fresh copy"))
+            Problem::new(
+                name.span,
+                format!("the passes need `{}`, which {file} declares, and the directory lacks it", name.text),
+            )
+            .help(format!("put {file} back, or that declaration; `hornopt rules export` writes a fresh copy"))
         };
         by_file.into_iter().map(problem).collect()
     }

@@ -15,7 +15,12 @@ fn rows<'a>(database: Database<'a>, relation: RelationId) -> BTreeSet<&'a [Cell]
 fn compare_relations(name: &str, bytes: &[u8], compiled: &RuleSet, traced: &RuleSet, options: &Options) {
     let Ok(module) = text::read(name, bytes.to_vec()) else { return };
     let (context, program) = (&module.context, compiled.program());
-    let runner = Runner { context, rules: compiled, module: &compiled.module_facts(&module, &[]).expect("it has facts"), options };
+    let runner = Runner {
+        context,
+        rules: compiled,
+        module: &compiled.module_facts(&module, &[]).expect("it has facts"),
+        options,
+    };
     let graph = CallGraph::new(&module.functions);
     for function in &module.functions {
         let outcome = runner.run_in(&graph, &mut function.clone(), &mut |round| {

@@ -52,7 +52,8 @@ impl RuleSet {
         for ExternalRow { place, relation: id, fields } in &self.external {
             let (relation, mut fields) = (&program.relations[*id], fields.iter());
             let owner = (relation.scope != Scope::Module).then(|| fields.next()).flatten();
-            let function = owner.map(|name| definition(module, name)).transpose().map_err(|message| at(place, message))?;
+            let function =
+                owner.map(|name| definition(module, name)).transpose().map_err(|message| at(place, message))?;
             let local = function.map(|it| &*spellings.entry(it.global).or_insert_with(|| spell(context, it)));
             let cell = |(column, field): (&crate::datalog::Column, &String)| {
                 let sort = program.sorts[program.base(column.sort)].header.name.text.as_str();
@@ -60,7 +61,9 @@ impl RuleSet {
                     "Int" => field.trim().parse().ok().filter(|&number| number != MANY),
                     "Name" => Some(facts.names.name(field).encode()),
                     "Global" => global(context, field).map(Encode::encode),
-                    _ => local.and_then(|local| local.get(&(if sort == "Block" { "Block" } else { "Value" }, field.trim().to_owned())).copied()),
+                    _ => local.and_then(|local| {
+                        local.get(&(if sort == "Block" { "Block" } else { "Value" }, field.trim().to_owned())).copied()
+                    }),
                 };
                 let whose = owner.map_or("the module", |name| name);
                 let problem = match (found, sort) {
@@ -121,7 +124,8 @@ fn spell(context: &Context, function: &Function) -> Spellings {
     let values = function.all_values().filter(|&it| !function.is_instruction(it) || function.block_of(it).is_some());
     for value in values.filter(|&value| function.debug_record(value).is_none()) {
         let is_nameless = function.is_instruction(value) && function.ty(value) == Type::VOID;
-        let text = if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) };
+        let text =
+            if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) };
         spellings.entry(("Value", text)).and_modify(|cell| *cell = MANY).or_insert(value.encode());
     }
     spellings.extend(function.block_order().map(|block| (("Block", block_text(function, block)), block.encode())));

@@ -57,13 +57,7 @@ impl<'a> MemorySsa<'a> {
         let missing =
             || Error { place: format!("in @{name}"), message: "no such function is defined".to_owned(), help: None };
         let function = &mut module.functions[index.ok_or_else(missing)?];
-        let mut memory = MemorySsa {
-            context,
-            function,
-            rules,
-            module: facts,
-            form: MemoryForm::default(),
-        };
+        let mut memory = MemorySsa { context, function, rules, module: facts, form: MemoryForm::default() };
         memory.update()?;
         Ok(memory)
     }

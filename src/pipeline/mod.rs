@@ -7,6 +7,8 @@ mod edits;
 #[cfg(all(test, feature = "compiled"))]
 mod engine_tests;
 mod external;
+#[cfg(test)]
+mod library_tests;
 mod memory;
 mod memory_ssa;
 mod module;

@@ -39,7 +39,8 @@ impl RuleSet {
         let mut rows = given.to_vec();
         gathered.into_iter().try_for_each(|found| found.map(|found| rows.extend(found)))?;
         // The rules that are left read nothing of a function, so any will do.
-        let derived: Vec<_> = self.ask(module, shared, first, |database| evaluate(database, stratum, &rows).collect())?;
+        let derived: Vec<_> =
+            self.ask(module, shared, first, |database| evaluate(database, stratum, &rows).collect())?;
         shared.derived.extend(derived);
         Ok(())
     }
@@ -51,7 +52,8 @@ impl RuleSet {
         function: &Function,
         read: impl FnOnce(&Database) -> T,
     ) -> Result<T, Error> {
-        let (facts, tables) = (Facts::new(&module.context, function, shared, "module"), Tables::new(self.program(), false));
+        let (facts, tables) =
+            (Facts::new(&module.context, function, shared, "module"), Tables::new(self.program(), false));
         let database = Database { engine: self.engine(), host: &facts, tables: &tables };
         let answer = read(&database);
         database.runaway().map_or(Ok(answer), |rule| {

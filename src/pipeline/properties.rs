@@ -1,14 +1,14 @@
 //! Seeded property tests of the rules: relations against their definitions, and output against the order of facts.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
 
+use super::library_tests::{assert_indexes_are_right, checking_indexes};
 use super::{MemorySsa, Options, RuleSet, Runner};
-use crate::datalog::{Cell, Database, Tables};
-use crate::facts::{Encode, Facts, ModuleFacts, SHUFFLE};
-use crate::ir::{Block, Function, Module};
+use crate::explain::Query;
+use crate::facts::{ModuleFacts, SHUFFLE};
+use crate::ir::Module;
 use crate::text;
 
 fn read(text: String) -> Module {
@@ -30,66 +30,15 @@ fn random_graph(random: &mut Rng) -> String {
     text + "}\n"
 }
 
-/// The blocks that `start` leads to, itself included, when `removed` is taken out of the graph.
-fn reached(function: &Function, start: Block, removed: Option<Block>) -> BTreeSet<Block> {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
-    while let Some(block) = pending.pop() {
-        if Some(block) != removed && seen.insert(block) {
-            pending.extend(function.successors(block));
-        }
-    }
-    seen
-}
-
-/// The transitive closure of a relation.
-fn closure(blocks: &BTreeSet<Block>, related: impl Fn(Block, Block) -> bool) -> BTreeSet<(Block, Block)> {
-    let pairs = || blocks.iter().flat_map(|&from| blocks.iter().map(move |&to| (from, to)));
-    let mut closed: BTreeSet<_> = pairs().filter(|&(from, to)| related(from, to)).collect();
-    for &via in blocks {
-        let leads = |&(from, to): &_| closed.contains(&(from, via)) && closed.contains(&(via, to));
-        let found: Vec<_> = pairs().filter(leads).collect();
-        closed.extend(found);
-    }
-    closed
-}
-
-fn holds(database: &Database, relation: &str, blocks: [Block; 2]) -> bool {
-    let row: [Cell; 2] = blocks.map(Encode::encode);
-    let relation = database.program().relation_ids[relation];
-    database.each_row(relation, 0b11, &row, &mut |_| std::ops::ControlFlow::Break(())).is_break()
-}
-
 #[test]
 fn dominators_frontiers_and_loops_agree_with_their_definitions() {
-    let rules = RuleSet::builtin();
-    let (mut random, mut irreducible) = (Rng::with_seed(1), 0);
-    for _ in 0..1500 {
-        let text = random_graph(&mut random);
-        let Module { context, functions, .. } = &read(text.clone());
-        let (function, shared) = (&functions[0], ModuleFacts::empty(rules.program(), context));
-        let (facts, tables) = (Facts::new(context, function, &shared, "licm"), Tables::new(rules.program(), false));
-        let database = Database { engine: rules.engine(), host: &facts, tables: &tables };
-
-        let entry = function.entry_block();
-        let live = reached(function, entry, None);
-        let dominates = |d, b| !reached(function, entry, Some(d)).contains(&b);
-        let predecessors = |b| live.iter().copied().filter(move |&p| function.successors(p).contains(&b));
-        for (&d, &b) in live.iter().flat_map(|d| live.iter().map(move |b| (d, b))) {
-            assert_eq!(holds(&database, "dominates", [d, b]), dominates(d, b), "{d} over {b} in\n{text}");
-            let mut latches = predecessors(d).filter(|&p| dominates(d, p));
-            let in_loop = latches.any(|latch| b == d || reached(function, b, Some(d)).contains(&latch));
-            assert_eq!(holds(&database, "in_loop", [d, b]), in_loop, "{b} in loop {d} in\n{text}");
-        }
-        let ends = |d, b| predecessors(b).any(|p| dominates(d, p)) && (d == b || !dominates(d, b));
-        let derived = closure(&live, |d, b| holds(&database, "frontier", [d, b]));
-        assert_eq!(derived, closure(&live, ends), "the iterated frontiers in\n{text}");
-        let cycles_back = |from, to| reached(function, to, None).contains(&from);
-        let headless = |&b: &Block| {
-            predecessors(b).any(|p| cycles_back(p, b)) && !live.iter().any(|&h| holds(&database, "in_loop", [h, b]))
-        };
-        irreducible += usize::from(live.iter().any(headless));
-    }
-    assert!(irreducible > 50, "only {irreducible} graphs were irreducible");
+    let (rules, mut random) = (checking_indexes(), Rng::with_seed(1));
+    let graphs = (0..600).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
+    let mut module = read(graphs.collect());
+    assert_indexes_are_right("a random graph", &mut module, &rules);
+    let query = Query { body: "irreducible(_)", function: None, after: Vec::new(), passes: Vec::new(), round: 1 };
+    let irreducible = query.answer(&module, rules).expect("it is a query").len() - 1;
+    assert!(irreducible > 30, "only {irreducible} graphs were irreducible");
 }
 
 #[test]

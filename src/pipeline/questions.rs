@@ -48,8 +48,12 @@ impl Questions {
     /// Reads the last round of the pass with the index `pass`.
     fn read(&mut self, pass: usize, round: &Round) -> Result<(), Malformed> {
         let plans = &Plans::new(round.database);
-        let of_slot = |row: SlotHope| ((row.alloca, row.subject), Claim { callee: row.callee, name: row.claim, index: row.index });
-        let of_loop = |row: LoopHope| ((row.branch, row.subject), Claim { callee: row.callee, name: row.claim, index: row.index });
+        let of_slot = |row: SlotHope| {
+            ((row.alloca, row.subject), Claim { callee: row.callee, name: row.claim, index: row.index })
+        };
+        let of_loop = |row: LoopHope| {
+            ((row.branch, row.subject), Claim { callee: row.callee, name: row.claim, index: row.index })
+        };
         let rows: Vec<_> = match round.pass {
             Pass::Sroa => plans.rows()?.into_iter().map(of_slot).collect(),
             Pass::Licm => plans.rows()?.into_iter().map(of_loop).collect(),

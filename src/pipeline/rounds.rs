@@ -104,7 +104,8 @@ impl<'a> Runner<'a> {
         // Each round of sound rules takes something away, so they end long before this.
         let most_rounds = 300 + function.value_count();
         let declared = self.rules.program().pass(pass.name());
-        let steps = &declared.ok_or_else(|| self.error(function, format!("there is no pass called `{pass}`"), &[]))?.steps;
+        let steps =
+            &declared.ok_or_else(|| self.error(function, format!("there is no pass called `{pass}`"), &[]))?.steps;
         let mut memory = MemoryForm::default();
         for number in 1.. {
             let facts = Facts::new(self.context, function, self.module, pass.name()).with_memory(&memory);

@@ -50,7 +50,8 @@ impl RuleSet {
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
         let plans = program.relations.keys().map(|id| (id, Some(id))).collect();
         let rewrites = program.rewrites.keys().map(|id| (id, Some(id))).collect();
-        let engine = Engine { inputs, builtins, plans, rewrites, compiled: true, exhaustive: false, ..Engine::new(program) };
+        let engine =
+            Engine { inputs, builtins, plans, rewrites, compiled: true, exhaustive: false, ..Engine::new(program) };
         RuleSet { engine, sources, edited: false, items: None, external: Vec::new() }
     }
 

@@ -29,7 +29,12 @@ pub fn places_after(editor: &Editor, call: Value) -> Result<Vec<Value>, Malforme
 }
 
 /// Gives each group of the edges into `to` a new block, and returns those blocks.
-pub fn split_edges(editor: &mut Editor, to: Block, groups: Vec<Vec<Block>>, suffix: &str) -> Result<Vec<Block>, Malformed> {
+pub fn split_edges(
+    editor: &mut Editor,
+    to: Block,
+    groups: Vec<Vec<Block>>,
+    suffix: &str,
+) -> Result<Vec<Block>, Malformed> {
     let first = editor.function.instructions(to).find(|&value| editor.function.opcode(value) != Opcode::Phi);
     match first {
         Some(pad) if editor.function.opcode(pad) == Opcode::LandingPad => split_pad(editor, to, pad, groups),

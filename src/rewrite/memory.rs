@@ -20,7 +20,12 @@ impl MemoryUpdate {
     }
 
     pub fn read(plans: &Plans) -> Result<MemoryUpdate, Malformed> {
-        Ok(MemoryUpdate { exits: plans.rows()?, accesses: plans.rows()?, inputs: plans.rows()?, trivial: plans.rows()? })
+        Ok(MemoryUpdate {
+            exits: plans.rows()?,
+            accesses: plans.rows()?,
+            inputs: plans.rows()?,
+            trivial: plans.rows()?,
+        })
     }
 
     /// The block of a phi that goes is left marked, so that the next update repoints the phi's users.

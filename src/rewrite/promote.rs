@@ -39,8 +39,17 @@ impl PromoteNewPlan {
     pub(super) fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
         let Self { promoted_slot, undefined_as, load_sees, new_phi, phi_takes, phi_takes_poison, .. } = self;
         let Self { phi_equals, erased_with_slot, .. } = self;
-        PromotePlan { promoted_slot, undefined_as, load_sees, new_phi, phi_takes, phi_takes_poison, phi_equals, erased_with_slot }
-            .apply(editor)
+        PromotePlan {
+            promoted_slot,
+            undefined_as,
+            load_sees,
+            new_phi,
+            phi_takes,
+            phi_takes_poison,
+            phi_equals,
+            erased_with_slot,
+        }
+        .apply(editor)
     }
 }
 
@@ -87,7 +96,8 @@ impl PromotePlan {
                 let input = match inputs.binary_search_by_key(&from, |row| row.from) {
                     Ok(index) => made.get(inputs[index].value)?,
                     Err(_) => {
-                        let poison = self.phi_takes_poison.binary_search_by_key(&(phi, from), |row| (row.phi, row.from));
+                        let poison =
+                            self.phi_takes_poison.binary_search_by_key(&(phi, from), |row| (row.phi, row.from));
                         poison.ok().or_lacks("a value for an edge of a phi")?;
                         editor.function.const_poison(ty)
                     }

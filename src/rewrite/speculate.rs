@@ -62,7 +62,8 @@ fn move_to_predecessors(editor: &mut Editor, user: Value, index: usize) -> Resul
     let mut copies = FxHashMap::default();
     for (value, from) in &mut incoming {
         let last = editor.function.terminator(*from).or_lacks("a terminator")?;
-        *value = *copies.entry(*from).or_insert_with(|| copy_for_arm(editor, Position::Before(last), user, index, *value));
+        *value =
+            *copies.entry(*from).or_insert_with(|| copy_for_arm(editor, Position::Before(last), user, index, *value));
         editor.fit_to_other_arm(*value);
     }
     merge_results(editor, user, block, &incoming);

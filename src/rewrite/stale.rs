@@ -31,11 +31,13 @@ impl<'a> StaleVariables<'a> {
         size: u64,
         preheader_end: Value,
     ) {
-        let offset = self.shown.binary_search_by_key(&location, |row| (row.lp, row.loc)).ok().map(|at| self.shown[at].offset);
+        let offset =
+            self.shown.binary_search_by_key(&location, |row| (row.lp, row.loc)).ok().map(|at| self.shown[at].offset);
         let bytes = offset.map(|from| MovedBytes { alloca: slot, from, until: from.saturating_add(size) });
         let first = self.stale.partition_point(|row| (row.lp, row.loc) < location);
         let mut seen = FxHashSet::default();
-        for &StaleVariable { record, .. } in self.stale[first..].iter().take_while(|row| (row.lp, row.loc) == location) {
+        for &StaleVariable { record, .. } in self.stale[first..].iter().take_while(|row| (row.lp, row.loc) == location)
+        {
             let Some(home) = Home::new(editor.context, editor.function, record) else { continue };
             if bytes.is_some_and(|bytes| !home.overlaps(editor.context, bytes)) {
                 continue;
@@ -54,7 +56,8 @@ impl<'a> StaleVariables<'a> {
     /// Points the variables at their memory again at each exit. A declaration holds everywhere, so it gives way to a value.
     pub fn leave(&self, editor: &mut Editor) -> Result<(), Malformed> {
         let mut seen = FxHashSet::default();
-        for &VariableRestored { exit, record } in self.restored.iter().filter(|row| self.affected.contains(&row.record)) {
+        for &VariableRestored { exit, record } in self.restored.iter().filter(|row| self.affected.contains(&row.record))
+        {
             let home = Home::new(editor.context, editor.function, record).or_lacks("a variable")?;
             if seen.insert((exit, identity(editor.context, editor.function, record), home.fragment)) {
                 home.show_in_memory(editor, editor.function.first_insertion_point(exit).or_lacks("an exit")?);

@@ -89,7 +89,9 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.path(name), contents).expect("the folder is writable");
+        let path = self.path(name);
+        let made = fs::create_dir_all(path.parent().expect("it is in the folder"));
+        made.and_then(|()| fs::write(path, contents)).expect("the folder is writable");
     }
 
     #[track_caller]

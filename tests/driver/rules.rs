@@ -24,7 +24,7 @@ fn exported() -> Folder {
 }
 
 #[track_caller]
-fn edit(folder: &Folder, file: &str, from: &str, to: &str) {
+pub fn edit(folder: &Folder, file: &str, from: &str, to: &str) {
     let text = folder.read(file);
     assert!(text.contains(from), "{file} lacks {from}");
     folder.write(file, text.replacen(from, to, 1));
@@ -45,7 +45,7 @@ fn the_readme_commands_run() {
 
 /// Each `console` block of a guide is a command and what it prints. Other blocks that name a file are that file.
 /// Returns how many commands there were.
-fn run_guide(folder: &Folder, guide: &str) -> usize {
+pub fn run_guide(folder: &Folder, guide: &str) -> usize {
     let mut commands = 0;
     for block in guide.split("```").skip(1).step_by(2) {
         let (language, text) = block.split_once('\n').expect("a block has lines");

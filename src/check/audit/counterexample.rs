@@ -82,7 +82,10 @@ fn blame(trial: Trial, module: &Module, function: &Function, inputs: u32) -> Opt
 
 fn proof_of_plans(database: Database) -> Vec<RuleId> {
     let program = database.program();
-    let plans = program.relations.iter().filter(|&(id, plan)| (plan.plan_key.is_some() || plan.header.marks.has("edit")) && database.tables.has(id));
+    let plans = program
+        .relations
+        .iter()
+        .filter(|&(id, plan)| (plan.plan_key.is_some() || plan.header.marks.has("edit")) && database.tables.has(id));
     // A list of words is the same in every function, and allows no rewrite.
     let plans = plans.filter(|(_, plan)| plan.columns.iter().any(|column| column.sort != SortId::NAME));
     let mut pending: VecDeque<_> =

@@ -42,10 +42,12 @@ pub fn run(Arguments { corpus, format, rules }: Arguments) -> Result<ExitCode> {
     }
     let question = Question { passes: rules.passes(), function: corpus.function.clone(), ..Question::default() };
     let (builtin, edited) = (RuleSet::builtin(), rules.rule_set()?);
+    let known = question.passes.iter().copied().filter(|pass| builtin.pass(pass.name()).is_ok());
+    let before = Question { passes: known.collect(), ..question.clone() };
     let mut directions = Vec::new();
     let outcome = corpus.study(|module, _| {
         let after = explain(module, &edited, &Question { alternatives: true, ..question.clone() })?;
-        let changes = changes(explain(module, &builtin, &question)?, after);
+        let changes = changes(explain(module, &builtin, &before)?, after);
         directions.extend(changes.iter().map(|change| change.change));
         let texts =
             changes.iter().map(|change| if format == Format::Json { json_line(change) } else { Ok(change.text()) });

@@ -8,8 +8,24 @@ use super::program::*;
 use super::syntax::{self, Item, Namespace, Word};
 
 const RELATION_MARKS: &[&str] = &[
-    "input", "given", "lasting", "module", "external", "plan", "edit", "counted", "shown", "plain", "permits", "forbids", "verdict",
-    "refusal", "fallback", "invariant", "hint", "profit",
+    "input",
+    "given",
+    "lasting",
+    "module",
+    "external",
+    "plan",
+    "edit",
+    "counted",
+    "shown",
+    "plain",
+    "permits",
+    "forbids",
+    "verdict",
+    "refusal",
+    "fallback",
+    "invariant",
+    "hint",
+    "profit",
 ];
 const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
@@ -62,7 +78,10 @@ pub fn check_marks(marks: &Marks, allowed: &[&str]) -> Checked<()> {
         let (least, needed) = match name.text.as_str() {
             "verdict" => (2, "its candidates and its pass"),
             "fallback" => (2, "a relation and a few words"),
-            mark => (usize::from(CONDITION_MARKS.contains(&mark) || ["refusal", "edit", "counted"].contains(&mark)), "an argument"),
+            mark => (
+                usize::from(CONDITION_MARKS.contains(&mark) || ["refusal", "edit", "counted"].contains(&mark)),
+                "an argument",
+            ),
         };
         if arguments.len() < least {
             return Err(Problem::new(name.span, format!("`{}` needs {needed}", name.text)));
@@ -114,7 +133,8 @@ fn add_constant(program: &mut Program, header: Header, value: Cell) -> Checked<(
 
 fn add_former_name(program: &mut Program, header: Header, namespace: Namespace, now: Option<Word>) -> Checked<()> {
     check_marks(&header.marks, &[])?;
-    let table = if namespace == Namespace::FormerRule { &mut program.former_rules } else { &mut program.former_relations };
+    let table =
+        if namespace == Namespace::FormerRule { &mut program.former_rules } else { &mut program.former_relations };
     match table.insert(header.name.text.clone(), now.map(|now| now.text)) {
         Some(_) => Err(declared_twice(&header.name, namespace.keyword())),
         None => Ok(()),
@@ -267,7 +287,10 @@ fn link_marks(program: &mut Program) -> Checked<()> {
             let columns = bases(program, candidates);
             let has_key = columns.len() >= program.relations[verdict].given.max(1);
             if program.relations[candidates].given != 0 || !bases(program, verdict).starts_with(&columns) || !has_key {
-                return Err(Problem::new(span, "candidates must be a stored relation with the first columns of the verdict"));
+                return Err(Problem::new(
+                    span,
+                    "candidates must be a stored relation with the first columns of the verdict",
+                ));
             }
             program.relations[verdict].candidates = Some(candidates);
         }

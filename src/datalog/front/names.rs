@@ -27,8 +27,12 @@ impl Item {
                 rule.head.each_name(visit);
                 rule.body.iter_mut().for_each(|condition| condition.kind.each_name(visit));
             }
-            Item::Pass { steps, .. } => steps.iter_mut().flatten().for_each(|it| visit(Namespace::Relation, &mut it.text)),
-            Item::Rewrite { triggers, .. } => triggers.iter_mut().for_each(|it| visit(Namespace::Relation, &mut it.text)),
+            Item::Pass { steps, .. } => {
+                steps.iter_mut().flatten().for_each(|it| visit(Namespace::Relation, &mut it.text))
+            }
+            Item::Rewrite { triggers, .. } => {
+                triggers.iter_mut().for_each(|it| visit(Namespace::Relation, &mut it.text))
+            }
             Item::Former { now, .. } => {
                 let namespace = if namespace == Namespace::FormerRule { Namespace::Rule } else { Namespace::Relation };
                 now.iter_mut().for_each(|now| visit(namespace, &mut now.text));
@@ -64,7 +68,9 @@ impl Marks {
             for (place, argument) in mark.arguments.iter_mut().enumerate() {
                 match (mark.name.text.as_str(), place) {
                     ("rule", 0) => visit(Namespace::Rule, &mut argument.text),
-                    ("verdict" | "fallback" | "listed_by", 0) | ("reads", _) => visit(Namespace::Relation, &mut argument.text),
+                    ("verdict" | "fallback" | "listed_by", 0) | ("reads", _) => {
+                        visit(Namespace::Relation, &mut argument.text)
+                    }
                     ("verdict", _) => visit(Namespace::Pass, &mut argument.text),
                     _ => {}
                 }

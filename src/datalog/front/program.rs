@@ -423,11 +423,6 @@ impl Program {
         self.passes.iter().find(|pass| pass.header.name.text == name)
     }
 
-    /// The relations from which a step's work is read.
-    pub fn results_of<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = RelationId> + 'a {
-        step.edits.iter().chain(step.rewrites.iter().flat_map(|&rewrite| &self.rewrites[rewrite].plans)).copied()
-    }
-
     /// Whether a rule of a module relation reads anything of a function, and so has to run in each.
     pub fn gathers(&self, rule: &Rule) -> bool {
         let is_local = |atom: &Atom| matches!(self.relations[atom.relation].scope, Scope::Function | Scope::External);

@@ -43,7 +43,10 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
         return Err(Problem::new(head.relation.span, "an input states what the IR says, so no rule can add to it"));
     }
     if scope.program.relations[relation].header.marks.has("external") {
-        return Err(Problem::new(head.relation.span, "an `external` relation gets its rows from files, and not from rules"));
+        return Err(Problem::new(
+            head.relation.span,
+            "an `external` relation gets its rows from files, and not from rules",
+        ));
     }
     let mut terms = Vec::new();
     for (argument, &sort) in head.arguments.iter().zip(&sorts).take(given) {
@@ -285,7 +288,8 @@ impl Checker<'_> {
         }
         // A key that is not bound yet ranges over its type. The table of a relation with one key does that by itself.
         let given = self.program.relations[relation].given;
-        let lists_keys = binds && (given > 1 || self.program.key_list(relation) != sorts.first().and_then(|&it| self.program.list_of(it)));
+        let lists_keys = binds
+            && (given > 1 || self.program.key_list(relation) != sorts.first().and_then(|&it| self.program.list_of(it)));
         for column in (0..given).filter(|_| lists_keys) {
             if let (Term::Anything, Some(list)) = (terms[column], self.program.list_of(sorts[column])) {
                 let argument = &written.arguments[column];
@@ -294,7 +298,8 @@ impl Checker<'_> {
                     term => term,
                 };
                 unbound.retain(|&other| other != column);
-                let kind = ConditionKind::Holds(Atom { relation: list, terms: vec![terms[column]], span: argument.span });
+                let kind =
+                    ConditionKind::Holds(Atom { relation: list, terms: vec![terms[column]], span: argument.span });
                 self.body.push(Condition { kind, marks: Marks::default(), span: argument.span });
             }
         }

@@ -28,7 +28,8 @@ pub fn stratify(program: &mut Program) -> Result<(), Vec<Problem>> {
         let (inside, outside): (Vec<_>, Vec<_>) =
             reads.map(|node| RelationId::new(node.index())).partition(|read| relations.contains(read));
         let lasting = outside.iter().all(|&read| program.relations[read].lasting);
-        let is_anywhere = outside.iter().all(|&read| matches!(program.relations[read].scope, Scope::Anywhere | Scope::Module));
+        let is_anywhere =
+            outside.iter().all(|&read| matches!(program.relations[read].scope, Scope::Anywhere | Scope::Module));
         let depth = outside.iter().map(|&read| depths[program.relations[read].stratum.index()] + 1).max().unwrap_or(0);
         depths.push(depth);
         if depth == LONGEST_CHAIN {
@@ -38,7 +39,8 @@ pub fn stratify(program: &mut Program) -> Result<(), Vec<Problem>> {
         let moving = relations.iter().any(|&member| matches!(program.relations[member].kind, Kind::Lattice(_)));
         // A builtin can give a cell that is good for one function only, or for one round.
         let sorts = || relations.iter().flat_map(|&member| &program.relations[member].columns).map(|it| it.sort);
-        let has_lasting_list = |sort| program.list_of(program.base(sort)).is_some_and(|it| program.relations[it].lasting);
+        let has_lasting_list =
+            |sort| program.list_of(program.base(sort)).is_some_and(|it| program.relations[it].lasting);
         let is_module_wide = sorts().all(|sort| program.is_module_wide(sort));
         let stands = sorts().all(|sort| program.is_module_wide(sort) || has_lasting_list(sort));
         for &member in &relations {
@@ -72,10 +74,14 @@ fn misplaced(program: &Program, rule: &Rule, condition: &Condition) -> Option<Pr
         ConditionKind::Absent(_) => ("negation through recursion".to_owned(), cycle()),
         ConditionKind::Aggregate(_) => ("aggregation through recursion".to_owned(), cycle()),
         _ if read.kind == Kind::OnDemand => ("a `given` relation cannot be recursive".to_owned(), cycle()),
-        _ if (head.scope == Scope::Module) != (read.scope == Scope::Module) || head.is_shared() && program.gathers(rule) => (
-            "recursion between the module and its functions".to_owned(),
-            "gather what each function says in one `module` relation, and recurse in another".to_owned(),
-        ),
+        _ if (head.scope == Scope::Module) != (read.scope == Scope::Module)
+            || head.is_shared() && program.gathers(rule) =>
+        {
+            (
+                "recursion between the module and its functions".to_owned(),
+                "gather what each function says in one `module` relation, and recurse in another".to_owned(),
+            )
+        }
         _ => return None,
     };
     Some(Problem::new(condition.span, message).help(help))

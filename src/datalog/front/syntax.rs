@@ -46,17 +46,42 @@ pub struct Header {
 
 #[derive(Clone, Debug)]
 pub enum Item {
-    Type { header: Header, same_as: Option<Word> },
-    Constant { header: Header, value: i64 },
-    Builtin { header: Header, parameters: Vec<Column>, result: Word },
-    Relation { header: Header, public: bool, lattice: bool, columns: Vec<Column> },
+    Type {
+        header: Header,
+        same_as: Option<Word>,
+    },
+    Constant {
+        header: Header,
+        value: i64,
+    },
+    Builtin {
+        header: Header,
+        parameters: Vec<Column>,
+        result: Word,
+    },
+    Relation {
+        header: Header,
+        public: bool,
+        lattice: bool,
+        columns: Vec<Column>,
+    },
     Rule(Rule),
     /// Each step is one or more names that are applied in the same round.
-    Pass { header: Header, steps: Vec<Vec<Word>> },
+    Pass {
+        header: Header,
+        steps: Vec<Vec<Word>>,
+    },
     /// A step that the host carries out, if one of these plans has rows.
-    Rewrite { header: Header, triggers: Vec<Word> },
+    Rewrite {
+        header: Header,
+        triggers: Vec<Word>,
+    },
     /// The header has a name that a rule or a relation used to have. A rule may be gone altogether.
-    Former { header: Header, namespace: Namespace, now: Option<Word> },
+    Former {
+        header: Header,
+        namespace: Namespace,
+        now: Option<Word>,
+    },
 }
 
 /// The kinds of item. Two items may share a name only if they are of different kinds.

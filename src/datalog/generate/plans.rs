@@ -12,7 +12,11 @@ pub fn plans(program: &Program) -> String {
     let read = program.relations.iter().filter(|(_, it)| it.plan_key.is_some() || it.header.marks.has("shown"));
     let rows: String = read.map(|(id, relation)| row(program, id, relation)).collect();
     let plans: String = program.rewrites.values().map(|rewrite| plan(program, rewrite)).collect();
-    let arms: String = program.rewrites.iter().map(|(id, it)| format!("{} => {}::read(plans),\n", id.index(), plan_name(it))).collect();
+    let arms: String = program
+        .rewrites
+        .iter()
+        .map(|(id, it)| format!("{} => {}::read(plans),\n", id.index(), plan_name(it)))
+        .collect();
     format!(
         "{rows}{plans}
         /// The work of a rewrite, if its plans have any.
@@ -32,8 +36,10 @@ fn plan_name(rewrite: &Rewrite) -> String {
 
 fn row(program: &Program, id: RelationId, relation: &Relation) -> String {
     let (name, id) = (camel_case(relation.name()), relation_id(id));
-    let fields = join(&relation.columns, |it| format!("pub r#{}: {}", it.name, program.sorts[it.sort].header.name.text));
-    let decoded = join(relation.columns.iter().enumerate(), |(at, it)| format!("r#{}: Decode::decode(row[{at}])?", it.name));
+    let fields =
+        join(&relation.columns, |it| format!("pub r#{}: {}", it.name, program.sorts[it.sort].header.name.text));
+    let decoded =
+        join(relation.columns.iter().enumerate(), |(at, it)| format!("r#{}: Decode::decode(row[{at}])?", it.name));
     format!(
         "#[derive(Clone, Copy)] pub struct {name} {{ {fields} }}
         impl TypedRow for {name} {{
@@ -47,7 +53,8 @@ fn plan(program: &Program, rewrite: &Rewrite) -> String {
     let (name, own) = (plan_name(rewrite), &rewrite.header.name.text);
     let names: Vec<_> = rewrite.plans.iter().map(|&plan| program.relations[plan].name()).collect();
     let fields = join(&names, |plan| format!("pub r#{plan}: Vec<{}>", camel_case(plan)));
-    let idle: Vec<_> = names[..rewrite.triggers].iter().map(|plan| format!("plans.is_empty::<{}>()", camel_case(plan))).collect();
+    let idle: Vec<_> =
+        names[..rewrite.triggers].iter().map(|plan| format!("plans.is_empty::<{}>()", camel_case(plan))).collect();
     let (idle, rows) = (idle.join(" && "), join(&names, |plan| format!("r#{plan}: plans.rows()?")));
     format!(
         "pub struct {name} {{ {fields} }}

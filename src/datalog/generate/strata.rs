@@ -18,7 +18,9 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
     // What only queries, invariants and the module's relations read is left to the tracing evaluator.
     let results = program.relations.iter().filter(|(_, relation)| relation.is_result());
     let roots = results.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
-    let is_compiled = |rule: RuleId| !program.rules[rule].is_exhaustive && !program.relations[program.rules[rule].head.relation].is_shared();
+    let is_compiled = |rule: RuleId| {
+        !program.rules[rule].is_exhaustive && !program.relations[program.rules[rule].head.relation].is_shared()
+    };
     let needed = program.reached_from(roots, is_compiled);
     for (id, stratum) in &program.strata {
         let relation = &program.relations[stratum.relations[0]];
@@ -72,7 +74,8 @@ fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String 
         let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");
         stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
     }
-    let rules: String = compiled(program, program.rules_of(stratum)).map(|id| ascent_rule(program, sources, id)).collect();
+    let rules: String =
+        compiled(program, program.rules_of(stratum)).map(|id| ascent_rule(program, sources, id)).collect();
     format!("let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}")
 }
 
@@ -110,7 +113,8 @@ fn starts(program: &Program, stratum: StratumId) -> impl Iterator<Item = (RuleId
         ConditionKind::Holds(atom) if !program.relations[atom.relation].is_direct(atom.known(0)) => Some(atom.relation),
         _ => None,
     };
-    let rules = compiled(program, program.rules_of(stratum)).filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none());
+    let rules = compiled(program, program.rules_of(stratum))
+        .filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none());
     rules.map(move |id| (id, start(&program.rules[id])))
 }
 

@@ -65,8 +65,12 @@ impl Edits {
         }
         for (kind, instruction, word) in self.drops {
             match kind {
-                EditKind::DropMetadata => editor.function.set_attachment(instruction, editor.context.symbol(&word), None),
-                EditKind::DropFlag => editor.function.clear_flags(instruction, Flags::from_keyword(&word).unwrap_or_default()),
+                EditKind::DropMetadata => {
+                    editor.function.set_attachment(instruction, editor.context.symbol(&word), None)
+                }
+                EditKind::DropFlag => {
+                    editor.function.clear_flags(instruction, Flags::from_keyword(&word).unwrap_or_default())
+                }
                 _ => editor.drop_attributes(instruction, |name| name == word),
             }
             touch(editor, instruction);
@@ -82,7 +86,8 @@ impl Edits {
             let before = function.previous_instruction(write).filter(|&it| it.as_u32() as usize >= editor.first_new);
             before.is_some_and(|before| written_address(editor, before).is_some())
         };
-        let writes = self.erasures.iter().copied().filter(|&it| !is_rewritten(it)).chain(self.moves.iter().map(|it| it.0));
+        let writes =
+            self.erasures.iter().copied().filter(|&it| !is_rewritten(it)).chain(self.moves.iter().map(|it| it.0));
         let objects = writes.filter_map(|write| function.bases(written_address(editor, write)?).last());
         let allocas = objects.filter(|&object| function.opcode(object) == Opcode::Alloca);
         let mut allocas = Vec::from_iter(allocas.collect::<FxHashSet<_>>());
@@ -117,4 +122,3 @@ fn written_address(editor: &Editor, write: Value) -> Option<Value> {
     let index = if function.opcode(write) == Opcode::Store { Some(1) } else { is_bulk.then_some(0) };
     function.operands(write).get(index?).copied()
 }
-

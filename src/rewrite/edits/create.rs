@@ -31,7 +31,9 @@ impl<'a> Maker<'a> {
     }
 
     fn recipe(&self, value: Definition) -> Result<(RecipeId, Recipe), Malformed> {
-        let Definition::Planned(id) = value else { return Err(Malformed::new("it uses a value that only `promote` makes")) };
+        let Definition::Planned(id) = value else {
+            return Err(Malformed::new("it uses a value that only `promote` makes"));
+        };
         Ok((id, self.recipes.get(id).or_lacks("a planned value")?.0))
     }
 
@@ -43,7 +45,9 @@ impl<'a> Maker<'a> {
             _ => match self.recipe(place)?.1 {
                 Recipe::After(anchor) => {
                     let next = match function.opcode(anchor) {
-                        Opcode::Phi => function.block_of(anchor).and_then(|block| function.first_insertion_point(block)),
+                        Opcode::Phi => {
+                            function.block_of(anchor).and_then(|block| function.first_insertion_point(block))
+                        }
                         _ => function.next_instruction(anchor),
                     };
                     next.map(|next| (*self.followers.entry(anchor).or_insert(next), anchor))
@@ -97,7 +101,8 @@ impl<'a> Maker<'a> {
 }
 
 fn build(builder: &mut Builder, operation: Operation, operands: &[Value]) -> Result<Value, Malformed> {
-    let leaf = |builder: &Builder, number| builder.context.leaf(builder.function.ty(operands[0]), number).or_lacks("a leaf");
+    let leaf =
+        |builder: &Builder, number| builder.context.leaf(builder.function.ty(operands[0]), number).or_lacks("a leaf");
     Ok(match operation {
         Operation::Slot { ty, .. } => builder.scratch_slot(ty),
         Operation::Load { ty, alignment } => builder.load(ty, operands[0], alignment),

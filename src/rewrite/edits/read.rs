@@ -77,7 +77,10 @@ impl<'a> Reader<'a> {
     fn cell<T: Decode>(&self, row: Row, column: usize) -> Checked<T> {
         T::decode(row.cells[column]).ok_or_else(|| {
             let relation = &self.database.program().relations[row.relation];
-            self.fault(&[row], format!("the `{}` of `{}` is out of range", relation.columns[column].name, relation.name()))
+            self.fault(
+                &[row],
+                format!("the `{}` of `{}` is out of range", relation.columns[column].name, relation.name()),
+            )
         })
     }
 
@@ -94,7 +97,9 @@ impl<'a> Reader<'a> {
     fn instruction(&self, row: Row, column: usize) -> Checked<Value> {
         let value = self.cell(row, column)?;
         let is_placed = self.facts.function.block_of(value).is_some();
-        is_placed.then_some(value).ok_or_else(|| self.fault(&[row], format!("{} is no instruction", self.quoted(value))))
+        is_placed
+            .then_some(value)
+            .ok_or_else(|| self.fault(&[row], format!("{} is no instruction", self.quoted(value))))
     }
 
     /// An instruction that can leave its place.
@@ -119,7 +124,8 @@ impl<'a> Reader<'a> {
         };
         if found != wanted {
             let [found, wanted] = [found, wanted].map(|ty| type_text(self.facts.context, ty));
-            let message = format!("a value of type `{found}` takes the place of {}, of type `{wanted}`", self.quoted(old));
+            let message =
+                format!("a value of type `{found}` takes the place of {}, of type `{wanted}`", self.quoted(old));
             return Err(self.fault(&[row], message));
         }
         Ok(new)
@@ -152,7 +158,8 @@ impl<'a> Reader<'a> {
         }
         let of_kind = |kind| rows.iter().filter(move |row| row.kind == kind);
         let moved: BTreeMap<_, _> = of_kind(EditKind::MoveBefore).map(|&row| (row.cells[0], row)).collect();
-        let gone = of_kind(EditKind::Replace).chain(of_kind(EditKind::Erase)).map(|&row| (row, 0, "is moved, and goes too"));
+        let gone =
+            of_kind(EditKind::Replace).chain(of_kind(EditKind::Erase)).map(|&row| (row, 0, "is moved, and goes too"));
         let places = of_kind(EditKind::MoveBefore).map(|&row| (row, 1, "is moved, and is the place of a move too"));
         for (row, column, what) in gone.chain(places) {
             if let Some(&other) = moved.get(&row.cells[column]) {
@@ -178,7 +185,12 @@ impl<'a> Reader<'a> {
                 sources.push(from);
             }
             let suffix = self.further(rows[0], SortId::NAME).map(|column| self.word(rows[0], column)).transpose()?;
-            self.edits.edges.push(EdgeGroup { to, group, sources, suffix: suffix.unwrap_or_else(|| "split".to_owned()) });
+            self.edits.edges.push(EdgeGroup {
+                to,
+                group,
+                sources,
+                suffix: suffix.unwrap_or_else(|| "split".to_owned()),
+            });
             self.applied.push(rows[0]);
         }
         Ok(())
@@ -189,13 +201,15 @@ impl<'a> Reader<'a> {
         let mut moves = Vec::new();
         for &row in rows {
             let (instruction, place) = (self.loose(row)?, self.cell(row, 1)?);
-            let order = (self.further(row, SortId::INT).map(|column| row.cells[column]), self.facts.moment(instruction));
+            let order =
+                (self.further(row, SortId::INT).map(|column| row.cells[column]), self.facts.moment(instruction));
             moves.push(((self.place_key(row, Some(place))?, order), instruction, place, row));
         }
         moves.sort_unstable_by_key(|&(key, instruction, ..)| (key, instruction));
         let function = self.facts.function;
         let next = |value| {
-            let mut later = std::iter::successors(function.next_instruction(value), |&it| function.next_instruction(it));
+            let mut later =
+                std::iter::successors(function.next_instruction(value), |&it| function.next_instruction(it));
             later.find(|&it| function.opcode(it) != Opcode::DebugRecord)
         };
         for moves in moves.chunk_by(|one, other| one.2 == other.2) {
@@ -251,16 +265,20 @@ impl<'a> Reader<'a> {
                 true
             }
             EditKind::CopyMetadata => {
-                let (to, from, kind) = (self.cell(row, 0)?, self.instruction(row, 1)?, context.symbol(&self.word(row, 2)?));
+                let (to, from, kind) =
+                    (self.cell(row, 0)?, self.instruction(row, 1)?, context.symbol(&self.word(row, 2)?));
                 self.edits.copies.push((to, from, kind));
-                let differs = |to| function.attachment(from, kind).is_some_and(|it| function.attachment(to, kind) != Some(it));
+                let differs =
+                    |to| function.attachment(from, kind).is_some_and(|it| function.attachment(to, kind) != Some(it));
                 matches!(to, Definition::Existing(_)) && differs(self.instruction(row, 0)?)
             }
             _ => {
                 let (instruction, word) = (self.instruction(row, 0)?, self.word(row, 1)?);
                 let is_there = match (row.kind, function.call(instruction)) {
                     (EditKind::DropMetadata, _) => function.attachment(instruction, context.symbol(&word)).is_some(),
-                    (EditKind::DropFlag, _) => Flags::from_keyword(&word).is_some_and(|it| function.flags(instruction).contains(it)),
+                    (EditKind::DropFlag, _) => {
+                        Flags::from_keyword(&word).is_some_and(|it| function.flags(instruction).contains(it))
+                    }
                     (_, call) => call.is_some_and(|call| {
                         let mut sets = call.signature.parameters.iter().chain([&call.signature.result]);
                         sets.any(|&set| context.attributes(set).written().iter().any(|it| it.name == word))

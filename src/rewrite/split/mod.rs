@@ -65,7 +65,8 @@ impl SplitPlan {
                 let base = editor.before(alloca).alloca(ty, pointer, alignment);
                 editor.take_over(base, alloca);
                 editor.name_after(base, alloca, format_args!(".at{part}"));
-                let in_register = self.register_type.binary_search_by_key(&(alloca, part), |row| (row.alloca, row.part)).is_ok();
+                let in_register =
+                    self.register_type.binary_search_by_key(&(alloca, part), |row| (row.alloca, row.part)).is_ok();
                 slots.insert(
                     (alloca, part),
                     Place { base, alignment, offset: 0, size, register: in_register.then_some(ty) },

@@ -1,0 +1,156 @@
+//! What was written against an earlier release still works: its rule directories, its names and its library calls.
+
+use libtest_mimic::Trial;
+
+use super::explain::folder;
+use super::process::Folder;
+use super::rules::edit;
+use crate::trials;
+
+pub fn trials() -> Vec<Trial> {
+    trials!(Trial::test, "releases":
+        an_unedited_export_gives_todays_output, added_items_hold, changed_items_hold, deleted_items_stay_deleted,
+        every_old_name_is_known, old_library_calls_work)
+}
+
+const STAMP: &str = include_str!("../../src/pipeline/stamp-before-passes.json");
+
+/// The directory `old`, as the last release before declared passes exported it.
+fn exported() -> Folder {
+    let folder = folder();
+    let rules =
+        shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/releases/format-1")).expect("it has no NUL");
+    folder.shell(&format!("cp -R {rules} old")).success();
+    folder.write("old/stamp.json", STAMP);
+    folder.write("hoist.ll", include_str!("../library/accesses.ll"));
+    folder
+}
+
+/// Takes out the item that starts with `start`.
+fn delete(folder: &Folder, file: &str, start: &str) {
+    let text = folder.read(file);
+    let (before, rest) = text.split_once(start).expect("the item is there");
+    folder.write(file, format!("{before}{}", rest.split_once(";\n").expect("it ends").1));
+}
+
+fn an_unedited_export_gives_todays_output() {
+    let folder = exported();
+    let expected = folder.shell("hornopt cases.ll --all-rules").success();
+    for prepare in ["true", "rm old/stamp.json"] {
+        let outcome = folder.shell(&format!("{prepare}; hornopt cases.ll --all-rules --rules old"));
+        assert!(
+            outcome.stderr.contains("0 changed, 0 added, 0 deleted") && !outcome.stderr.contains("warning"),
+            "{outcome:?}"
+        );
+        assert_eq!(outcome.stdout, expected);
+    }
+}
+
+fn added_items_hold() {
+    let folder = exported();
+    folder.write(
+        "old/mine.dl",
+        r#"
+        /// {inst} is mine. Today's rules have a relation of this name, and an input called `leaf`.
+        pub relation may_write(inst: Inst);
+        /// It reads a relation that has been renamed, and one that is gone.
+        #[rule(my_write)]
+        may_write(inst) <-- studied_access(_, inst), store(inst, _, _), def_reaches(inst, inst, 0);
+        /// {slot} is a leaf.
+        pub relation leaf(slot: Alloca);
+        /// Today's rules have a rule of this name too.
+        #[rule(leaf_is_loaded)]
+        leaf(slot) <-- stack_slot(slot);
+        /// No slot is promoted.
+        #[rule(everything_needs_memory)]
+        needs_memory(slot, slot) <-- leaf(slot);"#,
+    );
+    assert!(folder.shell("hornopt query cases.ll may_write --rules old").success().contains("\tstore "));
+    let output = folder.shell("hornopt cases.ll --rules old --passes mem2reg").success();
+    assert_eq!(output, folder.shell("hornopt cases.ll --passes none").success());
+    assert_ne!(output, folder.shell("hornopt cases.ll --passes mem2reg").success());
+}
+
+fn changed_items_hold() {
+    let folder = exported();
+    let statistics = || folder.shell("hornopt hoist.ll --rules old --stats -o out.ll").stderr;
+    assert!(statistics().contains("computations hoisted"));
+    // A plan that Rust no longer reads, a declaration that has new marks, a renamed rule and one that is gone.
+    edit(
+        &folder,
+        "old/licm/hoist.dl",
+        "    point_range(inst, point, _);",
+        "    point_range(inst, point, _), if point < 0;",
+    );
+    edit(&folder, "old/ssa/promotable.dl", "{alloca} stays in memory", "{alloca} is stuck");
+    edit(&folder, "old/inputs/attributes.dl", "{call} has the attribute {name}.", "{call} is {name}.");
+    edit(
+        &folder,
+        "old/cfg/dominance.dl",
+        "highest_climb(block, highest), if at > highest;",
+        "highest_climb(block, highest), if highest < at;",
+    );
+    edit(&folder, "old/memory/clobbers.dl", "    if object != other;", "    if other != object;");
+    let said = statistics();
+    assert!(said.contains("5 changed") && said.contains("allocas promoted") && !said.contains("hoisted"), "{said}");
+    assert!(said.contains("rule footprint_in_other_object in old bears on nothing"), "{said}");
+    assert!(folder.shell("hornopt why cases.ll --rules old --passes mem2reg").success().contains("is stuck"));
+    assert!(folder.shell("hornopt rules show climb_lags --rules old").success().contains("if highest < at"));
+}
+
+fn deleted_items_stay_deleted() {
+    let folder = exported();
+    delete(&folder, "old/licm/hoist.dl", "/// A computation gives the same value every time.");
+    delete(&folder, "old/memory/clobbers.dl", "/// The def's is.");
+    // Today's rules have a new use for this relation.
+    delete(&folder, "old/memory/clobbers.dl", "/// Their offsets differ from a root that no loop changes.");
+    delete(&folder, "old/memory/clobbers.dl", "/// {value} may be computed more than once in a call.");
+    delete(&folder, "old/memory/clobbers.dl", "/// Only the entry block is sure to run once.");
+    let said = folder.shell("hornopt hoist.ll --rules old --stats -o out.ll").stderr;
+    assert!(said.contains("allocas promoted") && !said.contains("computations hoisted"), "{said}");
+    assert!(said.contains("deletes relation computed_again, which this release's new rules need"), "{said}");
+    folder.shell("hornopt rules show hoist_computation --rules old").failure(1, "is called");
+}
+
+fn every_old_name_is_known() {
+    let stamp: serde_json::Value = serde_json::from_str(STAMP).expect("it is JSON");
+    let keys = || stamp["items"].as_object().expect("it has items").keys();
+    let rules: Vec<_> = keys().filter_map(|key| key.strip_prefix("rule ")).collect();
+    assert!(rules.len() > 1000);
+    let folder = exported();
+    folder.shell(&format!("hornopt cases.ll --enable-rule {}", rules.join(","))).success();
+
+    let declared = regex::Regex::new(r"(?m)^(?:pub \w+|#\[(?:input|verdict).*\n(?:#.*\n)*relation) (\w+)\((.*)\);")
+        .expect("it is a regex");
+    let old = folder.shell("cat old/*.dl old/*/*.dl").success();
+    let reader = |found: regex::Captures| {
+        let (name, columns) = (&found[1], &found[2]);
+        let variables: Vec<_> = columns.split(", ").filter_map(|it| Some(it.split_once(':')?.0)).collect();
+        let (variables, columns) =
+            (variables.join(", "), columns.replace("Flat<", "").replace("Min<", "").replace('>', ""));
+        format!(
+            "#[given({variables})] relation old_{name}({columns});\n/// It is read.\n#[rule(old_{name})] old_{name}({variables}) <-- {name}({variables});\n"
+        )
+    };
+    let readers: Vec<_> = declared.captures_iter(&old).map(reader).collect();
+    assert!(readers.len() > 200, "only {} relations were found", readers.len());
+    folder.write("readers/readers.dl", readers.concat());
+    folder.shell("hornopt cases.ll --rules readers").success();
+}
+
+fn old_library_calls_work() {
+    use hornopt::{Options, Pass, Question, RuleSet};
+
+    let mut module = hornopt::read("cases.ll", include_bytes!("../explain/cases.ll").into()).expect("it is valid");
+    let mut rules = RuleSet::builtin();
+    rules.enable_all();
+    assert!(rules.switch_rule("climb_past_join", true).is_ok());
+    let passes: Vec<Pass> = vec![Pass::Mem2reg, "sroa".parse().expect("it is a pass"), Pass::DEFAULT[1]];
+    assert_eq!(passes.iter().copied().map(Pass::name).collect::<Vec<_>>(), ["mem2reg", "sroa", "licm"]);
+    assert!("gvn".parse::<Pass>().is_err());
+    let verdicts = hornopt::explain(&module, &rules, &Question::default()).expect("it is explained");
+    assert!(verdicts.iter().any(|verdict| verdict.reason.as_deref() == Some("passed_to_call")));
+    let report =
+        hornopt::optimize(&mut module, &rules, &Options { passes, verify: true, time: false }).expect("it runs");
+    assert!(report.statistics.to_string().contains("allocas promoted"));
+}
