@@ -26,8 +26,7 @@ impl RuleSet {
             |items: Vec<Item>| -> Side { items.into_iter().map(|it| (key(&it), (hash(&sources, &it), it))).collect() };
         let release = side(released);
         let (version, mut exported) = exported(stamp, &mut own, &release, &sources);
-        let is_other_release =
-            !exported.iter().map(|(key, hash)| (key, hash)).eq(release.iter().map(|(key, it)| (key, &it.0)));
+        let is_other_release = !exported.iter().eq(release.iter().map(|(key, it)| (key, &it.0)));
         let mut edits = Edits { rebased_from: version.filter(|_| is_other_release), ..Edits::default() };
         give_todays_names(&mut own, &mut exported, &release);
         let mut seen = BTreeSet::new();
