@@ -1,10 +1,10 @@
 //! Goes through many files and folders, and carries on past a file that fails.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{IntoDiagnostic, Result, WrapErr};
 
 use super::files::show;
 use super::options::start_threads;
@@ -39,7 +39,7 @@ impl Corpus {
         start_threads(self.jobs)?;
         let (mut paths, mut failed) = (Vec::new(), Vec::new());
         for input in &self.inputs {
-            match expand(input) {
+            match files::expanded(input, &["ll", "bc"]) {
                 Ok(found) => paths.extend(found),
                 Err(error) => {
                     failed.push(input.display().to_string());
@@ -100,14 +100,6 @@ impl Outcome {
         }
         Ok(if self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-fn expand(input: &Path) -> Result<Vec<PathBuf>> {
-    if !input.is_dir() || files::is_standard_stream(input) {
-        return Ok(vec![input.to_owned()]);
-    }
-    let found = files::under(input, &["ll", "bc"])?;
-    if found.is_empty() { Err(miette!("there are no .ll or .bc files in {}", input.display())) } else { Ok(found) }
 }
 
 pub fn json_line(value: &impl serde::Serialize) -> Result<String> {

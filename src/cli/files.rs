@@ -194,6 +194,18 @@ pub fn under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// `path` itself, or for a folder the files below it that have one of `extensions`. There must be some.
+pub fn expanded(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() || is_standard_stream(path) {
+        return Ok(vec![path.to_owned()]);
+    }
+    let found = under(path, extensions)?;
+    if found.is_empty() {
+        bail!("there are no .{} files in {}", extensions.join(" or ."), path.display());
+    }
+    Ok(found)
+}
+
 fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

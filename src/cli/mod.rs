@@ -8,6 +8,7 @@ mod corpus;
 mod files;
 mod generate;
 mod identity;
+mod lsp;
 mod memssa;
 mod optimize;
 mod options;
@@ -53,7 +54,7 @@ enum Command {
     Why(why::Arguments),
     /// Print the rows of a relation, or of a conjunction
     Query(query::Arguments),
-    /// Read, export, check and compare the rules
+    /// Search, export, check, format, test and compare the rules
     #[command(subcommand)]
     Rules(rules::Command),
     /// Print each function with its MemorySSA
@@ -67,6 +68,8 @@ enum Command {
     /// The same, in place of clang++
     #[command(name = "c++")]
     Cxx(cc::Arguments),
+    /// Serve an editor of rule files, by the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
 }
@@ -125,6 +128,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Generate(arguments)) => generate::run(arguments),
         Some(Command::Cc(arguments)) => cc::run(arguments, cc::Driver::C),
         Some(Command::Cxx(arguments)) => cc::run(arguments, cc::Driver::Cxx),
+        Some(Command::Lsp(arguments)) => lsp::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod aggregate;
 mod database;
+pub mod editing;
 mod evaluate;
 pub mod front;
 #[cfg(feature = "compiled")]
@@ -15,6 +16,7 @@ mod polarity;
 pub mod runtime;
 mod solve;
 mod table;
+mod vocabulary;
 
 pub use database::{Database, Derived, Engine, Host, Tables};
 pub use evaluate::{evaluate, gather};
@@ -23,3 +25,4 @@ pub use lints::lints;
 pub use polarity::{Polarities, Polarity};
 pub use solve::{Bindings, Flow, Row};
 pub use table::Table;
+pub use vocabulary::Vocabulary;

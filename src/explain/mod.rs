@@ -8,6 +8,7 @@ mod callees;
 mod diagnosis;
 pub mod diff;
 mod follow;
+pub mod lookup;
 mod model;
 mod page;
 mod places;
@@ -34,14 +35,14 @@ use model::Key;
 pub use model::{Culprit, SourcePlace, Verdict};
 pub use page::Page;
 use places::Lines;
-pub use query::Query;
+pub use query::{Answer, Query, Row};
 pub use symbols::select as select_functions;
 use target::Target;
 use topics::{Topic, topics};
 use verdicts::Effort;
 pub use wording::counted;
 
-use crate::datalog::RuleId;
+use crate::datalog::{Rule, RuleId};
 use crate::facts::ModuleFacts;
 use crate::ir::{Context, Function, Module};
 use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
@@ -104,23 +105,8 @@ fn explain_functions<T: Send>(
     finish: impl Fn(Vec<Verdict>, &Function) -> T + Sync,
 ) -> Result<Vec<T>> {
     let selected = symbols::select(module, question.function.as_deref())?;
-    let (context, traced, program) = (&module.context, rules.clone().traced(), rules.program());
-    let setting = Setting {
-        context,
-        rules: &traced,
-        graph: CallGraph::new(&module.functions),
-        module: rules.module_facts(module, &[])?,
-        options: Options { passes: question.passes.clone(), ..Options::default() },
-        topics: topics(program, &question.passes),
-        lines: Lines::new(context),
-        rule_places: program
-            .rules
-            .iter()
-            .map(|(id, rule)| (id, rules.sources().place(rule.header.name.span)))
-            .collect(),
-        target: question.at.as_deref().map(Target::parse),
-        depth: question.depth,
-    };
+    let (context, traced) = (&module.context, rules.clone().traced());
+    let setting = Setting::new(module, &traced, rules.module_facts(module, &[])?, question);
     let alternatives = Alternatives::new(rules, &module.functions);
     let (effort, rules) = if question.proofs { (Effort::Proof, &traced) } else { (Effort::Reason, rules) };
     let explain_function = |function: &Function| {
@@ -182,6 +168,25 @@ struct Setting<'a> {
     rule_places: SecondaryMap<RuleId, String>,
     target: Option<Target<'a>>,
     depth: Option<usize>,
+}
+
+impl<'a> Setting<'a> {
+    fn new(module: &'a Module, rules: &'a RuleSet, shared: ModuleFacts<'a>, question: &'a Question) -> Self {
+        let (context, program) = (&module.context, rules.program());
+        let place = |(id, rule): (_, &Rule)| (id, rules.sources().place(rule.header.name.span));
+        Setting {
+            context,
+            rules,
+            graph: CallGraph::new(&module.functions),
+            module: shared,
+            options: Options { passes: question.passes.clone(), ..Options::default() },
+            topics: topics(program, &question.passes),
+            lines: Lines::new(context),
+            rule_places: program.rules.iter().map(place).collect(),
+            target: question.at.as_deref().map(Target::parse),
+            depth: question.depth,
+        }
+    }
 }
 
 impl Setting<'_> {

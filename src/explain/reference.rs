@@ -19,7 +19,7 @@ fn role(polarity: Polarity) -> &'static str {
     }
 }
 
-fn signature(program: &Program, relation: &Relation) -> String {
+pub(super) fn signature(program: &Program, relation: &Relation) -> String {
     let columns = relation.columns.iter().map(|it| format!("{}: {}", it.name, program.sorts[it.sort].header.name.text));
     let kinds = ["input", "given", "module", "external", "verdict", "plan", "edit", "invariant"]
         .into_iter()

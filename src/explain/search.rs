@@ -157,6 +157,11 @@ impl<'a> Search<'a> {
         self.relation(goal).rules.iter().filter(is_told).filter_map(route).collect()
     }
 
+    /// What stops a query that has no rows.
+    pub fn route_of_query(self, query: &'a Rule) -> Route<'a> {
+        Route { enabled: true, ..self.attempt(RuleId::from_u32(0), query, Bindings::new(query)) }
+    }
+
     /// Goes on past each obligation that fails, to find the others. A failed test of the IR ends the route.
     fn attempt(self, id: RuleId, rule: &'a Rule, mut bindings: Bindings) -> Route<'a> {
         let mut route = Route { id, rule, enabled: self.0.engine.enabled[id], passed: 0, obstacles: Vec::new() };

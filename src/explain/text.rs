@@ -144,11 +144,15 @@ pub fn answer(
         let _ = writeln!(text, "  {NAME}help:{NAME:#} {hint}");
     }
     text.extend(verdict.bytes.as_ref().map(|map| byte_map(&verdict.subject, map)));
-    if let Some(proof) = &verdict.proof {
-        text += "\n";
-        let folded = tree(&mut text, proof, "  ", "  ");
-        text.extend(folded.then(|| format!("  {FAINT}`--depth N` unfolds the steps marked …{FAINT:#}\n")));
-    }
+    text.extend(verdict.proof.as_ref().map(|proof| format!("\n{}", drawn(proof))));
+    text
+}
+
+/// A proof as a tree.
+pub fn drawn(proof: &Step) -> String {
+    let mut text = String::new();
+    let folded = tree(&mut text, proof, "  ", "  ");
+    text.extend(folded.then(|| format!("  {FAINT}`--depth N` unfolds the steps marked …{FAINT:#}\n")));
     text
 }
 

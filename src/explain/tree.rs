@@ -6,7 +6,7 @@ use super::diagnosis::{Excuse, NOT_SHOWN, came_close, near_misses};
 use super::model::{Step, StepKind};
 use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Route};
 use super::wording::Speaker;
-use crate::datalog::{Bindings, Condition, ConditionKind, Rule, RuleId};
+use crate::datalog::{Atom, Bindings, Condition, ConditionKind, Rule, RuleId};
 
 /// The depths that are shown when none is asked for.
 const PROOF_DEPTH: usize = 2;
@@ -56,6 +56,28 @@ impl Tree<'_> {
             true => tree.proof(goal, StepKind::Holds, depth),
             false => tree.refutation(goal, depth, false),
         }
+    }
+
+    /// The proof of each condition of a query, for one of its matches.
+    pub fn of_conditions(speaker: Speaker, query: &Rule, bindings: &Bindings) -> Vec<Step> {
+        let (mut tree, depth) = Tree::for_query(speaker, PROOF_DEPTH);
+        let spells = |atom: &Atom| speaker.program().relations[atom.relation].header.marks.has("spells");
+        let written = query.body.iter().filter(|condition| !condition.atom().is_some_and(spells));
+        written.filter_map(|condition| tree.premise(query, condition, bindings, depth)).collect()
+    }
+
+    /// Why each condition that stops a query fails.
+    pub fn of_obstacles(speaker: Speaker, route: &Route) -> Vec<Step> {
+        let (mut tree, depth) = Tree::for_query(speaker, REFUSAL_DEPTH);
+        let mut steps = tree.obstacles(route, depth, true);
+        steps.iter_mut().filter(|_| tree.brief).for_each(|step| _ = fold_dead_ends(step, OPEN_LEVELS));
+        steps
+    }
+
+    fn for_query(speaker: Speaker<'_>, brief_depth: usize) -> (Tree<'_>, usize) {
+        let asked = speaker.setting.depth;
+        let tree = Tree { speaker, brief: asked.is_none(), unfolded: FxHashSet::default() };
+        (tree, asked.map_or(brief_depth, |depth| depth.min(DEEPEST)))
     }
 
     fn step(&self, kind: StepKind, goal: &Goal) -> Step {

@@ -25,7 +25,7 @@ macro_rules! ids {
         impl Decode for $id {
             #[inline(always)]
             fn decode(cell: Cell) -> Option<Self> {
-                u32::try_from(cell).ok().map(Self::from_u32)
+                u32::try_from(cell).ok().filter(|&number| number != u32::MAX).map(Self::from_u32)
             }
         }
     )*};

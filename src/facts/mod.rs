@@ -18,6 +18,7 @@ mod names;
 mod recipes;
 mod target;
 mod types;
+mod vocabulary;
 
 use std::cell::OnceCell;
 
@@ -30,6 +31,7 @@ pub use module::ModuleFacts;
 pub use names::{Name, Names};
 pub use recipes::{Operation, Recipe, RecipeId, Recipes};
 use rustc_hash::FxHashMap;
+pub use vocabulary::vocabulary;
 
 use crate::datalog::{Derived, RelationId};
 use crate::ir::{Context, Function, MemoryForm, Value};

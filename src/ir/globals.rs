@@ -40,7 +40,7 @@ pub enum Linkage {
 }
 
 impl Linkage {
-    const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 11] = [
         (Self::External, "external"),
         (Self::Private, "private"),
         (Self::Internal, "internal"),

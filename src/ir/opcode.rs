@@ -10,6 +10,8 @@ macro_rules! keywords {
         }
 
         impl $name {
+            pub const KEYWORDS: &[&str] = &[$($keyword),*];
+
             pub fn keyword(self) -> &'static str {
                 match self {
                     $(Self::$variant => $keyword,)*

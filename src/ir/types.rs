@@ -30,7 +30,7 @@ pub enum FloatKind {
 }
 
 impl FloatKind {
-    const ALL: [Self; 7] =
+    pub const ALL: [Self; 7] =
         [Self::Half, Self::BFloat, Self::Float, Self::Double, Self::X86Fp80, Self::Fp128, Self::PpcFp128];
 
     pub fn bits(self) -> u32 {

@@ -43,7 +43,11 @@ impl RuleSet {
         items.sort_by_cached_key(|item| {
             (place(item).is_none(), place(item), item.header().span.file, item.header().span.start)
         });
-        Ok((RuleSet::from_items(sources, items)?, edits))
+        let rules = RuleSet::from_items(sources, items)?;
+        // What an earlier release accepted still opens, and `rules check` warns of it.
+        let mut idle = if edits.rebased_from.is_some() { Vec::new() } else { rules.idle_names() };
+        idle.retain(|problem| problem.severity == miette::Severity::Error);
+        if idle.is_empty() { Ok((rules, edits)) } else { Err(RuleErrors::new(rules.sources(), &idle)) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Options, Pass, RuleSet};
 use crate::datalog::{Kind, Relation};
-use crate::explain::Query;
+use crate::explain::{Query, Row};
 use crate::ir::Module;
 use crate::text;
 
@@ -17,8 +17,16 @@ fn read(text: &str) -> Module {
 
 /// The rows of `relation`, unless it has a key that cannot be listed.
 fn rows(rules: &RuleSet, module: &Module, relation: &str, pass: Pass) -> Option<BTreeSet<Vec<String>>> {
-    let query = Query { body: relation, function: None, after: Vec::new(), passes: vec![pass], round: 1 };
-    query.answer(module, rules.clone()).ok().map(|rows| rows.into_iter().skip(1).collect())
+    let query = Query {
+        body: relation,
+        function: None,
+        after: Vec::new(),
+        passes: vec![pass],
+        round: 1,
+        why: false,
+        depth: None,
+    };
+    query.answer(module, rules.clone()).ok().map(|answer| answer.rows.iter().map(Row::words).collect())
 }
 
 fn public(rules: &RuleSet) -> impl Iterator<Item = &Relation> {

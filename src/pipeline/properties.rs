@@ -36,8 +36,16 @@ fn dominators_frontiers_and_loops_agree_with_their_definitions() {
     let graphs = (0..600).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
     let mut module = read(graphs.collect());
     assert_indexes_are_right("a random graph", &mut module, &rules);
-    let query = Query { body: "irreducible(_)", function: None, after: Vec::new(), passes: Vec::new(), round: 1 };
-    let irreducible = query.answer(&module, rules).expect("it is a query").len() - 1;
+    let query = Query {
+        body: "irreducible(_)",
+        function: None,
+        after: Vec::new(),
+        passes: Vec::new(),
+        round: 1,
+        why: false,
+        depth: None,
+    };
+    let irreducible = query.answer(&module, rules).expect("it is a query").rows.len();
     assert!(irreducible > 30, "only {irreducible} graphs were irreducible");
 }
 

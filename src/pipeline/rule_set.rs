@@ -3,11 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+use miette::Severity;
+
 use super::binding::bind;
 use super::external::ExternalRow;
 use crate::datalog::front::problem::{Problem, Source, Sources};
 use crate::datalog::front::syntax::Item;
-use crate::datalog::{Engine, Kind, Program, RuleId, front};
+use crate::datalog::{Engine, Kind, Program, RuleId, Vocabulary, front, lints};
+use crate::facts::vocabulary;
 
 /// The path and the text of each file in `rules/`.
 const BUILTIN_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
@@ -32,11 +35,15 @@ pub struct RuleSet {
 pub struct RuleErrors {
     #[related]
     problems: Vec<miette::Report>,
+    pub(crate) found: Vec<Problem>,
 }
 
 impl RuleErrors {
     pub(crate) fn new(sources: &Sources, problems: &[Problem]) -> RuleErrors {
-        RuleErrors { problems: problems.iter().map(|problem| sources.report(problem)).collect() }
+        RuleErrors {
+            problems: problems.iter().map(|problem| sources.report(problem)).collect(),
+            found: problems.to_vec(),
+        }
     }
 }
 
@@ -116,11 +123,31 @@ impl RuleSet {
         self.engine.enabled[rule] = on;
     }
 
-    /// Checks a conjunction, whose strings become names of this rule set.
+    /// Checks a query, whose strings and helper rules join this rule set. The rules must be traced.
     pub(crate) fn check_query(&mut self, text: &str) -> miette::Result<crate::datalog::Rule> {
-        let file = self.sources.files.len();
+        let (file, known) = (self.sources.files.len(), self.program().rules.len());
         self.sources.files.push(Source { name: "query".into(), text: text.to_owned().into() });
-        front::check_query(&mut self.engine.program, file, text).map_err(|problem| self.sources.report(&problem))
+        let program = &mut self.engine.program;
+        let query = front::check_query(program, file, text).map_err(|problem| self.sources.report(&problem))?;
+        program.rules.keys().skip(known).for_each(|helper| self.engine.enabled[helper] = true);
+        let names = Vocabulary::new(program, vocabulary);
+        let mistake = program.rules.values().skip(known).chain([&query]).flat_map(|rule| names.mistakes(rule)).next();
+        match mistake {
+            Some(problem) => Err(self.sources.report(&Problem { severity: Severity::Error, ..problem })),
+            None => Ok(query),
+        }
+    }
+
+    /// The names in quotes that can never match.
+    pub(super) fn idle_names(&self) -> Vec<Problem> {
+        let names = Vocabulary::new(self.program(), vocabulary);
+        self.program().rules.values().flat_map(|rule| names.mistakes(rule)).collect()
+    }
+
+    /// What is allowed, and is likely to be a mistake.
+    pub(crate) fn warnings(&self) -> Vec<Problem> {
+        let idle = self.idle_names().into_iter().map(|problem| Problem { severity: Severity::Warning, ..problem });
+        lints(self.program()).into_iter().chain(idle).collect()
     }
 
     pub(crate) fn engine(&self) -> &Engine {

@@ -20,13 +20,18 @@ pub fn tool(name: &str) -> Command {
     command
 }
 
-/// A test that is ignored where LLVM 22 is neither installed nor required.
-pub fn llvm_trial(name: impl Into<String>, test: impl FnOnce() -> Result<(), Failed> + Send + 'static) -> Trial {
+/// Whether LLVM 22 is installed or required.
+pub fn has_llvm() -> bool {
     static WANTED: LazyLock<bool> = LazyLock::new(|| {
         std::env::var_os("HORNOPT_REQUIRE_LLVM").is_some_and(|value| value == "1")
             || ["opt-22", "lli-22", "clang-22"].iter().all(|name| which::which(name).is_ok())
     });
-    Trial::test(name, test).with_ignored_flag(!*WANTED)
+    *WANTED
+}
+
+/// A test that is ignored without LLVM.
+pub fn llvm_trial(name: impl Into<String>, test: impl FnOnce() -> Result<(), Failed> + Send + 'static) -> Trial {
+    Trial::test(name, test).with_ignored_flag(!has_llvm())
 }
 
 /// Makes a trial of each function, with `Trial::test` or `llvm_trial`. The functions fail by panicking.
@@ -46,8 +51,6 @@ pub struct Outcome {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
-    /// stdout exactly.
-    pub bytes: Vec<u8>,
 }
 
 impl Outcome {
@@ -104,7 +107,7 @@ impl Folder {
         let output = output.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
-        Outcome { status: output.status.code(), stdout, stderr, bytes: output.stdout }
+        Outcome { status: output.status.code(), stdout, stderr }
     }
 
     /// Runs a line of shell, in which `hornopt` is the program under test.

@@ -8,7 +8,6 @@ use miette::Result;
 use super::directory;
 use crate::RuleSet;
 use crate::cli::{files, report};
-use crate::datalog::lints;
 use crate::explain::counted;
 use crate::pipeline::Edits;
 
@@ -30,7 +29,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(path) => directory::load(&path)?,
         None => (RuleSet::builtin(), Edits::default()),
     };
-    let (program, warnings) = (rules.program(), lints(rules.program()));
+    let (program, warnings) = (rules.program(), rules.warnings());
     warnings.iter().for_each(|lint| report(&rules.sources().report(lint)));
     let edits = [("changed", edits.changed), ("added", edits.added), ("deleted", edits.deleted)];
     let mut text: String =

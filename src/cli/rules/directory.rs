@@ -32,13 +32,32 @@ pub fn export(directory: &Path) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// The export or the whole rule set that `folder` is part of.
+pub fn root_above(folder: &Path) -> Option<&Path> {
+    let is_root = |above: &&Path| above.join(Stamp::FILE).exists() || above.join("inputs/types.dl").exists();
+    folder.ancestors().find(is_root)
+}
+
+/// Whether there are any in `folder` itself.
+pub fn has_rule_files(folder: &Path) -> bool {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "dl"))
+}
+
+fn read(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()));
+    bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn stamp(directory: &Path) -> Result<Option<Stamp>> {
+    let path = directory.join(Stamp::FILE);
+    let read_stamp = || Stamp::parse(&read(&path)?).wrap_err_with(|| format!("cannot read {}", path.display()));
+    path.exists().then(read_stamp).transpose()
+}
+
 /// Reads a directory, and tells the user what they should know of their edits.
 pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
     let shown = directory.display();
-    let read = |path: &Path| {
-        let bytes = fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()));
-        bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
     let mut sources = Sources::default();
     for path in files::under(directory, &["dl"])? {
         sources
@@ -48,10 +67,7 @@ pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
     if sources.files.is_empty() {
         bail!(help = "`hornopt rules export DIR` writes some", "there are no .dl files in {shown}");
     }
-    let path = directory.join(Stamp::FILE);
-    let read_stamp = || Stamp::parse(&read(&path)?).wrap_err_with(|| format!("cannot read {}", path.display()));
-    let stamp = path.exists().then(read_stamp).transpose()?;
-    let (rules, edits) = RuleSet::from_directory(sources, stamp.as_ref())?;
+    let (rules, edits) = RuleSet::from_directory(sources, stamp(directory)?.as_ref())?;
     if let Some(version) = &edits.rebased_from {
         let (changed, added, deleted) = (edits.changed.len(), edits.added.len(), edits.deleted.len());
         tell(format_args!(

@@ -7,7 +7,7 @@ use super::problem::Problem;
 use super::program::*;
 use super::syntax::{self, Item, Namespace, Word};
 
-const RELATION_MARKS: &[&str] = &[
+pub const RELATION_MARKS: &[&str] = &[
     "input",
     "given",
     "lasting",
@@ -18,6 +18,7 @@ const RELATION_MARKS: &[&str] = &[
     "counted",
     "shown",
     "plain",
+    "spells",
     "permits",
     "forbids",
     "verdict",
@@ -27,17 +28,22 @@ const RELATION_MARKS: &[&str] = &[
     "hint",
     "profit",
 ];
-const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
+pub const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 
 type Checked<T> = Result<T, Problem>;
 
 /// Enters every declaration into `program`, and returns the rules, the rewrites and the passes, in that order.
-pub fn declare(program: &mut Program, mut items: Vec<Item>) -> Result<Vec<Item>, Vec<Problem>> {
+pub fn declare(program: &mut Program, items: Vec<Item>) -> Result<Vec<Item>, Vec<Problem>> {
     for name in ["Int", "Name", "a comparison"] {
         let header = Header { name: Word { text: name.to_owned(), ..Word::default() }, ..Header::default() };
         program.sorts.push(Sort { header, base: program.sorts.next_key(), listed_by: None });
     }
+    add_all(program, items)
+}
+
+/// The same, for a program that has its first types.
+pub fn add_all(program: &mut Program, mut items: Vec<Item>) -> Result<Vec<Item>, Vec<Problem>> {
     // Files may come in any order, so types go first, and their other names next.
     items.sort_by_key(|item| match item {
         Item::Type { same_as, .. } => u8::from(same_as.is_some()),
@@ -199,7 +205,7 @@ fn lattice_of(
     }
 }
 
-fn add_relation(
+pub fn add_relation(
     program: &mut Program,
     header: Header,
     public: bool,

@@ -1,18 +1,21 @@
 //! Reads and checks rule files. The build script shares this module, so it imports nothing else from the crate.
 
 mod declarations;
-mod lexer;
+pub mod lexer;
 mod names;
 mod parser;
 mod passes;
 pub mod problem;
 pub mod program;
+mod query;
 mod resolve;
 mod strata;
 pub mod syntax;
 
+pub use declarations::{RELATION_MARKS, RULE_MARKS};
 use problem::{Problem, Sources};
 use program::Program;
+pub use query::check_query;
 use syntax::Item;
 
 /// The items of every file, or the first syntax error of each file that has one.
@@ -43,11 +46,6 @@ pub fn check(items: Vec<Item>) -> Result<Program, Vec<Problem>> {
     }
     strata::stratify(&mut program)?;
     Ok(program)
-}
-
-/// Checks a conjunction typed by a user against `program`. The head of the result lists its named variables.
-pub fn check_query(program: &mut Program, file: usize, text: &str) -> Result<program::Rule, Problem> {
-    resolve::query(program, parser::parse_body(file, text)?)
 }
 
 /// The words of some rule text, without its layout and its plain comments.

@@ -13,7 +13,7 @@ const MOST_CONDITIONS: usize = 100;
 type Parsed<T> = Result<T, Problem>;
 
 pub fn parse_file(file: usize, text: &str) -> Parsed<Vec<Item>> {
-    let mut parser = Parser::new(file, text)?;
+    let mut parser = Parser::new(file, text, false)?;
     let mut items = Vec::new();
     while !parser.at_end() {
         items.extend(parser.item()?.copies()?);
@@ -21,11 +21,39 @@ pub fn parse_file(file: usize, text: &str) -> Parsed<Vec<Item>> {
     Ok(items)
 }
 
-pub fn parse_body(file: usize, text: &str) -> Parsed<Vec<Condition>> {
-    let mut parser = Parser::new(file, text)?;
-    let body = parser.body()?;
-    parser.eat(";");
-    if parser.at_end() { Ok(body) } else { Err(parser.expected("`,`")) }
+/// What a query asks for.
+pub enum Asked {
+    Conditions(Vec<Condition>),
+    /// All of its rows.
+    Relation(Word),
+}
+
+/// Helper items, and then conditions or a name. If a rule comes last, its head is asked for.
+pub fn parse_query(file: usize, text: &str) -> Parsed<(Vec<Item>, Asked)> {
+    let (mut parser, mut items) = (Parser::new(file, text, true)?, Vec::new());
+    loop {
+        let rest: Vec<_> = parser.tokens[parser.next..].iter().map(|token| &text[token.1.range()]).collect();
+        let last = rest.strip_suffix(&[";"]).unwrap_or(&rest);
+        let asked = match (last, items.last()) {
+            ([], Some(Item::Rule(rule))) => Asked::Relation(rule.head.relation.clone()),
+            ([_], _) => Asked::Relation(parser.word()?),
+            _ if !last.contains(&";") && !last.contains(&"<--") => Asked::Conditions(parser.body()?),
+            _ => {
+                items.extend(parser.item()?.copies()?);
+                continue;
+            }
+        };
+        parser.eat(";");
+        return if parser.at_end() { Ok((items, asked)) } else { Err(parser.expected("`,`")) };
+    }
+}
+
+/// The length of the name that follows a `%` or an `@`.
+fn spelling_length(rest: &str) -> usize {
+    match rest.strip_prefix('"') {
+        Some(inside) => inside.find('"').map_or(0, |end| end + 2),
+        None => rest.find(|letter: char| !letter.is_alphanumeric() && !"-$._".contains(letter)).unwrap_or(rest.len()),
+    }
 }
 
 struct Parser<'a> {
@@ -34,12 +62,28 @@ struct Parser<'a> {
     next: usize,
     end: Span,
     operators: usize,
+    /// A query may have words such as `%x`, and its rules need no name, comment or last `;`.
+    is_query: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn new(file: usize, text: &'a str) -> Parsed<Self> {
-        let mut tokens = Vec::with_capacity(text.len() / 5);
-        for (token, range) in Token::lexer(text).spanned() {
+    fn new(file: usize, text: &'a str, is_query: bool) -> Parsed<Self> {
+        let (mut tokens, mut lexer) = (Vec::<(Token, Span)>::with_capacity(text.len() / 5), Token::lexer(text));
+        while let Some(mut token) = lexer.next() {
+            // After an operand, `%` is the remainder.
+            let is_operand = |&(token, span): &(Token, Span)| match &text[span.range()] {
+                "if" | "in" => false,
+                word => token != Token::Symbol || word == ")",
+            };
+            if is_query
+                && matches!(text.get(lexer.span()), Some("%" | "@"))
+                && !tokens.last().is_some_and(is_operand)
+                && let length @ 1.. = spelling_length(lexer.remainder())
+            {
+                lexer.bump(length);
+                token = Ok(Token::Word);
+            }
+            let range = lexer.span();
             let span = Span { file, start: range.start, end: text.ceil_char_boundary(range.end) };
             match token {
                 Ok(Token::Comment) if !text[range].starts_with("///") => {}
@@ -48,7 +92,7 @@ impl<'a> Parser<'a> {
             }
         }
         let end = tokens.last().map_or(Span { file, start: 0, end: 0 }, |last| last.1);
-        Ok(Parser { text, tokens, next: 0, end, operators: 0 })
+        Ok(Parser { text, tokens, next: 0, end, operators: 0, is_query })
     }
 
     fn at_end(&self) -> bool {
@@ -151,7 +195,9 @@ impl<'a> Parser<'a> {
         let marks = self.marks()?;
         let rule_name = marks.get("rule").and_then(|mark| mark.arguments.first()).cloned();
         let finish = |parser: &mut Self, name| {
-            parser.expect(";")?;
+            if !(parser.is_query && parser.at_end()) {
+                parser.expect(";")?;
+            }
             Ok(Header { name, doc: lines.join("\n"), marks, span: parser.since(start) })
         };
         let public = self.eat("pub");
@@ -198,10 +244,10 @@ impl<'a> Parser<'a> {
             self.operators = 0;
             let head = self.atom()?;
             let body = if self.eat("<--") { self.body()? } else { Vec::new() };
-            if self.peek() != ";" {
+            if self.peek() != ";" && !(self.is_query && self.at_end()) {
                 return Err(self.expected(if body.is_empty() { "`<--` or `;`" } else { "`,` or `;`" }));
             }
-            let name = rule_name.ok_or_else(|| {
+            let name = rule_name.or(self.is_query.then(Word::default)).ok_or_else(|| {
                 Problem::new(head.span, "this rule has no name").help("write `#[rule(some_name)]` above it")
             })?;
             Ok(Item::Rule(Rule { header: finish(self, name)?, head, body }))

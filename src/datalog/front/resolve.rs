@@ -81,6 +81,22 @@ pub fn query(program: &mut Program, body: Vec<syntax::Condition>) -> Checked<Rul
 }
 
 /// A rule as far as it has been read. Every variable in it is bound.
+/// The types that `expressions` have once `body` holds.
+pub fn sorts_after(
+    program: &mut Program,
+    body: Vec<syntax::Condition>,
+    expressions: &[syntax::Expression],
+) -> Checked<Vec<SortId>> {
+    let mut scope = Checker { program, variables: Vec::new(), body: Vec::new() };
+    scope.conditions(body)?;
+    expressions.iter().map(|expression| Ok(scope.expression(expression)?.1)).collect()
+}
+
+/// Whether a word of a query is the host's own name for something, as `%x` is.
+fn is_spelling(word: &str) -> bool {
+    word.starts_with(['%', '@'])
+}
+
 struct Checker<'a> {
     program: &'a mut Program,
     variables: Vec<Variable>,
@@ -128,7 +144,7 @@ impl Checker<'_> {
     }
 
     fn is_new(&self, name: &str) -> bool {
-        self.find(name).is_none() && name != "MANY" && !self.program.constants.contains_key(name)
+        self.find(name).is_none() && !is_spelling(name) && name != "MANY" && !self.program.constants.contains_key(name)
     }
 
     /// Binds `word`, or tests it if it is bound already.
@@ -171,9 +187,28 @@ impl Checker<'_> {
         if matches!(&expression.kind, ExpressionKind::Word(name) if name == "MANY") && wanted != SortId::TRUTH {
             return Ok(Expression::Constant(MANY));
         }
-        let (checked, sort) = self.expression(expression)?;
+        let (checked, sort) = match &expression.kind {
+            ExpressionKind::Word(word) if is_spelling(word) => self.spelled(word, Some(wanted), expression.span)?,
+            _ => self.expression(expression)?,
+        };
         self.check_sort(sort, wanted, expression.span)?;
         Ok(checked)
+    }
+
+    /// A spelling becomes the first atom of the body, of the relation that `spells` its type, or else the first type.
+    fn spelled(&mut self, word: &str, wanted: Option<SortId>, span: Span) -> Checked<(Expression, SortId)> {
+        let program = &*self.program;
+        let spellers = program.relations.iter().filter(|(_, relation)| relation.header.marks.has("spells"));
+        let spellers =
+            spellers.filter_map(|(id, it)| it.columns.get(1).filter(|_| it.columns.len() == 2).map(|it| (id, it.sort)));
+        let best =
+            spellers.min_by_key(|&(_, sort)| wanted.is_some_and(|wanted| program.base(wanted) != program.base(sort)));
+        let (relation, sort) = best.ok_or_else(|| Problem::new(span, "no relation spells this"))?;
+        let index = self.fresh(String::new(), sort, span)?;
+        let spelling = Term::Constant(self.program.names.insert_full(word.to_owned()).0 as Cell);
+        let kind = ConditionKind::Holds(Atom { relation, terms: vec![spelling, Term::Variable(index)], span });
+        self.body.insert(0, Condition { kind, marks: Marks::default(), span });
+        Ok((Expression::Variable(index), sort))
     }
 
     fn expression(&mut self, expression: &syntax::Expression) -> Checked<(Expression, SortId)> {
@@ -183,6 +218,7 @@ impl Checker<'_> {
                 let (index, _) = self.program.names.insert_full(text.clone());
                 Ok((Expression::Constant(index as Cell), SortId::NAME))
             }
+            ExpressionKind::Word(word) if is_spelling(word) => self.spelled(word, None, expression.span),
             ExpressionKind::Word(name) => self.word(name, expression.span),
             ExpressionKind::Binary(operator, operands) => self.binary(*operator, &operands[0], &operands[1]),
             ExpressionKind::Call(name, arguments) => match (name.text.as_str(), arguments.as_slice()) {

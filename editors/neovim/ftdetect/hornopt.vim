@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.dl set filetype=hornopt
