@@ -4,6 +4,7 @@ pub mod audit;
 pub mod fuzz;
 mod generate;
 mod interpret;
+mod observe;
 mod refinement;
 mod shrink;
 

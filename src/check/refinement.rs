@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::interpret::{Choices, Halt, Input, Inputs, Program, Stop, Trace, follow, record};
+use super::interpret::{Choices, Entry, Halt, Input, Inputs, Program, Stop, Trace, follow, narrate, record};
 use crate::ir::{Function, Global, GlobalKind, Linkage, Module, Opcode, Span};
 
 /// How many other arrangements of its locals BEFORE must be indifferent to, for a difference to count.
@@ -125,6 +125,17 @@ pub fn check_function(module: &Module, after: &Function, inputs: u32) -> Verdict
             pair.judge(inputs, FxBuildHasher.hash_one((0_u64, &global.name)))
         }
     }
+}
+
+/// What a function of `module` does, step by step, on each of some inputs on which it is defined.
+pub(super) fn journals(module: &Module, function: &Function, count: u32) -> Vec<Vec<Entry>> {
+    let global = module.context.global(function.global);
+    let (Ok([program, _]), Some(index)) = (Program::pair(module, module), global.body) else { return Vec::new() };
+    let (pair, mut inputs) =
+        (Pair { before: (&program, index), after: (&program, index) }, Inputs::new(&program, index));
+    let mut seeds = fastrand::Rng::with_seed(FxBuildHasher.hash_one(&global.name));
+    let journal = |_| narrate(&program, index, &pair.record(&mut inputs, seeds.u64(..), false).ok()?.0);
+    (0..count).filter_map(journal).collect()
 }
 
 /// A function in both programs.

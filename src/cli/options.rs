@@ -43,7 +43,7 @@ pub struct RuleChoice {
     all_rules: bool,
     /// Read tab-separated rows for the relations that the rules declare `external`
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-    facts: Vec<PathBuf>,
+    pub facts: Vec<PathBuf>,
 }
 
 impl RuleChoice {

@@ -40,7 +40,7 @@ pub use symbols::select as select_functions;
 use target::Target;
 use topics::{Topic, topics};
 use verdicts::Effort;
-pub use wording::counted;
+pub use wording::{cell_text, counted};
 
 use crate::datalog::{Rule, RuleId};
 use crate::facts::ModuleFacts;

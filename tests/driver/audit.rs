@@ -8,7 +8,7 @@ use crate::trials;
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
         own_file_exercises_an_edit, deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
-        false_mark_is_found, every_legality_condition_is_needed)
+        false_mark_is_found, unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
 }
 
 /// A folder whose directory `mine` has the built-in rules and some more, each given by its name and its text.
@@ -102,6 +102,40 @@ exit:
 fn deleted_rule_is_blamed() {
     let report = Folder::empty().shell("! hornopt rules audit --disable-rule rival_reads").success();
     assert_eq!(effect(&report, "rival_reads"), "refuted");
+}
+
+/// No built-in pass reads `same_bytes`.
+fn unused_false_fact_is_found() {
+    let rule = "same_bytes(one, other) <-- access_range(one, anchor, _, size), access_range(other, anchor, _, size);";
+    let report =
+        with_added(&[("any_offset_will_do", rule)]).shell("! hornopt rules audit --rules mine --count 60").success();
+    assert_eq!(effect(&report, "any_offset_will_do"), "refuted");
+    assert!(report.contains("False fact: ") && report.contains("[same_bytes_differed]"), "{report}");
+}
+
+fn own_meaning_is_held() {
+    let audit = |opcode: &str, expectation: &str| {
+        let folder = with_added(&[
+            ("result_is_natural", &format!("natural(inst) <-- instruction(\"{opcode}\", inst);")),
+            ("seen_negative", "was_negative(inst) <-- seen_number(inst, least, _), natural(inst), if least < 0;"),
+        ]);
+        let declarations = "/// {inst} is not negative.\npub relation natural(inst: Inst);\n\
+            /// {inst} was negative.\n#[invariant]\nrelation was_negative(inst: Inst);\n";
+        folder.write("mine/natural.dl", declarations);
+        folder.shell(&format!("{expectation} hornopt rules audit --rules mine --count 60")).success()
+    };
+    let report = audit("xor", "!");
+    assert!(effect(&report, "result_is_natural") == "refuted" && report.contains("[was_negative]"), "{report}");
+    assert!(effect(&audit("zext", ""), "result_is_natural").starts_with("fired and changed nothing"));
+}
+
+fn own_pass_is_audited() {
+    let folder =
+        with_added(&[("any_fill_is_dead", "dead_fill(call) <-- instruction(\"call\", call), fills(call, _);")]);
+    let pass = "/// {call} goes.\n#[edit(erase)]\nrelation dead_fill(call: Inst);\n/// Drops fills.\npass unfill = dead_fill;\n";
+    folder.write("mine/pass.dl", pass);
+    let report = folder.shell("! hornopt rules audit --rules mine --count 240").success();
+    assert!(effect(&report, "any_fill_is_dead") == "refuted" && report.contains("--passes unfill"), "{report}");
 }
 
 fn false_mark_is_found() {

@@ -6,11 +6,12 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Edits, Fault, Trial};
+use super::meanings::Runs;
+use super::{Edits, Fault, Symptom, Trial};
 use crate::check::Verdict;
 use crate::check::refinement::check_function;
 use crate::check::shrink::shrink;
-use crate::datalog::{ConditionKind, Database, Flow, Row, RuleId, SortId};
+use crate::datalog::{ConditionKind, Database, Flow, RelationId, Row, RuleId, SortId};
 use crate::ir::{Function, Module};
 use crate::pipeline::{Round, RuleSet};
 
@@ -36,14 +37,23 @@ fn read(text: &str, fault: &Fault) -> Option<(Function, Module)> {
 /// How `rules` go wrong on some text, if that is in the way of `fault`.
 fn recurrence(rules: &RuleSet, text: &str, fault: &Fault, inputs: u32) -> Option<String> {
     let (trial, (function, module)) = (Trial { rules, passes: &fault.passes }, read(text, fault)?);
+    if fault.symptom == Symptom::FalseFact {
+        return Some(Runs::of(&module, &function, inputs)?.refute(rules, &mut |_| {})?.message);
+    }
     let found = trial.judge(&module, &function, trial.run(&module, &function, &mut |_| {}), inputs).err()?;
     (found.symptom == fault.symptom).then_some(found.message)
 }
 
 impl Counterexample {
-    /// `rules` must be traced, and be those that gave the fault.
+    /// `rules` must be exhaustive, and be those that gave the fault.
     pub fn new(rules: &RuleSet, fault: &Fault, inputs: u32) -> Counterexample {
         let text = shrink(&fault.text, &fault.function, |text| recurrence(rules, text, fault, inputs).is_some());
+        if fault.symptom == Symptom::FalseFact {
+            let refute = |(function, module)| Runs::of(&module, &function, inputs)?.refute(rules, &mut |_| {});
+            let found = read(&text, fault).and_then(refute).map(|found| (found.message, found.proof));
+            let (message, proof) = found.unwrap_or_else(|| (fault.message.clone(), Vec::new()));
+            return Counterexample { text, message, rewrite: None, proof };
+        }
         let trial = Trial { rules, passes: &fault.passes };
         let blamed =
             read(&text, fault).and_then(|(function, module)| blame(trial, &module, &function, inputs.max(INPUTS)));
@@ -88,8 +98,12 @@ fn proof_of_plans(database: Database) -> Vec<RuleId> {
         .filter(|&(id, plan)| (plan.plan_key.is_some() || plan.header.marks.has("edit")) && database.tables.has(id));
     // A list of words is the same in every function, and allows no rewrite.
     let plans = plans.filter(|(_, plan)| plan.columns.iter().any(|column| column.sort != SortId::NAME));
-    let mut pending: VecDeque<_> =
-        plans.flat_map(|(id, _)| database.table(id).rows().map(move |row| (id, Row::from(row)))).collect();
+    proof_of(database, plans.flat_map(|(id, _)| database.table(id).rows().map(move |row| (id, row.into()))).collect())
+}
+
+/// The rules that some facts rest on, those nearest to them first.
+pub(super) fn proof_of(database: Database, facts: Vec<(RelationId, Row)>) -> Vec<RuleId> {
+    let (program, mut pending) = (database.program(), VecDeque::from(facts));
     let (mut seen, mut rules) = (FxHashSet::default(), IndexSet::new());
     while let Some(fact) = pending.pop_front() {
         let Some((rule, bindings)) = database.derivation(fact.0, &fact.1).filter(|_| seen.insert(fact)) else {

@@ -3,18 +3,19 @@
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::probe::Probe;
 use crate::datalog::front::problem::{Source, Sources};
 use crate::datalog::front::syntax::Item;
-use crate::datalog::{RelationId, RuleId, front};
+use crate::datalog::{Program, Relation, RelationId, RuleId, front};
 use crate::pipeline::RuleSet;
 
 /// The kind of an item, and its name.
 type Key = (&'static str, String);
 
 /// What the name of a rule's built-in version ends with, while it stands beside the edited one.
-const BUILT_IN: &str = " (built in)";
+const BUILT_IN: &str = " (as released)";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Change {
@@ -52,6 +53,8 @@ pub struct Edits<'a> {
     pub rules: &'a RuleSet,
     /// The same, noting what they are asked. The built-in version of each edited rule is among them, and is off.
     pub(super) watched: RuleSet,
+    /// Those again, answering everywhere, for the meanings.
+    pub(super) observed: RuleSet,
     /// The built-in rules, with the same optional ones.
     pub(super) builtin: RuleSet,
     /// The files of both sets of items.
@@ -61,7 +64,7 @@ pub struct Edits<'a> {
 }
 
 fn keyed(items: Vec<Item>) -> IndexMap<Key, Item> {
-    items.into_iter().map(|item| ((item.keyword(), item.header().name.text.clone()), item)).collect()
+    items.into_iter().map(|item| ((item.namespace().keyword(), item.header().name.text.clone()), item)).collect()
 }
 
 /// The words that say what an item does, without its comments and marks.
@@ -75,6 +78,16 @@ fn essence(sources: &Sources, item: &Item) -> Vec<String> {
         }
     }
     kept
+}
+
+/// The rules that only invariants rest on. They judge the others, and are not judged.
+fn checking_rules(program: &Program) -> FxHashSet<&str> {
+    let reached = |is_root: fn(&Relation) -> bool| {
+        program.reached_from(program.relations.iter().filter(|(_, it)| is_root(it)).map(|(id, _)| id), |_| true)
+    };
+    let (checked, used) = (reached(|it| it.header.marks.has("invariant")), reached(|it| it.is_result() || it.public));
+    let only_checks = program.rules.values().filter(|rule| checked[rule.head.relation] && !used[rule.head.relation]);
+    only_checks.map(|rule| rule.name()).collect()
 }
 
 /// Whether `rules` have a rule of this name, and it is on.
@@ -102,10 +115,22 @@ impl<'a> Edits<'a> {
         let released = keyed(front::parse(&padded).expect("the built-in rules parse"));
         let own = rules.items().map_or_else(|| released.clone(), |items| keyed(items.to_vec()));
         let builtin = switched(RuleSet::builtin(), |rule| is_on(rules, rule.name()).filter(|_| rule.is_optional()));
-        let mut edits = Edits { list: Vec::new(), rules, watched: rules.clone(), builtin, sources, own, released };
+        let mut edits = Edits {
+            list: Vec::new(),
+            rules,
+            watched: rules.clone(),
+            observed: rules.clone(),
+            builtin,
+            sources,
+            own,
+            released,
+        };
         let keys = edits.own.keys().chain(edits.released.keys().filter(|key| !edits.own.contains_key(*key)));
-        edits.list = keys.filter_map(|key| edits.edit_of(key)).collect();
+        let checks = checking_rules(rules.program());
+        let is_check = |(kind, name): &Key| *kind == "rule" && checks.contains(name.as_str());
+        edits.list = keys.filter(|key| !is_check(key)).filter_map(|key| edits.edit_of(key)).collect();
         edits.watched = edits.with_built_in_versions().unwrap_or_else(|| rules.clone()).watched();
+        edits.observed = edits.watched.clone().exhaustive();
         let signs: Vec<_> = edits.list.iter().map(|edit| edits.sign_of(edit)).collect();
         edits.list.iter_mut().zip(signs).for_each(|(edit, sign)| edit.sign = sign);
         edits

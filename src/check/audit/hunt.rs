@@ -9,8 +9,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::meanings::Runs;
 use super::probe::Probe;
-use super::{Fault, Mutant, Scope, Trial, printed};
+use super::{ENDLESS, Fault, Mutant, Role, Scope, Trial, printed};
+use crate::datalog::Database;
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
 
@@ -33,6 +35,8 @@ pub struct Hunt<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub fault: Option<Box<Fault>>,
+    /// It stands for the fault if no pass goes wrong.
+    false_fact: Option<Box<Fault>>,
     /// How often the edit changed what its rule derives, and how often the output.
     pub reached: usize,
     pub changed: usize,
@@ -53,6 +57,9 @@ struct Variant {
     has_optional_rules: bool,
     watched: RuleSet,
     editable: RuleSet,
+    /// Both again, answering everywhere, for the meanings.
+    observed: RuleSet,
+    observed_editable: RuleSet,
     steps_left: Arc<AtomicU64>,
 }
 
@@ -60,7 +67,15 @@ impl Variant {
     fn new(rules: &RuleSet, has_optional_rules: bool) -> Variant {
         let (rules, steps_left) = (rules.clone().with_optional(has_optional_rules), Arc::default());
         let editable = rules.clone().limited(Arc::clone(&steps_left));
-        Variant { has_optional_rules, watched: rules.watched(), editable, steps_left }
+        let (watched, observed_editable) = (rules.watched(), editable.clone().exhaustive());
+        Variant {
+            has_optional_rules,
+            observed: watched.clone().exhaustive(),
+            watched,
+            editable,
+            observed_editable,
+            steps_left,
+        }
     }
 }
 
@@ -86,7 +101,11 @@ impl Hunt<'_> {
         shares.into_par_iter().for_each(|mut share| {
             let mut variants = [false, true].map(|on| Variant::new(self.rules, on));
             let mut try_module = |share: &mut Share, module: &Module| {
-                variants.iter_mut().for_each(|variant| share.try_module(variant, module, &self.scope.passes));
+                let others = self.scope.other_passes.chunks(1).filter(|pass| *pass != [Pass::Mem2reg]);
+                for passes in [&self.scope.passes[..]].into_iter().chain(others) {
+                    variants.iter_mut().for_each(|variant| share.try_module(variant, module, passes));
+                }
+                module.functions.iter().for_each(|function| share.try_meanings(&mut variants[0], module, function));
             };
             for module in self.files {
                 try_module(&mut share, module);
@@ -101,6 +120,7 @@ impl Hunt<'_> {
                 progress();
             }
         });
+        outcomes.iter_mut().for_each(|outcome| outcome.fault = outcome.fault.take().or(outcome.false_fact.take()));
         outcomes
     }
 }
@@ -120,6 +140,35 @@ impl Share<'_> {
         }
     }
 
+    /// Marks the mutants whose rule would give something else, by a probe of the unmutated `rules`.
+    fn note_reached(&self, rules: &RuleSet, probe: &Probe, reached: &mut [bool]) {
+        for ((mutant, _), reached) in self.hunted.iter().zip(reached).filter(|(_, reached)| !**reached) {
+            let rest = mutant.remainder.as_ref();
+            *reached = rules.engine().enabled[mutant.rule]
+                && rest.map_or_else(|| probe.is_needed(mutant.rule), |rest| probe.adds_a_row(rest));
+        }
+    }
+
+    /// A condition that no rewrite shows to be needed may still keep a fact true.
+    fn try_meanings(&mut self, variant: &mut Variant, module: &Module, function: &Function) {
+        let Some(runs) = (!self.hunted.is_empty()).then(|| Runs::of(module, function, self.inputs)).flatten() else {
+            return;
+        };
+        let mut reached = vec![false; self.hunted.len()];
+        let mut look = |database: Database| {
+            self.note_reached(&variant.observed, &Probe::of_database(database, |_| true), &mut reached);
+        };
+        if runs.refute(&variant.observed, &mut look).is_some() {
+            return;
+        }
+        for ((mutant, outcome), _) in
+            self.hunted.iter_mut().zip(reached).filter(|((_, it), reached)| *reached && it.false_fact.is_none())
+        {
+            variant.steps_left.store(STEPS_PER_VALUE * function.value_count() as u64, Relaxed);
+            outcome.false_fact = mutant.applied(&mut variant.observed_editable, |rules| runs.fault(rules, &mut |_| {}));
+        }
+    }
+
     /// Tries the last of `passes` on `input`, which the others have made, and returns its unmutated output.
     fn try_pass(
         &mut self,
@@ -130,14 +179,8 @@ impl Share<'_> {
     ) -> Option<Function> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
         let mut reached = vec![false; self.hunted.len()];
-        let mut observe = |round: &Round| {
-            let probe = Probe::of(round, |_| true);
-            for ((mutant, _), reached) in self.hunted.iter().zip(&mut reached).filter(|(_, reached)| !**reached) {
-                let rest = mutant.remainder.as_ref();
-                *reached = variant.watched.engine().enabled[mutant.rule]
-                    && rest.map_or_else(|| probe.is_needed(mutant.rule), |rest| probe.adds_a_row(rest));
-            }
-        };
+        let mut observe =
+            |round: &Round| self.note_reached(&variant.watched, &Probe::of(round, |_| true), &mut reached);
         let unmutated = Trial { rules: &variant.watched, passes: last };
         let expected = unmutated.run(module, input, &mut observe).ok()?;
         let text = |function: &Function| printed(module, function);
@@ -148,7 +191,9 @@ impl Share<'_> {
             variant.steps_left.store(STEPS_PER_VALUE * input.value_count() as u64, Relaxed);
             mutant.applied(&mut variant.editable, |rules| {
                 let output = Trial { rules, passes: last }.run(module, input, &mut |_| {});
-                if variant.steps_left.load(Relaxed) == 0 {
+                // Rounds that never end are the limit of being slow, and a mark for speed or profit allows that.
+                let is_endless = output.as_ref().is_err_and(|message| message == ENDLESS);
+                if variant.steps_left.load(Relaxed) == 0 || (is_endless && matches!(mutant.role, Role::Optional(_))) {
                     return outcome.stopped += 1;
                 }
                 let printed = output.as_ref().ok().map(text);

@@ -3,6 +3,7 @@
 mod counterexample;
 mod edits;
 mod hunt;
+mod meanings;
 mod mutants;
 mod probe;
 mod steering;
@@ -23,6 +24,8 @@ use crate::pipeline::{CallGraph, Options, Pass, Round, RuleSet, Runner};
 
 /// The functions in each generated module.
 const BATCH: usize = 20;
+/// Why there is no output, when the rounds had to be stopped.
+const ENDLESS: &str = "the rewrites go on and on";
 
 /// Which functions to generate, and how hard to test each.
 pub struct Scope {
@@ -36,8 +39,8 @@ pub struct Scope {
 
 impl Scope {
     /// Unless the passes are other than the default ones, every pass is audited.
-    pub fn new(passes: Vec<Pass>, seed: u64, count: usize, inputs: u32) -> Scope {
-        let other_passes = if passes == Pass::DEFAULT { vec![Pass::Mem2reg] } else { Vec::new() };
+    pub fn new(rules: &RuleSet, passes: Vec<Pass>, seed: u64, count: usize, inputs: u32) -> Scope {
+        let other_passes = rules.passes().filter(|pass| passes == Pass::DEFAULT && !passes.contains(pass)).collect();
         Scope { passes, other_passes, seed, count, inputs }
     }
 
@@ -45,7 +48,10 @@ impl Scope {
     /// would get wrong, so the last also runs alone.
     fn pipelines(&self) -> Vec<&[Pass]> {
         let last = &self.passes[self.passes.len().saturating_sub(1)..];
-        [&self.passes[..]; 7].into_iter().chain([last; 2]).chain(self.other_passes.chunks(1)).collect()
+        // SROA does all that mem2reg does.
+        let others =
+            self.other_passes.chunks(1).flat_map(|pass| vec![pass; if pass == [Pass::Mem2reg] { 1 } else { 4 }]);
+        [&self.passes[..]; 7].into_iter().chain([last; 2]).chain(others).collect()
     }
 
     fn batches(&self) -> usize {
@@ -92,6 +98,8 @@ pub enum Symptom {
     Miscompile,
     /// There was no output.
     Failure,
+    /// A run did what an analysis had ruled out, whether or not any rewrite rested on that.
+    FalseFact,
 }
 
 impl fmt::Display for Symptom {
@@ -99,6 +107,22 @@ impl fmt::Display for Symptom {
         out.write_str(match self {
             Symptom::Miscompile => "Miscompile",
             Symptom::Failure => "Failure",
+            Symptom::FalseFact => "False fact",
+        })
+    }
+}
+
+impl Fault {
+    fn new(module: &Module, function: &Function, passes: &[Pass], symptom: Symptom, message: String) -> Box<Fault> {
+        let source = &module.context.source;
+        Box::new(Fault {
+            text: String::from_utf8_lossy(&source.text).into_owned(),
+            file: source.name.clone(),
+            function: module.context.global(function.global).name.clone(),
+            passes: passes.to_vec(),
+            has_optional_rules: false,
+            symptom,
+            message,
         })
     }
 }
@@ -126,7 +150,9 @@ impl Trial<'_> {
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Function, String> {
         let (context, mut output) = (&module.context, function.clone());
-        let options = Options { passes: self.passes.to_vec(), verify, ..Options::default() };
+        // The built-in rules lack the user's own passes.
+        let passes = self.passes.iter().copied().filter(|pass| self.rules.program().pass(pass.name()).is_some());
+        let options = Options { passes: passes.collect(), verify, ..Options::default() };
         let shared = self.rules.module_facts(module, &[]).map_err(|error| error.to_string())?;
         let (most_values, most_rounds) = (1000 + 50 * function.value_count(), 40 + function.value_count() / 2);
         let mut has_exploded = false;
@@ -142,7 +168,7 @@ impl Trial<'_> {
         let runner = Runner { context, rules: self.rules, module: &shared, options: &options };
         match runner.run_in(&CallGraph::new(&module.functions), &mut output, &mut watch) {
             Ok(()) => Ok(output),
-            Err(_) if has_exploded => Err("the rewrites go on and on".to_owned()),
+            Err(_) if has_exploded => Err(ENDLESS.to_owned()),
             Err(error) => Err(error.to_string().split_once(": ").map(|parts| parts.1.to_owned()).unwrap_or_default()),
         }
     }
@@ -160,15 +186,6 @@ impl Trial<'_> {
             Ok(verdict) => return Ok(verdict),
             Err(message) => (Symptom::Failure, message),
         };
-        let source = &module.context.source;
-        Err(Box::new(Fault {
-            text: String::from_utf8_lossy(&source.text).into_owned(),
-            file: source.name.clone(),
-            function: module.context.global(function.global).name.clone(),
-            passes: self.passes.to_vec(),
-            has_optional_rules: false,
-            symptom,
-            message,
-        }))
+        Err(Fault::new(module, function, self.passes, symptom, message))
     }
 }

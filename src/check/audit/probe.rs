@@ -22,6 +22,10 @@ impl<'a> Probe<'a> {
             // The runner reads this plan after its observer has looked.
             let _ = MemoryUpdate::read(&Plans::new(database));
         }
+        Probe::of_database(database, wanted)
+    }
+
+    pub fn of_database(database: Database<'a>, wanted: impl Fn(RelationId) -> bool) -> Self {
         let mut keys = SecondaryMap::<_, Vec<Row>>::new();
         let mut asked = database.tables.take_asked();
         asked.retain(|(relation, _)| wanted(*relation));

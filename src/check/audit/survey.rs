@@ -7,12 +7,13 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::edits::Edits;
+use super::meanings::Runs;
 use super::probe::Probe;
 use super::steering::{Candidate, Reach, Steering};
 use super::{Fault, Scope, Trial, printed};
 use crate::check::Verdict;
 use crate::check::generate::Target;
-use crate::datalog::{Polarities, Polarity, RelationId, Rule, RuleId};
+use crate::datalog::{Database, Polarities, Polarity, RelationId, Rule, RuleId};
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
 
@@ -20,6 +21,9 @@ use crate::pipeline::{Pass, Round, RuleSet};
 const GENERATION: usize = 120;
 /// Telling apart the edits that fire in one function takes a run for each. That stops when an edit has changed so many.
 const ENOUGH_CHANGES: usize = 50;
+
+/// After a false fact the search goes on for so many generations, since a miscompile shows better what is at stake.
+const GENERATIONS_AFTER_FALSE_FACT: usize = 4;
 
 /// What one edit has done.
 #[derive(Clone, Default)]
@@ -35,7 +39,9 @@ pub struct Effect {
 
 #[derive(Default)]
 pub struct Survey {
+    /// The first function that the passes got wrong, and the first of which an analysis said something false.
     pub fault: Option<Box<Fault>>,
+    pub false_fact: Option<Box<Fault>>,
     /// The functions that were changed and passed, that were left alone, and that had no defined run.
     /// If there are edits, one that comes out as it does by the built-in rules counts as left alone.
     pub passed: usize,
@@ -58,6 +64,7 @@ pub struct Surveyor<'a> {
 /// What came of one function.
 struct Finding {
     reaches: Vec<Reach>,
+    false_fact: Option<Box<Fault>>,
     /// None if there was nothing to check.
     verdict: Option<Result<Verdict, Box<Fault>>>,
 }
@@ -97,8 +104,10 @@ impl Surveyor<'_> {
             }
         }
         let (mut steering, mut random) = (Steering::new(self.edits, pipelines.len()), Rng::with_seed(self.scope.seed));
+        let mut overtime = 0;
         for start in (0..self.scope.count).step_by(GENERATION) {
-            if search.found.fault.is_some() {
+            overtime += usize::from(search.found.false_fact.is_some());
+            if search.found.fault.is_some() || overtime > GENERATIONS_AFTER_FALSE_FACT {
                 break;
             }
             let seeds: Vec<_> = (start..self.scope.count).take(GENERATION).map(|_| random.u64(..)).collect();
@@ -154,7 +163,8 @@ impl<'a> Search<'a> {
         let findings: Vec<_> =
             trials.map(|&(module, function, passes)| self.examine(module, function, passes)).collect();
         let (found, mut all_reaches) = (&mut self.found, Vec::new());
-        for Finding { reaches, verdict } in findings {
+        for Finding { reaches, false_fact, verdict } in findings {
+            found.false_fact = found.false_fact.take().or(false_fact);
             let is_skipped = matches!(verdict, Some(Ok(Verdict::Skipped(_))));
             match verdict {
                 None => found.unchanged += 1,
@@ -201,17 +211,27 @@ impl<'a> Search<'a> {
             }
         }
         let verdict = (is_changed || outcome.is_err()).then(|| trial.judge(module, function, outcome, scope.inputs));
+        let runs = self.found.false_fact.is_none().then(|| Runs::of(module, function, scope.inputs)).flatten();
+        let mut look = |database: Database| {
+            let probe = Probe::of_database(database, |id| self.edited_relations.contains(&id));
+            self.note_edits(&probe, &mut reaches);
+        };
+        let false_fact = runs.and_then(|runs| runs.fault(&edits.observed, &mut look));
         (self.progress)();
-        Finding { reaches, verdict }
+        Finding { reaches, false_fact, verdict }
     }
 
     fn note_firing(&self, probe: &Probe, reaches: &mut [Reach]) {
+        self.note_edits(probe, reaches);
+        self.unfired().filter(|&rule| probe.fires(rule)).for_each(|rule| self.fired[rule.index()].store(true, Relaxed));
+    }
+
+    fn note_edits(&self, probe: &Probe, reaches: &mut [Reach]) {
         for (edit, reach) in self.surveyor.edits.list.iter().zip(reaches) {
             if *reach == Reach::Nowhere && edit.fires(probe) {
                 *reach = Reach::Fired;
             }
         }
-        self.unfired().filter(|&rule| probe.fires(rule)).for_each(|rule| self.fired[rule.index()].store(true, Relaxed));
     }
 
     /// Marks the edits without which the output would have been another.

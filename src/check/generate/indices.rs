@@ -104,7 +104,16 @@ impl Builder {
             }
         };
         let middle = self.define(format!("getelementptr inbounds i8, ptr {}, i32 {}", start.name, reach * stride));
-        let name = self.define(format!("getelementptr inbounds [{stride} x i8], ptr {middle}, i32 {index}"));
+        let bits = 8 * self.target.pointer_size as u32;
+        // Without its sign bit the index is huge, and the product wraps round to the same offset.
+        let step = if stride % 2 == 0 && self.chance(30) {
+            let wide = if bits == 32 { index } else { self.define(format!("sext i32 {index} to i{bits}")) };
+            let huge = self.define(format!("and i{bits} {wide}, {}", (1_u64 << (bits - 1)) - 1));
+            format!("[{stride} x i8], ptr {middle}, i{bits} {huge}")
+        } else {
+            format!("inbounds [{stride} x i8], ptr {middle}, i32 {index}")
+        };
+        let name = self.define(format!("getelementptr {step}"));
         self.access(&Address { room: *stride, ..start.moved(name, 0, *stride) });
     }
 

@@ -21,7 +21,7 @@ impl Builder {
             2 => self.rival(&place, None),
             _ => {}
         }
-        let (tags, rival_is_first) = (self.chance(20).then_some(UNRELATED_TAGS), self.chance(50));
+        let (tags, rival_is_first) = (self.chance(25).then_some(UNRELATED_TAGS), self.chance(50));
         self.loop_around(|this| {
             for is_rival in [rival_is_first, !rival_is_first] {
                 this.forced_tag = tags.map(|tags| tags[usize::from(is_rival)]);
@@ -77,7 +77,7 @@ impl Builder {
             }
             7..9 => self.invoke(),
             9 => self.synchronize(),
-            10 => self.signal(),
+            10 | 19 => self.signal(),
             11 => self.set_jump(),
             12..16 if self.style.is_coroutine => self.suspend(),
             12 => {

@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
             let is_errno = touch.provenance.object() == self.input.errno;
             undefined_if(is_errno && !self.program.may_tag_errno(tag), "an access of errno as another type")?;
         }
-        self.promises.check_attributes(touch)?;
+        self.touch(touch)?;
         self.promises.check_claims(self.program.context(), touch, claimant)
     }
 

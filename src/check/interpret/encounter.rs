@@ -87,7 +87,7 @@ impl Machine<'_> {
         for id in seen {
             if let Some(object) = self.objects.get(&id).filter(|object| object.live && !object.read_only) {
                 let (provenance, range) = (encounter.provenance(id), 0..object.bytes.len());
-                self.promises.check_attributes(&Touch { provenance, range, access: Access::READ })?;
+                self.touch(&Touch { provenance, range, access: Access::READ })?;
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::data::{Byte, Data, ObjectId, Word, bytes_for, is_defined};
+use super::journal::Entry;
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
 use super::operate::Operation;
@@ -14,6 +15,7 @@ impl<'a> Machine<'a> {
     pub fn execute(&mut self, frame: &mut Frame<'a>) -> Result<Outcome> {
         let function = frame.body.function;
         let mut next = function.first_instruction(function.entry_block());
+        self.note_start(frame);
         while let Some(mut instruction) = next {
             let opcode = function.opcode(instruction);
             next = function.next_instruction(instruction);
@@ -22,6 +24,7 @@ impl<'a> Machine<'a> {
             }
             self.site = function.origin(instruction);
             self.spend(1)?;
+            self.note(Entry::Begins(instruction));
             let edge = match opcode {
                 Opcode::Ret if function.operands(instruction).is_empty() => return Ok(Some(Data::new())),
                 Opcode::Ret => return Ok(Some(Data::from_slice(frame.operand(instruction, 0)?))),
@@ -33,6 +36,10 @@ impl<'a> Machine<'a> {
                     next = function.next_instruction(instruction);
                     let unwinds = outcome.is_none();
                     frame.set(instruction, outcome.unwrap_or_default());
+                    self.note_value(frame, instruction);
+                    if !unwinds {
+                        self.note(Entry::Continues);
+                    }
                     match function.blocks(instruction) {
                         [_, _] if !unwinds => 0,
                         &[_, handler] if self.enters_handler(frame, handler)? => 1,
@@ -43,11 +50,19 @@ impl<'a> Machine<'a> {
                 _ => {
                     let result = self.step(frame, instruction)?;
                     frame.set(instruction, result);
+                    self.note_value(frame, instruction);
+                    self.note(Entry::Continues);
                     continue;
                 }
             };
             let from = function.block_of(instruction).unwrap_or_default();
-            next = enter_block(frame, from, function.blocks(instruction)[edge])?;
+            let to = function.blocks(instruction)[edge];
+            next = enter_block(frame, from, to)?;
+            if self.journal.is_some() {
+                self.note(Entry::Continues);
+                self.note(Entry::Enters(to));
+                function.phis(to).for_each(|phi| self.note_value(frame, phi));
+            }
         }
         unsupported("a block without a terminator")
     }
@@ -56,6 +71,7 @@ impl<'a> Machine<'a> {
     fn call_or_land(&mut self, frame: &mut Frame<'a>, call: Value) -> Result<(Value, Outcome)> {
         match self.call(frame, call) {
             Err(Stop::Jumped { landing: Some(index), value }) if self.landings[index].frame == frame.number => {
+                self.note(Entry::Lands);
                 self.land(frame, index, value).map(|(call, result)| (call, Some(result)))
             }
             outcome => Ok((call, outcome?)),

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::calls::Call;
 use super::data::{Provenance, Word};
+use super::journal::Entry;
 use super::machine::Machine;
 use super::promises::Touch;
 use super::trace::Reach;
@@ -45,8 +46,9 @@ impl<'a> Machine<'a> {
         }
         object.live = false;
         let range = 0..object.bytes.len();
+        self.note_use(Some(id), Entry::Frees);
         undefined_if(self.never_freed.contains(&id), "a broken promise of nofree")?;
         self.promises.check_free(provenance, by_other_thread)?;
-        self.promises.check_attributes(&Touch { provenance, range, access: Access::WRITE })
+        self.touch(&Touch { provenance, range, access: Access::WRITE })
     }
 }

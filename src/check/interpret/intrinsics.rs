@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use super::calls::Call;
 use super::contract::Guarantees;
 use super::data::{Byte, Data, Marks, Word, is_defined};
+use super::journal::Entry;
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::Kind;
 use super::promises::AliasMetadata;
@@ -161,6 +162,7 @@ impl<'a> Machine<'a> {
                 .for_each(|byte| *byte = Byte { marks: byte.marks & Marks::WRITTEN, ..Byte::UNDEF });
             let size = object.bytes.len();
             self.promises.forget(id);
+            self.note_use(Some(id), |id| Entry::Touches(id, 0..size, Access::WRITE));
             self.note_change(id, 0..size);
         }
         Ok(())

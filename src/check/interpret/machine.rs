@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::data::{Byte, Data, ObjectId, Provenance, Word};
 use super::input::{Input, Wish};
+use super::journal::{Entry, Journal};
 use super::memory::{AMPLE_ALIGNMENT, Extent, Kind, Object, Objects, base_address};
 use super::operate::Surroundings;
 use super::program::{Body, Program};
@@ -59,6 +60,7 @@ pub struct Machine<'a> {
     /// It has frozen or selected on undef, where any other choice would have been as right.
     pub has_chosen: bool,
     pub steps: u64,
+    pub journal: Option<Journal>,
     fuel: u64,
     /// Which arrangement of local objects in the address space is in use.
     arrangement: u32,
@@ -121,6 +123,14 @@ pub fn record<'a>(
     let outcome = machine.run(function);
     let wishes = std::mem::take(&mut machine.wishes);
     (outcome.map(|()| machine.into_trace()), wishes)
+}
+
+/// Runs a function of BEFORE, and tells each step. A run that is not defined, or makes a choice, tells nothing.
+pub fn narrate<'a>(program: &'a Program<'a>, function: usize, input: &'a Input) -> Option<Vec<Entry>> {
+    let mut machine = Machine::new(program, input, Role::recorder(), input.fuel, 0);
+    machine.journal = Some(Journal::default());
+    machine.run(function).ok()?;
+    machine.journal.filter(|_| !machine.has_chosen).map(|journal| journal.entries)
 }
 
 /// Runs a function against the record of another, with its locals at addresses that `arrangement` varies.
@@ -206,6 +216,7 @@ impl<'a> Machine<'a> {
             has_volatile_block: false,
             has_chosen: false,
             steps: 0,
+            journal: None,
             fuel,
             arrangement,
             choices: Choices::usual(input),

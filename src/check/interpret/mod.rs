@@ -19,6 +19,7 @@ mod frees;
 mod input;
 mod inputs;
 mod intrinsics;
+mod journal;
 mod jumps;
 mod linker;
 mod machine;
@@ -32,9 +33,11 @@ mod shape;
 mod tags;
 mod trace;
 
+pub use data::ObjectId;
 pub use input::Input;
 pub use inputs::Inputs;
-pub use machine::{Choices, Halt, follow, record};
+pub use journal::{Entry, Known};
+pub use machine::{Choices, Halt, follow, narrate, record};
 pub use program::Program;
 pub use trace::Trace;
 

@@ -200,11 +200,7 @@ impl<'a> Machine<'a> {
             let blind = |byte: Byte| if self.is_local(byte.provenance) { Byte { value: 0, ..byte } } else { byte };
             digest.add(&bytes.into_iter().map(blind).collect::<Data>());
             if !read_only {
-                self.promises.check_attributes(&Touch {
-                    provenance: encounter.provenance(id),
-                    range: part,
-                    access: Access::READ,
-                })?;
+                self.touch(&Touch { provenance: encounter.provenance(id), range: part, access: Access::READ })?;
             }
         }
         let mut reach = encounter.through_arguments(&self.input.roots);
@@ -262,7 +258,7 @@ impl<'a> Machine<'a> {
             undefined_if(was_invariant, "a change to invariant memory")?;
             self.promises.types.erase(id, &part);
             self.note_change(id, part.clone());
-            self.promises.check_attributes(&Touch { provenance, range: part, access: Access::WRITE })?;
+            self.touch(&Touch { provenance, range: part, access: Access::WRITE })?;
         }
         Ok(())
     }

@@ -74,10 +74,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    if !arguments.rules.choice.facts.is_empty() {
+        miette::bail!(
+            help = "run the passes with them, and then `hornopt check`",
+            "--facts describes one module, and the audit makes its own"
+        );
+    }
     start_threads(arguments.jobs)?;
     let (rules, modules) = (arguments.rules.rule_set()?, read_inputs(&arguments.paths)?);
     let Arguments { seed, count, inputs, .. } = arguments;
-    let scope = Scope::new(arguments.rules.passes(), seed, count, inputs);
+    let scope = Scope::new(&rules, arguments.rules.passes(), seed, count, inputs);
     // A plan that breaks the rewriter is a finding, which the runner catches. Only a panic that gets out is shown.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
     let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);

@@ -26,7 +26,7 @@ pub fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, files: &[Mod
         let _ = writeln!(text, "{}", outcome_line(mutant, outcome));
         if let Some((fault, folder)) = outcome.fault.as_ref().zip(folder.as_ref()) {
             let stem = folder.join(mutant.name.replace(':', "-"));
-            let mut rules = rules.clone().with_optional(fault.has_optional_rules).traced();
+            let mut rules = rules.clone().with_optional(fault.has_optional_rules).exhaustive();
             let is_edited = |name: &str| mutant.name.split(':').next() == Some(name);
             let exhibit = |rules: &RuleSet| {
                 report::exhibit(rules, fault, Counterexample::new(rules, fault, scope.inputs), is_edited, &stem)
@@ -100,7 +100,11 @@ fn outcome_line(mutant: &Mutant, Outcome { fault, reached, changed, stopped, .. 
     };
     let detail = match fault {
         Some(fault) => {
-            let verb = if fault.symptom == Symptom::Miscompile { "miscompiles" } else { "fails on" };
+            let verb = match fault.symptom {
+                Symptom::Miscompile => "miscompiles",
+                Symptom::Failure => "fails on",
+                Symptom::FalseFact => "derives a false fact in",
+            };
             format!("{verb} @{} of {}", fault.function, fault.file)
         }
         None => {

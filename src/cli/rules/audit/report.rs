@@ -1,12 +1,13 @@
 //! The report of a plain audit: what each edit did, and then what went wrong.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
 use miette::{IntoDiagnostic, Result, WrapErr};
 
 use crate::RuleSet;
-use crate::check::audit::{Change, Counterexample, Edit, Edits, Effect, Fault, Scope, Survey};
+use crate::check::audit::{Change, Counterexample, Edit, Edits, Effect, Fault, Scope, Survey, Symptom};
 use crate::cli::files;
 use crate::cli::options::Passes;
 use crate::datalog::{Polarities, Polarity, Rule, RuleId};
@@ -25,10 +26,14 @@ pub enum Conclusion {
 
 /// Words a survey, and writes its counterexample to `folder`.
 pub fn report(edits: &Edits, survey: &Survey, scope: &Scope, folder: &Path) -> Result<(String, Conclusion)> {
-    let Some(fault) = &survey.fault else { return Ok(report_without_fault(edits, survey)) };
-    let rules = edits.rules.clone().traced();
-    let example = Counterexample::new(&rules, fault, scope.inputs);
-    let culprits = example.culprits(edits, fault, scope.inputs);
+    let rules = edits.rules.clone().exhaustive();
+    let faults = survey.fault.iter().chain(&survey.false_fact);
+    let examples: Vec<_> = faults.map(|fault| (&**fault, Counterexample::new(&rules, fault, scope.inputs))).collect();
+    if examples.is_empty() {
+        return Ok(report_without_fault(edits, survey));
+    }
+    let blamed = examples.iter().flat_map(|(fault, example)| example.culprits(edits, fault, scope.inputs));
+    let culprits = Vec::from_iter(blamed.collect::<BTreeSet<_>>());
     let mut text = effects(edits, survey, &culprits);
     if !edits.list.is_empty() {
         text += match culprits.len() {
@@ -38,7 +43,9 @@ pub fn report(edits: &Edits, survey: &Survey, scope: &Scope, folder: &Path) -> R
         };
     }
     let is_edited = |name: &str| edits.list.iter().any(|edit| edit.kind == "rule" && edit.name == name);
-    Ok((text + &exhibit(&rules, fault, example, is_edited, &folder.join("counterexample"))?, Conclusion::Refuted))
+    let describe = |(fault, example)| exhibit(&rules, fault, example, is_edited, &folder.join("counterexample"));
+    let exhibits = examples.into_iter().map(describe).collect::<Result<Vec<_>>>()?;
+    Ok((text + &exhibits.join("\n"), Conclusion::Refuted))
 }
 
 fn report_without_fault(edits: &Edits, survey: &Survey) -> (String, Conclusion) {
@@ -122,14 +129,17 @@ pub fn exhibit(
     let made = std::fs::create_dir_all(path.parent().unwrap_or(&path));
     made.into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))?;
     let (passes, optional) = (Passes(fault.passes.clone()), if fault.has_optional_rules { " --all-rules" } else { "" });
-    let heading = format!("{} with{optional} --passes {passes}: {}", fault.symptom, message.replace('\n', " "));
+    let flags =
+        if fault.symptom == Symptom::FalseFact { String::new() } else { format!(" with{optional} --passes {passes}") };
+    let heading = format!("{}{flags}: {}", fault.symptom, message.replace('\n', " "));
     files::write(&path, |out| write!(out, "; {heading}\n{module}"))?;
     let mut text =
         format!("{heading}\nShrunk from @{} of {} to {}:\n\n{module}\n", fault.function, fault.file, path.display());
-    if let Some(rewrite) = rewrite {
+    if !proof.is_empty() {
         let name = |rule: RuleId| rules.program().rules[rule].name();
         let (edited, others): (Vec<_>, Vec<_>) = proof.into_iter().partition(|&rule| is_edited(name(rule)));
-        let _ = writeln!(text, "The proof that allowed the `{rewrite}` rewrite uses:");
+        let subject = rewrite.map_or("of that".to_owned(), |rewrite| format!("that allowed the `{rewrite}` rewrite"));
+        let _ = writeln!(text, "The proof {subject} uses:");
         edited.iter().for_each(|&rule| text += &rule_line(rules, rule, "  (edited)"));
         others.iter().take(SHOWN_RULES).for_each(|&rule| text += &rule_line(rules, rule, ""));
         if others.len() > SHOWN_RULES {
