@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import re
 import shlex
 import sys
 from collections.abc import Iterable
@@ -34,6 +35,13 @@ KINDS = {
     "A flag for a conditional store": (["promote_under_flag"], False),
     "Rare calls in a loop": (["promote_around_rare_calls"], False),
     "A stand-in for a rare call": (["lend_to_rare_calls"], False),
+    "Tables": (["read_table_in_place", "build_table_once"], False),
+    "Allocas outside the entry block": (["move_late_slots"], False),
+    "Indices that differ": (["indices_keep_apart"], False),
+    "Fields of a struct copy": (["struct_copy_by_fields"], False),
+    "Reloads after rare calls": (["reload_after_rare_calls"], False),
+    "An address in its own object": (["own_address_stays_private"], False),
+    "Globals by the call graph": (["globals_by_call_graph"], False),
 }
 
 
@@ -97,16 +105,38 @@ def print_kinds(programs: list[Program], hornopt: str) -> None:
         print_row([title, "on" if is_on else "off", *changes])
 
 
+def removed(before: Path, instruction: str, *command: str) -> int:
+    """How many fewer loads or stores the IR has after the command."""
+    pattern = re.compile(rf"^  (?:\S+ = )?{instruction} ", re.MULTILINE)
+    return len(pattern.findall(before.read_text())) - len(pattern.findall(run(*command, before)))
+
+
+def print_eliminations(programs: list[Program], hornopt: str) -> None:
+    print_heading("Program", "Loads: `gvn`", "`rle`", "Stores: opt's `dse`", "`dse`")
+    for program in programs:
+        with TemporaryDirectory() as name:
+            promoted = Path(name, "promoted.ll")
+            run("opt-22", "-S", "-passes=sroa", program.ir("early"), "-o", promoted)
+            counts = [
+                removed(promoted, "load", "opt-22", "-S", "-passes=gvn<no-pre;no-load-pre>"),
+                removed(promoted, "load", hornopt, "--passes=rle"),
+                removed(promoted, "store", "opt-22", "-S", "-passes=dse"),
+                removed(promoted, "store", hornopt, "--passes=dse"),
+            ]
+        print_row([program.name, *(f"{count:,}" for count in counts)])
+
+
 def main() -> None:
+    tables = {"tools": print_tools, "kinds": print_kinds, "eliminations": print_eliminations}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["tools", "kinds"], help="hornopt beside opt, or each kind of promotion alone")
+    parser.add_argument("table", choices=tables, help="hornopt beside opt, each kind of promotion, or rle and dse")
     parser.add_argument("--out", type=Path, default=REPOSITORY / "target/programs", help="default: target/programs")
     parser.add_argument("--programs", nargs="+", choices=NAMES, default=NAMES)
     parser.add_argument("--hornopt", default=str(REPOSITORY / "target/release/hornopt"), help="the optimiser")
     options = parser.parse_args()
     programs = [Program(name, options.out.resolve()) for name in options.programs]
     try:
-        (print_tools if options.table == "tools" else print_kinds)(programs, options.hornopt)
+        tables[options.table](programs, options.hornopt)
     except Failed as failure:
         sys.exit(f"FAILED: {failure}")
 

@@ -74,7 +74,8 @@ fn planned_text(facts: &Facts, value: Definition, depth: usize) -> String {
         }
         Some((Recipe::Named { value, .. }, _)) => planned_text(facts, value, depth),
         Some((Recipe::Mistake(message), _)) => format!("a mistake ({message})"),
-        None => "…".to_owned(),
+        Some((Recipe::Table { .. }, _)) => "a new table".to_owned(),
+        Some((Recipe::Contents { .. } | Recipe::Zeros { .. }, _)) | None => "…".to_owned(),
     }
 }
 

@@ -36,6 +36,20 @@ pub enum Recipe {
         like: Value,
         suffix: String,
     },
+    /// Contents, as the earlier ones with `count` times these bytes from `offset` on.
+    Contents {
+        earlier: Definition,
+        offset: usize,
+        bytes: Vec<u8>,
+        count: usize,
+    },
+    Zeros {
+        size: usize,
+    },
+    Table {
+        contents: Definition,
+        alignment: u64,
+    },
     /// The rule asked for something that does not exist.
     Mistake(String),
 }
@@ -103,6 +117,26 @@ impl Recipes {
         self.0.borrow().get_index(id.index()).map(|(recipe, &ty)| (recipe.clone(), ty))
     }
 
+    /// The bytes of planned contents.
+    pub fn bytes(&self, mut contents: Definition) -> Option<Vec<u8>> {
+        let mut writes = Vec::new();
+        let mut all = loop {
+            let Definition::Planned(id) = contents else { return None };
+            match self.get(id)?.0 {
+                Recipe::Zeros { size } => break vec![0; size],
+                Recipe::Contents { earlier, offset, bytes, count } => {
+                    writes.push((offset, bytes, count));
+                    contents = earlier;
+                }
+                _ => return None,
+            }
+        };
+        for (offset, bytes, count) in writes.into_iter().rev() {
+            all.get_mut(offset..offset + count * bytes.len())?.copy_from_slice(&bytes.repeat(count));
+        }
+        Some(all)
+    }
+
     /// Where a planned instruction will stand.
     pub fn place(&self, mut value: Definition) -> Option<Definition> {
         loop {
@@ -117,6 +151,8 @@ impl Recipes {
 }
 
 type Made = Option<Definition>;
+
+const LARGEST_TABLE: usize = 1 << 24;
 
 impl Facts<'_> {
     fn plan(&self, recipe: Recipe, ty: Type) -> Made {
@@ -185,6 +221,27 @@ impl Facts<'_> {
 
     pub(super) fn poison_constant(&self, ty: Type) -> Made {
         self.constant(ValueKind::Poison, ty, Details::None)
+    }
+
+    pub(super) fn zero_bytes(&self, size: usize) -> Made {
+        (size <= LARGEST_TABLE)
+            .then(|| self.plan(Recipe::Zeros { size }, self.context.array_type(size as u64, Type::I8)))?
+    }
+
+    pub(super) fn with_bytes(&self, earlier: Definition, offset: usize, constant: Value, count: usize) -> Made {
+        let (ty, size) = (self.type_of(earlier)?, self.context.store_size(self.function.ty(constant))?);
+        let end = (count as u64).checked_mul(size)?.checked_add(offset as u64)?;
+        let mut bytes =
+            (size <= LARGEST_TABLE as u64 && end <= self.context.store_size(ty)?).then(|| vec![0; size as usize])?;
+        self.context.write_constant(self.function, constant, &mut bytes)?;
+        self.plan(Recipe::Contents { earlier, offset, bytes, count }, ty)
+    }
+
+    pub(super) fn new_table(&self, contents: Definition, alignment: u64) -> Made {
+        match alignment.is_power_of_two() && alignment <= 1 << 32 {
+            true => self.plan(Recipe::Table { contents, alignment }, Type::pointer(0)),
+            false => self.mistake(format!("{alignment} is no alignment")),
+        }
     }
 
     pub(super) fn after(&self, inst: Value) -> Made {

@@ -104,6 +104,8 @@ pub struct GlobalData {
     pub(crate) function_data: Vec<(Symbol, Value)>,
     /// An intrinsic that the output has to declare.
     pub(crate) needs_declaration: bool,
+    /// The contents of a constant that a rewrite made, which the output has to define.
+    pub bytes: Option<Box<[u8]>>,
     pub(crate) intrinsic: OnceLock<Option<Box<Intrinsic>>>,
 }
 
@@ -111,8 +113,8 @@ pub struct GlobalData {
 pub(crate) struct Globals {
     pub declared: Vec<GlobalData>,
     pub names: FxHashMap<Box<[u8]>, Global>,
-    /// Intrinsics that the input calls without a declaration, or that a rewrite needs. One name may be called
-    /// with several types, since LLVM completes it.
+    /// Intrinsics that the input calls without a declaration, or that a rewrite needs, and the constants that one made.
+    /// One name may be called with several types, since LLVM completes it.
     pub added: Interner<(String, Type), GlobalData>,
 }
 
@@ -135,6 +137,31 @@ impl Context {
     /// The intrinsic of this name. If the input lacks it, the output declares it with the function type `ty`.
     pub fn intrinsic(&self, name: &str, ty: Type) -> Global {
         self.find_global(name).unwrap_or_else(|| self.add_intrinsic(name, ty, true))
+    }
+
+    /// A private constant with these contents. It is named after them, so equal tables are one, in any order of work.
+    pub fn constant_table(&self, bytes: &[u8], alignment: u64) -> Global {
+        let mut hasher = fnv::FnvHasher::default();
+        std::hash::Hasher::write(&mut hasher, bytes);
+        let stem = format!("table.{:016x}.{alignment}", std::hash::Hasher::finish(&hasher));
+        let names = (0..).map(|clashes| format!("{stem}{}", ".again".repeat(clashes)));
+        let value_type = self.array_type(bytes.len() as u64, Type::I8);
+        let add = |name: String| {
+            let make = || GlobalData {
+                name: name.clone(),
+                kind: GlobalKind::Variable,
+                linkage: Linkage::Private,
+                dso_local: true,
+                constant: true,
+                alignment: Some(alignment),
+                value_type,
+                bytes: Some(bytes.into()),
+                ..GlobalData::default()
+            };
+            Global(self.globals.declared.len() as u32 + self.globals.added.intern(&(name.clone(), value_type), make))
+        };
+        let mut tables = names.filter(|name| self.find_global(name).is_none()).map(add);
+        tables.find(|&table| self.global(table).bytes.as_deref() == Some(bytes)).expect("the names never run out")
     }
 
     pub(crate) fn add_intrinsic(&self, name: &str, value_type: Type, needs_declaration: bool) -> Global {

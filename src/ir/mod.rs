@@ -6,6 +6,7 @@
 
 mod attributes;
 mod builder;
+mod bytes;
 mod constants;
 mod context;
 mod data_layout;

@@ -91,7 +91,13 @@ impl<'a> Maker<'a> {
                     editor.name_after(operands[0], like, suffix);
                     operands[0]
                 }
-                Recipe::After(_) | Recipe::OnEdge { .. } => return Err(Malformed::new("it uses a place as a value")),
+                Recipe::Table { contents, alignment } => {
+                    let bytes = self.recipes.bytes(contents).or_lacks("the contents of a table")?;
+                    editor.function.const_global(editor.context, editor.context.constant_table(&bytes, alignment))
+                }
+                Recipe::After(_) | Recipe::OnEdge { .. } | Recipe::Contents { .. } | Recipe::Zeros { .. } => {
+                    return Err(Malformed::new("it uses a place or some contents as a value"));
+                }
                 Recipe::Mistake(message) => return Err(Malformed::new(message)),
             };
             self.values.insert(id, value);

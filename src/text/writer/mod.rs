@@ -59,13 +59,21 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
     output.flush()
 }
 
-/// The declarations of the intrinsics that upgrades renamed or rewrites added, in an order that threads do not affect.
+/// The intrinsics that upgrades renamed, and the globals that rewrites added, in an order that threads do not affect.
 fn new_declarations(context: &Context) -> Vec<u8> {
-    let mut added: Vec<_> = context.globals.added.iter().filter(|global| global.needs_declaration).collect();
+    let mut added: Vec<_> =
+        context.globals.added.iter().filter(|it| it.needs_declaration || it.bytes.is_some()).collect();
     added.sort_by_key(|global| &global.name);
     let mut printer = Printer::new(context, &context.initializers);
     for global in context.globals.declared.iter().filter(|global| global.needs_declaration).chain(added) {
-        printer.put("\n").header(global, None).put("\n");
+        let Some(bytes) = &global.bytes else {
+            printer.put("\n").header(global, None).put("\n");
+            continue;
+        };
+        let (name, size, text) = (&global.name, bytes.len(), super::spelling::escape(bytes));
+        let alignment = global.alignment.unwrap_or(1);
+        printer
+            .put(&format!("\n@{name} = private unnamed_addr constant [{size} x i8] c\"{text}\", align {alignment}\n"));
     }
     printer.text
 }
