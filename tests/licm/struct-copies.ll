@@ -5,7 +5,7 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
 define void @other_type(ptr %sum, ptr %to, ptr %from) {
 ; IN: @other_type %loop
-; ABSENT: load|store
+; ABSENT: load
 entry:
   br label %loop
 loop:

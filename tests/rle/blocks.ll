@@ -5,7 +5,7 @@ declare void @unknown()
 declare void @reads(ptr) memory(read) nounwind willreturn
 
 define i32 @store_to_load(ptr %p, ptr noalias %q, i32 %v) {
-; ABSENT: load
+; ABSENT: = load
 ; PRESENT: ret i32 %v
   store i32 %v, ptr %p
   store i32 0, ptr %q
@@ -15,7 +15,7 @@ define i32 @store_to_load(ptr %p, ptr noalias %q, i32 %v) {
 }
 
 define i32 @both_arms_supply(ptr %p, i1 %c) {
-; COUNT: 1 load
+; COUNT: 1 = load
 ; COUNT: 1 phi i32
 ; ABSENT: alloca
 entry:
@@ -44,7 +44,7 @@ join:
 }
 
 define i32 @round_a_loop(ptr %p, i8 %n) {
-; ABSENT: load
+; ABSENT: = load
 entry:
   store i32 0, ptr %p
   br label %loop
@@ -62,7 +62,7 @@ done:
 }
 
 define i32 @address_moves_each_trip(ptr %a) {
-; COUNT: 1 load
+; COUNT: 1 = load
 entry:
   br label %loop
 loop:
@@ -119,7 +119,7 @@ define i32 @volatile_stays(ptr %p) {
 }
 
 define i32 @source_loses_range(ptr %p) {
-; COUNT: 1 load
+; COUNT: 1 = load
 ; ABSENT: !range
   %x = load i32, ptr %p, !range !0
   %y = load i32, ptr %p
@@ -127,7 +127,7 @@ define i32 @source_loses_range(ptr %p) {
 }
 
 define i32 @address_computed_twice(ptr %a, i32 %i) {
-; ABSENT: load
+; ABSENT: = load
 ; COUNT: 1 getelementptr
 ; ABSENT: inbounds
   %wide = sext i32 %i to i64

@@ -20,7 +20,7 @@ define i32 @copied(i64 %i) {
 }
 
 define i32 @source_may_change(i64 %i) {
-; ABSENT: getelementptr.*@changing
+; ABSENT: @changing, i64 %i
   %t = alloca [4 x i32], align 4
   call void @llvm.memcpy.p0.p0.i64(ptr %t, ptr @changing, i64 16, i1 false)
   store i32 1, ptr @changing
