@@ -7,6 +7,7 @@
 //! Tests that need LLVM are ignored when it is missing, unless `HORNOPT_REQUIRE_LLVM=1`.
 
 mod driver {
+    pub mod advise;
     pub mod audit;
     pub mod cc;
     pub mod check;
@@ -15,6 +16,7 @@ mod driver {
     pub mod editor;
     pub mod explain;
     pub mod hostile;
+    pub mod page;
     pub mod passes;
     pub mod pasted;
     pub mod process;
@@ -33,6 +35,8 @@ fn main() -> std::process::ExitCode {
     let mut trials = driver::cli::trials();
     trials.extend(driver::cc::trials());
     trials.extend(driver::explain::trials());
+    trials.extend(driver::advise::trials());
+    trials.extend(driver::page::trials());
     trials.extend(driver::rules::trials());
     trials.extend(driver::passes::trials());
     trials.extend(driver::releases::trials());

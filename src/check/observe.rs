@@ -101,8 +101,8 @@ fn add_run(function: &Function, journal: &[Entry], rows: &mut FxHashSet<Observat
 
 impl Run<'_> {
     fn enter(&mut self, block: Block, time: usize) {
-        if !self.entered.contains_key(&block) {
-            self.entered.insert(block, time);
+        if let std::collections::hash_map::Entry::Vacant(first) = self.entered.entry(block) {
+            first.insert(time);
             let avoided = self.function.block_order().filter(|other| !self.entered.contains_key(other));
             self.rows
                 .extend(avoided.map(|other| ("seen_avoiding", smallvec![Field::Block(block), Field::Block(other)])));

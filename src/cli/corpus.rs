@@ -48,8 +48,7 @@ impl Corpus {
             }
         }
         let total = paths.len() + failed.len();
-        let progress = if paths.len() > 1 { ProgressBar::new(paths.len() as u64) } else { ProgressBar::hidden() };
-        progress.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {eta} {wide_msg}").into_diagnostic()?);
+        let progress = if paths.len() > 1 { progress_bar(paths.len())? } else { ProgressBar::hidden() };
         let (mut answered, mut miss) = (false, None);
         for path in &paths {
             progress.set_message(printable(&path.to_string_lossy()).into_owned());
@@ -104,4 +103,10 @@ impl Outcome {
 
 pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
     Ok(format!("{}\n", printable_json(&serde_json::to_string(value).into_diagnostic()?)))
+}
+
+/// A bar that counts files. It shows only on a terminal.
+pub fn progress_bar(files: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {eta} {wide_msg}").into_diagnostic()?;
+    Ok(ProgressBar::new(files as u64).with_style(style))
 }

@@ -1,5 +1,6 @@
 //! The command line: parses the arguments, runs one subcommand, and reports what went wrong.
 
+mod advise;
 mod cc;
 mod check;
 mod cleanup;
@@ -14,6 +15,7 @@ mod optimize;
 mod options;
 mod query;
 mod rules;
+mod sources;
 mod why;
 
 use std::ffi::OsString;
@@ -30,6 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   hornopt input.ll -o output.ll            Run the default passes
   hornopt input.ll --passes sroa --stats   Run one pass, and count what it did
+  hornopt advise main.c                    Ask what would make its loops quicker
   hornopt why input.ll --at %buffer        Ask why %buffer stays in memory
   clang -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - main.c | hornopt
   make CC='hornopt cc' CXX='hornopt c++'   Build a project through hornopt
@@ -50,6 +53,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Say what the loops of C, C++ or Rust code keep going to memory for, and what to change
+    Advise(advise::Arguments),
     /// Explain why each alloca, loop location or load was promoted, or why not
     Why(why::Arguments),
     /// Print the rows of a relation, or of a conjunction
@@ -120,6 +125,7 @@ fn in_plain_words(error: clap::Error) -> clap::Error {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         None => optimize::run(arguments.optimize),
+        Some(Command::Advise(arguments)) => advise::run(arguments),
         Some(Command::Why(arguments)) => why::run(arguments),
         Some(Command::Query(arguments)) => query::run(arguments),
         Some(Command::Rules(command)) => rules::run(command),

@@ -13,8 +13,8 @@ pub fn lints(program: &Program) -> Vec<Problem> {
     });
     let mut read: FxHashSet<_> = atoms.map(|atom| atom.relation).collect();
     for relation in program.relations.values() {
-        let fallback = relation.header.marks.text("fallback").and_then(|name| program.find_relation(name));
-        read.extend(relation.candidates.into_iter().chain(fallback));
+        let named = ["fallback", "help", "detail"].into_iter().filter_map(|mark| relation.header.marks.text(mark));
+        read.extend(relation.candidates.into_iter().chain(named.filter_map(|name| program.find_relation(name))));
     }
     read.extend(program.sorts.values().filter_map(|sort| sort.listed_by));
     let listed: FxHashSet<_> =

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::model::Culprit;
+use super::model::{Culprit, Obligation};
 use super::search::{Failure, Goal, Obstacle, Route, Search};
 use super::wording::{Speaker, sort_name};
 use crate::datalog::{ConditionKind, Marks};
@@ -22,6 +22,8 @@ pub struct Diagnosis {
     pub because: String,
     pub culprits: Vec<Culprit>,
     pub hints: Vec<String>,
+    /// The obligations that failed beside the reason.
+    pub others: Vec<Obligation>,
 }
 
 impl Diagnosis {
@@ -59,8 +61,46 @@ impl Diagnosis {
             culprits.extend(named.find_map(|value| speaker.culprit(value, prefix, &goal)));
         }
         let because = format!("{prefix}{}{cause}", speaker.sentence(&goal));
-        Diagnosis { reason: search.relation(&goal).name().to_owned(), because, culprits, hints: inquiry.hints }
+        let failures = lead.map_or_else(Vec::new, |lead| failed_obligations(search, lead, DEEPEST));
+        // What the reason is derived from is no obstacle of its own.
+        let rules = search.relation(&goal).rules.iter().map(|&rule| &speaker.program().rules[rule]);
+        let premises: Vec<_> = rules.flat_map(|rule| &rule.body).filter_map(|it| Some(it.atom()?.relation)).collect();
+        let is_own =
+            |failure: &&Failure| !matches!(failure, Failure::Blocked(other) if premises.contains(&other.relation));
+        let others =
+            failures.iter().skip(1).filter(is_own).filter_map(|failure| obligation(speaker, failure)).collect();
+        Diagnosis { reason: search.relation(&goal).name().to_owned(), because, culprits, hints: inquiry.hints, others }
     }
+}
+
+/// A failure by its name, and as a sentence.
+pub fn obligation(speaker: Speaker, failure: &Failure) -> Option<Obligation> {
+    let (goal, prefix) = match failure {
+        Failure::Blocked(goal) => (speaker.search.matches(goal, 1).pop()?, ""),
+        Failure::Missing(goal) => (goal.clone(), NOT_SHOWN),
+        Failure::Test => return None,
+    };
+    let reason = speaker.search.relation(&goal).name().to_owned();
+    Some(Obligation { reason, because: format!("{prefix}{}", speaker.sentence(&goal)) })
+}
+
+/// What each failed condition of a route comes down to. One that has a single rule stands for the conditions of that.
+fn failed_obligations(search: Search, route: &Route, depth: usize) -> Vec<Failure> {
+    let of_condition = |ties: &[Obstacle]| {
+        let mut routes = match ties[0].failure() {
+            Failure::Missing(goal) if depth > 0 => search.routes(&goal),
+            _ => Vec::new(),
+        };
+        routes.retain(|route| route.enabled);
+        let below = if let [only] = &routes[..] { failed_obligations(search, only, depth - 1) } else { Vec::new() };
+        if below.len() > 1 { below } else { Vec::from_iter(narrowed(search, ties[0].failure(), depth)) }
+    };
+    route.obstacles.chunk_by(|one, other| std::ptr::eq(one.condition, other.condition)).flat_map(of_condition).collect()
+}
+
+/// Whether a refusal that comes to an item with these marks has found something to tell.
+fn is_telling(marks: &Marks) -> bool {
+    marks.has("hint") || marks.has("telling")
 }
 
 /// A walk through the obligations that failed.
@@ -143,7 +183,11 @@ impl Inquiry<'_> {
 
 /// The most specific obligation that alone accounts for a route's failure.
 fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
-    let goal = match route.first_failure()? {
+    narrowed(search, route.first_failure()?, depth)
+}
+
+fn narrowed(search: Search, failure: Failure, depth: usize) -> Option<Failure> {
+    let goal = match failure {
         Failure::Missing(goal) if !search.relation(&goal).is_plain() => goal,
         Failure::Missing(_) | Failure::Test => return None,
         blocked => return Some(blocked),
@@ -160,16 +204,16 @@ fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
     // What a single rule lacks is more specific only if it has a story of its own.
     let tells_more = |below: &Failure| match below {
         Failure::Blocked(below) => !search.relation(below).is_plain(),
-        Failure::Missing(below) => search.relation(below).public || search.relation(below).header.marks.has("hint"),
+        Failure::Missing(below) => search.relation(below).public || is_telling(&search.relation(below).header.marks),
         Failure::Test => false,
     };
     Some(below.filter(tells_more).unwrap_or(Failure::Missing(goal)))
 }
 
-/// Whether a route applies to the case at hand: it ends at an instruction that blocks it, or at something with a hint.
+/// Whether a route applies to the case at hand: it ends at an instruction that blocks it, or at something telling.
 pub fn came_close(search: Search, route: &Route, depth: usize) -> bool {
     let Some(obstacle) = route.obstacles.first() else { return true };
-    let has_hint = |marks: &Marks| marks.has("hint") && route.passed > 0;
+    let has_hint = |marks: &Marks| is_telling(marks) && route.passed > 0;
     has_hint(&obstacle.condition.marks)
         || has_hint(&route.rule.header.marks)
         || match obstacle.failure() {
@@ -179,10 +223,10 @@ pub fn came_close(search: Search, route: &Route, depth: usize) -> bool {
                     relation.columns.iter().any(|it| sort_name(search.0.program(), it.sort) == "Inst");
                 // That the IR has some row or other, such as a use, only tells cases apart.
                 let is_specific = !relation.is_plain() || goal.is_fact();
-                route.passed > 0 && names_instruction && is_specific || relation.header.marks.has("hint")
+                route.passed > 0 && names_instruction && is_specific || is_telling(&relation.header.marks)
             }
             Failure::Missing(goal) if depth > 0 => {
-                let hinted = search.relation(&goal).header.marks.has("hint");
+                let hinted = is_telling(&search.relation(&goal).header.marks);
                 let close = |below: &Route| hinted && below.passed > 0 || came_close(search, below, depth - 1);
                 has_hint(&search.relation(&goal).header.marks)
                     || search.routes(&goal).iter().any(|below| below.enabled && close(below))

@@ -2,7 +2,9 @@
 //!
 //! Reasons, culprits and proofs are computed from the rules, so a new rule or condition needs nothing here.
 
+pub mod advice;
 mod alternatives;
+mod asides;
 mod bytes;
 mod callees;
 mod diagnosis;
@@ -62,6 +64,10 @@ pub struct Question {
     pub(crate) depth: Option<usize>,
     /// Whether to find out which rules that are switched off would have made a difference.
     pub(crate) alternatives: bool,
+    /// Whether to find out what would help, which a proof always does.
+    pub(crate) helps: bool,
+    /// If given, only the functions with these symbols.
+    pub(crate) symbols: Option<FxHashSet<String>>,
 }
 
 impl Default for Question {
@@ -73,6 +79,8 @@ impl Default for Question {
             proofs: false,
             depth: None,
             alternatives: false,
+            helps: true,
+            symbols: None,
         }
     }
 }
@@ -94,7 +102,7 @@ impl Default for Question {
 /// # Ok::<(), miette::Report>(())
 /// ```
 pub fn explain(module: &Module, rules: &RuleSet, question: &Question) -> Result<Vec<Verdict>> {
-    Ok(explain_functions(module, rules, question, |verdicts, _| verdicts)?.concat())
+    Ok(explain_functions(module, rules, question, |_, verdicts, _| verdicts)?.concat())
 }
 
 /// Gives `finish` the verdicts of each function that has some, with what the passes made of it.
@@ -102,7 +110,7 @@ fn explain_functions<T: Send>(
     module: &Module,
     rules: &RuleSet,
     question: &Question,
-    finish: impl Fn(Vec<Verdict>, &Function) -> T + Sync,
+    finish: impl Fn(&Setting, Vec<Verdict>, &Function) -> T + Sync,
 ) -> Result<Vec<T>> {
     let selected = symbols::select(module, question.function.as_deref())?;
     let (context, traced) = (&module.context, rules.clone().traced());
@@ -120,9 +128,12 @@ fn explain_functions<T: Send>(
         for verdict in &mut verdicts {
             (verdict.demangled, verdict.function_source) = (demangled.clone(), source.clone());
         }
-        Ok((!verdicts.is_empty()).then(|| finish(verdicts, after.as_ref().unwrap_or(function))))
+        Ok((!verdicts.is_empty()).then(|| finish(&setting, verdicts, after.as_ref().unwrap_or(function))))
     };
-    let functions = module.functions.par_iter().zip(selected).filter(|(_, selected)| *selected);
+    let is_listed =
+        |it: &Function| question.symbols.as_ref().is_none_or(|all| all.contains(&symbols::symbol(context, it.global)));
+    let functions =
+        module.functions.par_iter().zip(selected).filter(|(function, selected)| *selected && is_listed(function));
     let outcomes: Vec<Result<_, Error>> = functions.map(|(function, _)| explain_function(function)).collect();
     Ok(outcomes.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
@@ -168,6 +179,7 @@ struct Setting<'a> {
     rule_places: SecondaryMap<RuleId, String>,
     target: Option<Target<'a>>,
     depth: Option<usize>,
+    helps: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -185,6 +197,7 @@ impl<'a> Setting<'a> {
             rule_places: program.rules.iter().map(place).collect(),
             target: question.at.as_deref().map(Target::parse),
             depth: question.depth,
+            helps: question.helps || question.proofs,
         }
     }
 }

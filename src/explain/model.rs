@@ -46,11 +46,15 @@ pub struct Verdict {
     pub reason: Option<String>,
     /// The reason as a sentence.
     pub because: Option<String>,
+    /// Every obligation that failed, with the reason first.
+    pub(crate) obligations: Vec<Obligation>,
     /// The instructions that stand in the way.
     pub culprits: Vec<Culprit>,
     pub(crate) hints: Vec<String>,
     /// Rules that are switched off, and would have promoted it.
     pub(crate) would_fire: Vec<String>,
+    /// Optional rules that are switched on, and what refused each.
+    pub(crate) refused_rules: Vec<Obligation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) proof: Option<Step>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +63,13 @@ pub struct Verdict {
     pub(crate) span: Span,
     #[serde(skip)]
     pub(crate) key: Key,
+}
+
+/// Something that was not met, by its name and as a sentence.
+#[derive(Clone, Debug, Serialize)]
+pub struct Obligation {
+    pub reason: String,
+    pub because: String,
 }
 
 /// What a candidate is known by in every round, and under any rules.
@@ -86,7 +97,7 @@ pub struct Culprit {
 }
 
 /// A place in the program that the IR was compiled from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct SourcePlace {
     pub file: String,
     pub directory: String,
@@ -110,6 +121,9 @@ pub struct Step {
     pub folded: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
+    /// What a brief proof has folded away below it.
+    #[serde(skip)]
+    pub dead_ends: Vec<Step>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

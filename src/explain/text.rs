@@ -73,15 +73,19 @@ pub fn line(verdict: &Verdict) -> String {
 pub struct Tally {
     /// How many were promoted, of how many.
     passes: BTreeMap<(String, String), (usize, usize)>,
-    reasons: BTreeMap<(String, String), usize>,
+    /// How often each obligation was the reason, how often it failed at all, and how often alone.
+    reasons: BTreeMap<(String, String), [usize; 3]>,
 }
 
 impl Tally {
     pub fn add(&mut self, verdict: &Verdict) {
         let (promoted, all) = self.passes.entry((verdict.pass.clone(), verdict.relation.clone())).or_default();
         (*promoted, *all) = (*promoted + usize::from(verdict.promoted), *all + 1);
-        if let Some(reason) = &verdict.reason {
-            *self.reasons.entry((verdict.pass.clone(), reason.clone())).or_default() += 1;
+        let others = verdict.obligations.iter().skip(1).map(|failed| &failed.reason);
+        for (place, reason) in verdict.reason.iter().chain(others).enumerate() {
+            let [first, any, alone] = self.reasons.entry((verdict.pass.clone(), reason.clone())).or_default();
+            (*first, *any, *alone) =
+                (*first + usize::from(place == 0), *any + 1, *alone + usize::from(verdict.obligations.len() <= 1));
         }
     }
 
@@ -98,14 +102,14 @@ impl Tally {
             );
         }
         let mut reasons: Vec<_> = self.reasons.iter().collect();
-        reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        reasons.sort_by_key(|&(_, [first, any, alone])| std::cmp::Reverse((alone, first, any)));
         text += if reasons.is_empty() {
             ""
         } else {
-            "\nRefusals by reason (`--at FILE:LINE` explains a candidate above):\n"
+            "\nRefusals by reason (`--at FILE:LINE` explains a candidate above):\n  first in all  alone\n"
         };
-        for ((pass, reason), count) in reasons {
-            let _ = writeln!(text, "{count:>7}  {NAME}{reason}{NAME:#} {FAINT}({pass}){FAINT:#}");
+        for ((pass, reason), [first, any, alone]) in reasons {
+            let _ = writeln!(text, "{first:>7}{any:>7}{alone:>7}  {NAME}{reason}{NAME:#} {FAINT}({pass}){FAINT:#}");
         }
         text
     }
@@ -122,6 +126,9 @@ pub fn answer(
         Some((obligation, cause)) => format!("  {cause}\n  so it cannot be shown that {obligation}\n"),
         None => format!("  {grounds}\n"),
     }));
+    for failed in verdict.obligations.iter().skip(1) {
+        let _ = writeln!(text, "  also, {} {NAME}[{}]{NAME:#}", failed.because, failed.reason);
+    }
     let culprits = &verdict.culprits[..verdict.culprits.len().min(MOST_LABELS)];
     let mut places: Vec<_> = culprits.iter().filter_map(|culprit| culprit.source.as_ref()).collect();
     places.extend(verdict.source.iter().filter(|_| culprits.iter().all(|culprit| culprit.source.is_none())));
@@ -139,6 +146,9 @@ pub fn answer(
     if verdict.culprits.len() > culprits.len() {
         let lines: Vec<_> = verdict.culprits[culprits.len()..].iter().map(|culprit| culprit.line.to_string()).collect();
         let _ = writeln!(text, "  see also line{} {}", if lines.len() == 1 { "" } else { "s" }, lines.join(", "));
+    }
+    for rule in &verdict.refused_rules {
+        let _ = writeln!(text, "  {NAME}note:{NAME:#} `{}` did not apply: {}", rule.reason, rule.because);
     }
     for hint in verdict.alternatives().into_iter().chain(verdict.hints.iter().cloned()) {
         let _ = writeln!(text, "  {NAME}help:{NAME:#} {hint}");

@@ -266,7 +266,7 @@ fn fold_dead_ends(step: &mut Step, open_levels: usize) -> bool {
     let below = open_levels.saturating_sub(usize::from(!is_route));
     let tells = step.steps.iter_mut().fold(false, |tells, step| fold_dead_ends(step, below) | tells);
     if !tells && !is_route && open_levels == 0 && !step.steps.is_empty() {
-        step.steps.clear();
+        step.dead_ends = std::mem::take(&mut step.steps);
         step.folded = true;
     }
     tells

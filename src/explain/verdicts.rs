@@ -2,14 +2,14 @@
 
 use super::bytes::Leftover;
 use super::diagnosis::{Diagnosis, NOT_SHOWN};
-use super::model::{Step, StepKind, Verdict};
+use super::model::{Obligation, Step, StepKind, Verdict};
 use super::places::{self, Variables};
 use super::search::Goal;
 use super::target::aliases;
 use super::topics::Topic;
 use super::tree::Tree;
 use super::wording::{Speaker, shortened};
-use super::{Setting, callees, symbols};
+use super::{Setting, asides, callees, symbols};
 use crate::datalog::Cell;
 use crate::facts::Encode;
 use crate::ir::{Function, Opcode, Value};
@@ -103,7 +103,7 @@ impl Candidate {
         verdict.fallback.take_if(|_| left.is_empty());
         let mut leftovers = Vec::new();
         for goal in left.iter().filter(|_| effort > Effort::Outcome) {
-            let Diagnosis { reason, because, culprits, hints } = match speaker.search.holds(goal) {
+            let Diagnosis { reason, mut because, culprits, mut hints, others } = match speaker.search.holds(goal) {
                 true => Diagnosis {
                     reason: "no_plan".to_owned(),
                     because: "no rule gives a plan to carry out the verdict".to_owned(),
@@ -111,6 +111,18 @@ impl Candidate {
                 },
                 false => Diagnosis::of(speaker, goal),
             };
+            because.extend(asides::marked(speaker, goal, "detail", 1).iter().map(|detail| format!("; {detail}")));
+            for failed in [Obligation { reason: reason.clone(), because: because.clone() }].into_iter().chain(others) {
+                if verdict.obligations.iter().all(|known| known.reason != failed.reason) {
+                    verdict.obligations.push(failed);
+                }
+            }
+            // A hint speaks of one obligation, and cures nothing while another fails too.
+            hints.retain(|_| verdict.obligations.len() == 1);
+            if speaker.setting.helps {
+                hints.extend(asides::marked(speaker, goal, "help", usize::MAX));
+                verdict.refused_rules.extend(asides::refused_rules(speaker, goal));
+            }
             verdict.reason.get_or_insert_with(|| reason.clone());
             verdict.because.get_or_insert_with(|| because.clone());
             verdict.culprits.extend(culprits);

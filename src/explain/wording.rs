@@ -17,6 +17,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// As in "a load" and "an add".
+fn indefinite(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" })
+}
+
 /// A cell as the IR spells it.
 pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> String {
     let Facts { context, function, .. } = facts;
@@ -145,6 +150,9 @@ impl<'a> Speaker<'a> {
         if let Some((whole, bytes)) = self.pieces.get(&value) {
             return format!("{}[{bytes:?}]", value_text(context, function, *whole));
         }
+        if function.is_instruction(value) && function.ty(value) == Type::VOID {
+            return self.instruction_name(value);
+        }
         if !function.is_instruction(value) || function.is_from_input(value) {
             return value_text(context, function, value);
         }
@@ -178,7 +186,7 @@ impl<'a> Speaker<'a> {
         match self.facts.function.origin(instruction) {
             origin if origin.is_empty() => format!("a new {}", self.noun(instruction)),
             origin if self.is_derived(instruction) => {
-                format!("a {} made from line {}", self.noun(instruction), self.setting.lines.of(origin))
+                format!("{} made from line {}", indefinite(&self.noun(instruction)), self.setting.lines.of(origin))
             }
             origin => format!("the {} on line {}", self.noun(instruction), self.setting.lines.of(origin)),
         }
@@ -247,8 +255,10 @@ impl<'a> Speaker<'a> {
                 filled.split_once(" on line").map(|(noun, _)| noun).filter(|noun| text.trim_end().ends_with(noun));
             let filled = filled[noun.map_or(0, str::len)..].trim_start();
             let filled = filled.strip_prefix("a load ").filter(|_| text.ends_with("the load ")).unwrap_or(filled);
-            let before_vowel = text.ends_with(" a ") && filled.starts_with(['a', 'e', 'i', 'o']);
-            if before_vowel { format!("{}n {filled}{rest}", text.trim_end()) } else { text + filled + rest }
+            match text.strip_suffix(" a ") {
+                Some(start) => format!("{start} {}{rest}", indefinite(filled)),
+                None => text + filled + rest,
+            }
         })
     }
 
@@ -270,8 +280,11 @@ impl<'a> Speaker<'a> {
         let span = Some(function.origin(instruction)).filter(|span| !span.is_empty())?;
         let opcode = function.opcode(instruction);
         let noun = if opcode == Opcode::Br { "branch" } else { opcode.keyword() };
-        let words =
-            if self.is_derived(instruction) { format!("a {noun} made from this") } else { format!("this {noun}") };
+        let words = if self.is_derived(instruction) {
+            format!("{} made from this", indefinite(noun))
+        } else {
+            format!("this {noun}")
+        };
         let this = |value| (value == instruction && opcode != Opcode::Alloca).then(|| words.clone());
         let label = prefix.to_owned() + &self.fill(self.search.relation(goal).sentence(), goal, &this);
         Some(Culprit { source: places::own_place(context, function, instruction), ..self.setting.culprit(span, label) })

@@ -7,9 +7,9 @@ use super::{Definition, Facts, Name};
 use crate::ir::{Block, Flags, Opcode, Ordering, Type, TypeKind, Value, ValueKind};
 
 /// A `getelementptr` as arithmetic: a constant, and the stride of each operand that is not a constant.
-struct Indices {
-    constant: i64,
-    variable: SmallVec<[(usize, u64); 2]>,
+pub struct Indices {
+    pub constant: i64,
+    pub variable: SmallVec<[(usize, u64); 2]>,
 }
 
 impl Facts<'_> {
@@ -155,7 +155,7 @@ impl Facts<'_> {
     }
 
     /// `None` for a vector of addresses, and where a type on the way has no fixed size.
-    fn indices(&self, gep: Value) -> Option<Indices> {
+    pub fn indices(&self, gep: Value) -> Option<Indices> {
         let operands = self.operands_if(Opcode::GetElementPtr, gep).filter(|_| self.function.ty(gep).is_pointer())?;
         let mut indices = Indices { constant: 0, variable: SmallVec::new() };
         let mut ty = self.function.element_type(gep);

@@ -15,7 +15,8 @@ impl RuleSet {
         let given = self.place_external_rows(module, &mut facts)?;
         let read = program.relations.iter().filter(|(_, it)| it.is_result() || it.header.marks.has("invariant"));
         let roots = read.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
-        let needed = program.reached_from(roots.chain(asked.iter().copied()), |rule| self.engine().enabled[rule]);
+        let live = program.live_rules(|rule| self.engine().enabled[rule]);
+        let needed = program.reached_from(roots.chain(asked.iter().copied()), |rule| live[rule]);
         for (id, stratum) in &program.strata {
             if stratum.relations.iter().any(|&it| needed[it] && program.relations[it].scope == Scope::Module) {
                 self.derive_shared(module, &mut facts, id, &given)?;

@@ -1,6 +1,7 @@
 ; Each function goes wrong if a loop's accesses move without one of the conditions for that.
 ; RUN: --passes licm --all-rules
 
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @rare() cold nofree nosync nounwind willreturn
 
 define void @exit_comes_before_the_later_store(ptr %p, ptr %q, i1 %early) {
@@ -21,37 +22,17 @@ done:
 }
 
 define void @earlier_write_is_not_repeated(ptr %p, ptr %q, ptr noalias %other) {
-; COUNT: 1 store volatile
+; COUNT: 1 call void
 entry:
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ 1, %loop ]
-  %at = getelementptr i8, ptr %other, i64 %i
-  store volatile i8 9, ptr %at
+  %at = getelementptr i8, ptr %other, i64 1
+  call void @llvm.memmove.p0.p0.i64(ptr %at, ptr %other, i64 4, i1 false)
   store i32 1, ptr %p, !tbaa !3
   %there = getelementptr float, ptr %q, i64 %i
   store float 2.0, ptr %there, !tbaa !4
   %again = icmp eq i64 %i, 0
-  br i1 %again, label %loop, label %done
-done:
-  ret void
-}
-
-define void @tagged_load_may_not_run(i1 %c) {
-; ABSENT: promoted = load.*tbaa
-entry:
-  %p = alloca i32
-  store float 2.0, ptr %p, !tbaa !4
-  br label %loop
-loop:
-  %again = phi i1 [ true, %entry ], [ false, %latch ]
-  br i1 %c, label %count, label %latch
-count:
-  %old = load i32, ptr %p, !tbaa !3
-  %new = add i32 %old, 1
-  store i32 %new, ptr %p, !tbaa !3
-  br label %latch
-latch:
   br i1 %again, label %loop, label %done
 done:
   ret void

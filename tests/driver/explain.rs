@@ -6,11 +6,11 @@ use std::path::Path;
 use libtest_mimic::{Failed, Trial};
 use serde_json::Value;
 
-use super::process::{Folder, hornopt, llvm_trial, tool};
+use super::process::{Folder, hornopt, llvm_trial};
 use crate::trials;
 
 /// Names that are markup, YAML and JSON.
-const AWKWARD: &str = r#"declare void @keep(ptr)
+pub const AWKWARD: &str = r#"declare void @keep(ptr)
 define void @"</script><img id=planted src=x>: 'f'"() {
   %"<b id=planted> #x: \22" = alloca i32 ; <!-- </script><i id=planted>
   call void @keep(ptr %"<b id=planted> #x: \22")
@@ -20,11 +20,10 @@ define void @"</script><img id=planted src=x>: 'f'"() {
 
 pub fn trials() -> Vec<Trial> {
     let mut all = trials!(Trial::test, "explain":
-        wording, source_lines, near_misses_get_suggestions, json_has_the_documented_keys, depth_unfolds_proofs,
+        wording, source_lines, near_misses_get_suggestions, json_has_the_documented_keys, depth_unfolds_proofs, help_is_given_only_if_it_cures,
+ every_failed_obligation_is_listed, true_causes_are_named, new_passes_are_explained,
         goes_through_folders_and_past_failures, queries, a_query_may_have_more_columns_than_a_relation);
     all.extend(trials!(llvm_trial, "explain": llvm_reads_the_remarks));
-    let missing = which::which("chromium").is_err();
-    all.extend(trials!(Trial::test, "explain": the_page_works).into_iter().map(|it| it.with_ignored_flag(missing)));
     all
 }
 
@@ -217,32 +216,69 @@ fn llvm_reads_the_remarks() {
     }
 }
 
-fn the_page_works() {
-    let folder = folder();
-    folder.write("awkward.ll", AWKWARD);
-    folder.shell("hornopt why cases.ll awkward.ll absent.ll --format html >why.html").failure(1, "1 of 3 files failed");
-    let body = |fragment: &str| {
-        let address = format!("file://{}#{fragment}", folder.path("why.html").display());
-        let flags = "--headless --no-sandbox --disable-background-networking --user-data-dir=profile --timeout=2000";
-        let page = folder
-            .run(tool("chromium").args(flags.split(' ')).args(["--virtual-time-budget=9000", "--dump-dom", &address]))
-            .success();
-        page[page.find("<body>").expect("a body")..page.find("<script").expect("a script")].to_owned()
-    };
-    let pinned = body("reason=pinned&rule=use_pins_partition");
-    for text in [
-        "1 of ",
-        "absent.ll",
-        "%pair stays in memory",
-        "becomes a register",
-        "class=\"blamed\"",
-        "pinned(alloca, part, user) &lt;--",
-    ] {
-        assert!(pinned.contains(text), "{text} is not in {pinned}");
+/// A loop that adds each `@body` value to `%sum`, and tests at the top.
+fn top_tested(parameters: &str, body: &str) -> String {
+    format!(
+        "define void @f({parameters}, i1 %c) {{\nentry:\n  br label %loop\nloop:
+          %i = phi i64 [ 0, %entry ], [ %next, %latch ]\n  %more = icmp ult i64 %i, %n\n  br i1 %more, label %body, label %done
+        body:\n  %at = getelementptr i32, ptr %values, i64 %i\n  %value = load i32, ptr %at\n  {body}
+        add:\n  %old = load i32, ptr %sum\n  %new = add i32 %old, %value\n  store i32 %new, ptr %sum\n  br label %latch
+        latch:\n  %next = add i64 %i, 1\n  br label %loop\ndone:\n  ret void\n}}"
+    )
+}
+
+fn location_in(text: &str, before: &str) -> Value {
+    let folder = Folder::with(&[("f.ll", text)]);
+    let verdicts = json_lines(&folder.shell(&format!("{before} <f.ll | hornopt why - --format json")).success());
+    verdicts.into_iter().find(|verdict| verdict["relation"] == "promoted").expect("a location")
+}
+
+fn help_is_given_only_if_it_cures() {
+    let help = |parameters, body| location_in(&top_tested(parameters, body), "cat")["hints"].to_string();
+    let (apart, together) = ("ptr noalias %sum, ptr %values, i64 %n", "ptr %sum, ptr %values, i64 %n");
+    let alone = help(apart, "br label %add");
+    assert!(alone.contains("loop-rotate") && !alone.contains("noalias"), "{alone}");
+    assert!(help(together, "br label %add").contains("loop-rotate`, with `noalias`"));
+    assert_eq!(help(apart, "br i1 %c, label %add, label %latch"), "[]");
+    if super::process::has_llvm() {
+        assert_eq!(location_in(&top_tested(apart, "br label %add"), "opt-22 -S -passes=loop-rotate")["promoted"], true);
     }
-    let awkward = body("function=awkward&verdict=refused");
+}
+
+fn every_failed_obligation_is_listed() {
+    let text = top_tested("ptr %sum, ptr %values, i64 %n", "br label %add");
+    let verdict = location_in(&text, "cat");
+    let reasons: Vec<_> =
+        verdict["obligations"].as_array().expect("a list").iter().map(|it| it["reason"].clone()).collect();
+    assert_eq!(reasons, ["start_value_available", "other_reader", "may_store_on_exit"]);
     assert!(
-        awkward.contains("&lt;i id=planted&gt;") && !awkward.contains("id=\"planted\"") && !awkward.contains("%pair"),
-        "{awkward}"
+        Folder::with(&[("f.ll", text)])
+            .shell("hornopt why f.ll")
+            .success()
+            .contains("      0      1      0  other_reader")
     );
+}
+
+fn true_causes_are_named() {
+    let folder = Folder::with(&[("causes.ll", include_str!("../explain/causes.ll"))]);
+    snapshot(
+        "causes",
+        &folder,
+        &["hornopt why causes.ll", "hornopt why causes.ll --all-rules --at %lent | grep note:"],
+    );
+}
+
+fn new_passes_are_explained() {
+    let folder = Folder::with(&[
+        ("loads.ll", include_str!("../rle/blocks.ll")),
+        ("stores.ll", include_str!("../dse/stores.ll")),
+    ]);
+    let cases = [
+        ("loads", "rle", "store_to_load"),
+        ("loads", "rle", "may_alias"),
+        ("stores", "dse", "overwritten_on_both_arms"),
+        ("stores", "dse", "overwritten_on_one_arm"),
+    ];
+    let ask = |(file, pass, function)| format!("hornopt why {file}.ll --passes {pass} --at @{function} --depth 1");
+    snapshot("eliminations", &folder, &cases.map(ask));
 }

@@ -34,13 +34,19 @@ fn the_worked_example_runs() {
     assert!(run_guide(&folder(), include_str!("../../rules/README.md")) >= 4);
 }
 
-fn the_readme_commands_run() {
-    let (folder, readme) = (folder(), include_str!("../../README.md"));
+/// A folder with a copy of `examples/`.
+pub fn with_examples() -> Folder {
+    let folder = folder();
     let examples = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).expect("a path has no NUL");
     folder.shell(&format!("cp -R {examples} .")).success();
+    folder
+}
+
+fn the_readme_commands_run() {
+    let (folder, readme) = (with_examples(), include_str!("../../README.md"));
     let main_job = readme.lines().find_map(|line| line.strip_prefix("cargo run --release --")).expect("it is shown");
     assert!(folder.shell(&format!("hornopt{main_job}")).success().contains("%sum.promoted = load"));
-    assert!(run_guide(&folder, readme) >= 1);
+    assert!(run_guide(&folder, readme) >= 8);
 }
 
 /// Each `console` block of a guide is a command and what it prints. Other blocks that name a file are that file.
@@ -104,7 +110,7 @@ fn edits_apply_to_a_later_release() {
     edit(&folder, file, whole, &whole.replace(';', ", if 1 == 1;"));
     folder.write("mine/new.dl", "/// {slot} is mine.\npub relation my(slot: Alloca);\n/// All are.\n#[rule(all_mine)]\nmy(a) <-- stack_slot(a);");
     let text = folder.read(file);
-    let start = text.find("/// It can be cut up").expect("the rule to delete");
+    let start = text.find("/// An alloca leaves memory if it can be cut up").expect("the rule to delete");
     folder.write(file, format!("{}{}", &text[..start], text[start..].split_once(";\n").expect("its end").1));
 
     let checked = folder.shell("hornopt rules check mine");

@@ -134,6 +134,12 @@ impl<'a> Program<'a> {
 
     pub fn replace(&mut self, function: &'a Function) {
         self.replacement = Some(function);
+        // Both programs are of one module, so the ids of globals that only AFTER has are free for its new tables.
+        let (context, spare) = (self.context(), 1 + self.objects.len() as u32..self.first_free);
+        let tables = function.all_values().filter_map(|value| function.as_global(value));
+        for (table, id) in tables.filter(|&global| context.global(global).bytes.is_some()).zip(spare) {
+            self.globals.insert(ObjectId(id), (table, OnceLock::new()));
+        }
     }
 
     pub fn function(&self, index: usize) -> &'a Function {
@@ -185,7 +191,8 @@ impl<'a> Program<'a> {
     }
 
     pub(super) fn object_of(&self, global: Global) -> Option<ObjectId> {
-        self.objects.get(global.index()).copied()
+        let of_table = || self.globals.iter().find(|(_, entry)| entry.0 == global).map(|(&id, _)| id);
+        self.objects.get(global.index()).copied().or_else(of_table)
     }
 
     pub(super) fn global_at(&self, object: ObjectId) -> Option<Global> {
@@ -194,12 +201,14 @@ impl<'a> Program<'a> {
 
     /// A global as the module initialises it.
     pub(super) fn image(&self, object: ObjectId) -> Result<&Object> {
-        let image =
-            self.globals.get(&object).map(|(global, image)| image.get_or_init(|| self.initialize(*global).ok()));
+        let image = self
+            .globals
+            .get(&object)
+            .map(|(global, image)| image.get_or_init(|| self.initialize(*global, object).ok()));
         image.and_then(Option::as_ref).map_or_else(|| unsupported("a huge global, or one with an odd initializer"), Ok)
     }
 
-    fn initialize(&self, global: Global) -> Result<Object> {
+    fn initialize(&self, global: Global, object: ObjectId) -> Result<Object> {
         let (context, data) = (self.context(), self.context().global(global));
         let size = context.alloc_size(data.value_type).filter(|&size| size > 0 || data.initializer.is_some());
         let size = if data.kind == GlobalKind::Variable { size.unwrap_or(UNKNOWN_SIZE) } else { 0 };
@@ -209,9 +218,10 @@ impl<'a> Program<'a> {
             let image = self.shapes.encode(data.value_type, self.constant(values, initializer, false)?)?;
             bytes[..image.len()].copy_from_slice(&image);
         }
+        bytes.iter_mut().zip(data.bytes.iter().flatten()).for_each(|(byte, &value)| *byte = Byte::of(value));
         let natural = || context.preferred_alignment(data.value_type);
         let alignment = data.alignment.or_else(natural).unwrap_or(1);
-        let base = base_address(self.objects[global.index()].0, self.shapes.pointer_bits);
+        let base = base_address(object.0, self.shapes.pointer_bits);
         let object = Object::new(format!("@{}", data.name).into(), Kind::Public, base, alignment, bytes);
         Ok(Object { read_only: data.constant, ..object })
     }

@@ -32,21 +32,24 @@ impl Clang {
             Some(name) => which::which(&name)
                 .map_err(|_| miette!(help = HELP, "HORNOPT_CLANG names {}, which is no program", name.display()))?,
             None => find_llvm_tool("clang")
-                .ok_or_else(|| miette!(help = HELP, "`hornopt cc` needs clang, and there is none on PATH"))?,
+                .ok_or_else(|| miette!(help = HELP, "this needs clang, and there is none on PATH"))?,
         };
         Ok(Self(path))
     }
 
+    pub fn command(&self) -> Command {
+        Command::new(&self.0)
+    }
+
     /// Hands the whole command line to clang.
     pub fn run(&self, words: &[OsString]) -> Result<ExitCode> {
-        let output =
-            cleanup::run(Command::new(&self.0).args(words)).into_diagnostic().wrap_err_with(|| self.failure())?;
+        let output = cleanup::run(self.command().args(words)).into_diagnostic().wrap_err_with(|| self.failure())?;
         Ok(output.status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
     }
 
     /// Returns what it prints on stdout. Its warnings are those of the plan.
     pub fn run_quietly(&self, words: &[OsString], scratch: &Path) -> Result<Vec<u8>> {
-        let output = self.output(Command::new(&self.0).args(words).env("TMPDIR", scratch))?;
+        let output = self.output(self.command().args(words).env("TMPDIR", scratch))?;
         if !output.status.success() {
             bail!("{}: {}", self.failure(), output.stderr.trim().as_bstr());
         }
@@ -57,7 +60,7 @@ impl Clang {
     pub fn plan(&self, words: &[OsString], scratch: &Path) -> Result<Plan> {
         // The driver cannot see the terminal from here. A later flag of the user's overrides this one.
         let colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let mut command = Command::new(&self.0);
+        let mut command = self.command();
         let own_flags = if colour { "-### -fcolor-diagnostics" } else { "-###" };
         command.args(own_flags.split(' ')).args(words).env("TMPDIR", scratch);
         let output = self.output(&mut command)?;
@@ -84,7 +87,7 @@ impl Clang {
     /// An older clang emits typed pointers, and could not read them back once hornopt had upgraded them.
     fn require_version(&self, banner: &[u8]) -> Result<()> {
         let version = match major_version(banner) {
-            None => major_version(&self.output(Command::new(&self.0).arg("--version"))?.stdout),
+            None => major_version(&self.output(self.command().arg("--version"))?.stdout),
             known => known,
         };
         match version {

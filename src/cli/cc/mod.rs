@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use miette::{IntoDiagnostic, Result, WrapErr, miette};
 
-use self::clang::Clang;
+pub use self::clang::Clang;
 use self::job::{Compilation, Job};
 use self::remarks::Remarks;
 use super::options::{OptimizeOptions, start_threads};

@@ -24,8 +24,11 @@ pub const RELATION_MARKS: &[&str] = &[
     "verdict",
     "refusal",
     "fallback",
+    "help",
+    "detail",
     "invariant",
     "hint",
+    "telling",
     "profit",
 ];
 pub const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
@@ -85,7 +88,9 @@ pub fn check_marks(marks: &Marks, allowed: &[&str]) -> Checked<()> {
             "verdict" => (2, "its candidates and its pass"),
             "fallback" => (2, "a relation and a few words"),
             mark => (
-                usize::from(CONDITION_MARKS.contains(&mark) || ["refusal", "edit", "counted"].contains(&mark)),
+                usize::from(
+                    CONDITION_MARKS.contains(&mark) || ["refusal", "edit", "counted", "help", "detail"].contains(&mark),
+                ),
                 "an argument",
             ),
         };
@@ -304,6 +309,14 @@ fn link_marks(program: &mut Program) -> Checked<()> {
             && bases(program, fallback) != bases(program, program.relations[verdict].candidates.unwrap_or(verdict))
         {
             return Err(Problem::new(span, "a fallback must have the columns of its verdict"));
+        }
+        let key = bases(program, program.relations[verdict].candidates.unwrap_or(verdict));
+        for mark in ["help", "detail"] {
+            if let Some((aside, span)) = named(program, &program.relations[verdict].header, mark)?
+                && (!bases(program, aside).starts_with(&key) || program.relations[aside].given > key.len())
+            {
+                return Err(Problem::new(span, format!("a {mark} must start with the columns of its verdict")));
+            }
         }
     }
     Ok(())

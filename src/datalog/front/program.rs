@@ -446,6 +446,28 @@ impl Program {
         reached
     }
 
+    /// Whether each rule could ever fire, when only those that `is_on` admits run.
+    pub fn live_rules(&self, is_on: impl Fn(RuleId) -> bool) -> SecondaryMap<RuleId, bool> {
+        let (mut live, mut has_rows) = (SecondaryMap::new(), SecondaryMap::<_, bool>::new());
+        self.relations
+            .iter()
+            .for_each(|(id, it)| has_rows[id] = it.kind == Kind::Input || it.header.marks.has("external"));
+        let mut waiting: Vec<_> = self.rules.keys().filter(|&rule| is_on(rule)).collect();
+        loop {
+            let before = waiting.len();
+            waiting.retain(|&id| {
+                let is_empty =
+                    |it: &Condition| matches!(&it.kind, ConditionKind::Holds(atom) if !has_rows[atom.relation]);
+                live[id] = !self.rules[id].body.iter().any(is_empty);
+                has_rows[self.rules[id].head.relation] |= live[id];
+                !live[id]
+            });
+            if waiting.len() == before {
+                return live;
+            }
+        }
+    }
+
     /// The relation that lists the members of a type, or else those of the type that it is another name for.
     pub fn list_of(&self, sort: SortId) -> Option<RelationId> {
         self.sorts[sort].listed_by.or(self.sorts[self.base(sort)].listed_by)

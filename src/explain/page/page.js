@@ -1,233 +1,175 @@
-// Builds the page of `hornopt why --format html`. The filters and the open verdict are kept in the URL's fragment.
-
-/**
- * @typedef {{pass: string, promoted: boolean, reason: string | null, summary: string, line: number}} Row
- * @typedef {{file: string, symbol: string, name: string, rows: Row[], details: string}} Owner
- * @typedef {Row & {owner: Owner, index: number, id: string}} Entry
- * @typedef {{file: string, line: number} | null} Source
- * @typedef {{line: number, text: string, label: string, source: Source}} Culprit
- * @typedef {{kind: string, sentence: string, rule?: string, folded?: boolean, steps?: Step[]}} Step
- * @typedef {{start: number, end: number}} Bytes
- * @typedef {Bytes & {promoted: boolean, fate: string}} Partition
- * @typedef {{size: number, slices: (Bytes & {users: string[]})[], partitions: Partition[]}} ByteMap
- * @typedef {Row & {because: string | null, fallback: string | null, source: Source, culprits: Culprit[],
- *   hints: string[], would_fire: string[], proof: Step, bytes?: ByteMap}} Verdict
- * @typedef {{firstLine: number, before: string, after: string, verdicts: Verdict[]}} Details
- */
+// The list and its filters. They and the open answer are kept in the URL's fragment.
 
 const ROWS_AT_ONCE = 200;
-const CULPRITS_AT_ONCE = 3;
-const FILTERS = ["function", "verdict", "pass"];
+const FIELDS = ["search", "verdict", "pass", "reason"];
+const NO_FILTERS = Object.fromEntries([...FIELDS, "function"].map((filter) => [filter, ""]));
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (byId("filters").querySelector(`[name=${name}]`));
-/** @param {number} count */
-const figure = (count) => count.toLocaleString("en");
-const state = () => new URLSearchParams(location.hash.slice(1));
 
-/** @type {{rules: Record<string, {place: string, text: string}>, functions: Owner[], failed: string[]}} */
-const data = JSON.parse(byId("data").textContent ?? "");
+/** @type {Map<string, number>} */
+const timesNamed = new Map();
+
+/** An entry goes by what it is about, so that a link holds in the next report. @param {(string | null)[]} parts */
+function nameFor(...parts) {
+  const name = parts.filter(Boolean).join(" ");
+  const times = (timesNamed.get(name) ?? 0) + 1;
+  timesNamed.set(name, times);
+  return times > 1 ? `${name} (${times})` : name;
+}
+
+/** @type {Entry[]} */
+const findings = data.findings.map((advice) => {
+  const { source, function: name, expression, summary, reason } = advice.finding;
+  const words = `${name} ${expression} ${source.file}`.toLowerCase();
+  return { id: nameFor(source.file, name, expression), summary, name, place: placeText(source), words, reason, advice };
+});
+
 /** Refusals come first. @type {Entry[]} */
-const entries = data.functions
-  .flatMap((owner, at) => owner.rows.map((row, index) => ({ ...row, owner, index, id: `${at}.${index}` })))
-  .sort((one, other) => Number(one.promoted) - Number(other.promoted));
-let rowsShown = ROWS_AT_ONCE;
-let opened = "none yet";
+const verdicts = data.functions
+  .flatMap((owner) =>
+    owner.rows.map(({ pass, promoted, reason, summary, subject, loop, variable, source }, index) => {
+      const id = nameFor(owner.file, owner.symbol, pass, loop, subject);
+      const words = [owner.name, owner.symbol, owner.file, subject, variable, source?.file].join(" ").toLowerCase();
+      return { id, summary, name: owner.name, place: placeText(source) || owner.file, words, reason, pass, promoted, owner, index };
+    }),
+  )
+  .toSorted((one, other) => Number(one.promoted) - Number(other.promoted));
 
-/**
- * Strings become text nodes, so nothing from the input is read as markup.
- * @param {string} tag with its classes, as in `span.mark.good`
- * @param {(Node | string)[]} children
- */
-function make(tag, ...children) {
-  const [name, ...classes] = tag.split(".");
-  const element = document.createElement(name);
-  element.classList.add(...classes);
-  element.append(...children);
-  return element;
+const firstView = findings.length || !verdicts.length ? "findings" : "verdicts";
+
+/** What the list holds, and for which filters. @type {{filters: string, entries: Entry[], from: number, until: number}} */
+let listed = { filters: "none yet", entries: [], from: 0, until: 0 };
+
+/** Changes nothing, and so leaves no step in the history, if the page is that way already.
+ * @param {Record<string, string>} changes @param {boolean} isStep */
+function go(changes, isStep) {
+  const next = fragment({ ...state(), ...changes });
+  if (next === fragment(state())) return;
+  history[isStep ? "pushState" : "replaceState"](null, "", next);
+  show();
 }
 
-/** @param {Record<string, string>} changes */
-function fragment(changes) {
-  const next = new URLSearchParams({ ...Object.fromEntries(state()), ...changes });
-  return `#${new URLSearchParams([...next].filter(([, value]) => value))}`;
+/** Draws `element` anew, and gives the focus back to the link that takes the place of the one that had it.
+ * @param {HTMLElement} element @param {HTMLElement[]} children @param {HTMLElement} otherwise */
+function redraw(element, children, otherwise) {
+  const focused = element.contains(document.activeElement) && /** @type {HTMLElement} */ (document.activeElement);
+  element.replaceChildren(...children);
+  const heir = focused && children.find((child) => child.dataset.changes && child.dataset.changes === focused.dataset.changes);
+  if (focused) (heir || otherwise).focus({ preventScroll: true });
 }
 
-/** @param {Record<string, string>} changes @param {boolean} current @param {(Node | string)[]} children
- * @returns {HTMLElement} */
-function link(changes, current, ...children) {
-  return Object.assign(make("a", ...children), { href: fragment(changes), ariaCurrent: String(current) });
-}
-
-/** Words in backquotes are code. The quotes stay, since a name may hold them. @param {string} text */
-const prose = (text) => text.split(/(`[^`]*`)/).map((part, index) => (index % 2 ? make("code", part) : part));
-
-/** @param {boolean} good */
-const mark = (good) => (good ? make("span.mark.good", "✓") : make("span.mark.bad", "×"));
-
-/** @param {string} colour @param {number} from @param {number} width both as fractions */
-function bar(colour, from, width) {
-  const element = make(`span.bar.${colour}`);
-  Object.assign(element.style, { marginLeft: `${100 * from}%`, width: `${100 * width}%` });
-  return element;
-}
-
-/** @param {Entry[]} among */
-function showReasons(among) {
-  const refusals = among.filter((entry) => entry.reason);
-  const groups = [...Map.groupBy(refusals, (entry) => `${entry.pass} ${entry.reason}`).values()];
-  groups.sort((one, other) => other.length - one.length);
-  const rows = groups.map((group) => {
-    const reason = group[0].reason ?? "";
-    const current = state().get("reason") === reason;
-    const name = make("span", make("code", reason), " ", make("small", group[0].pass));
-    const share = make("span", bar("bad", 0, group.length / groups[0].length));
-    return link({ reason: current ? "" : reason, open: "" }, current, name, share, make("span", figure(group.length)));
+/** Only a window of a long list is drawn. */
+function drawList() {
+  const { entries, from, until } = listed;
+  /** @type {HTMLElement[]} */
+  const rows = entries.slice(from, until).map((entry) => {
+    const where = make("small", [entry.place, entry.name, entry.reason ?? entry.pass].join(" · "));
+    const start = entry.advice ? "" : mark(Boolean(entry.promoted));
+    return Object.assign(link({ open: entry.id }, start, ...prose(entry.summary), where), { tabIndex: -1 });
   });
-  byId("reasons").replaceChildren(...rows);
-}
-
-/** @param {Entry[]} shown @param {Entry | undefined} chosen */
-function showList(shown, chosen) {
-  const rows = shown.slice(0, rowsShown).map((entry) => {
-    const where = make("small", [entry.owner.name, entry.reason ?? entry.pass].join(" · "));
-    return link({ open: entry.id }, entry === chosen, mark(entry.promoted), ...prose(entry.summary), where);
-  });
-  if (shown.length > rowsShown) {
-    const more = make("button", "Show more");
-    more.addEventListener("click", () => {
-      rowsShown += 5 * ROWS_AT_ONCE;
-      showList(shown, chosen);
+  /** @param {string} label @param {Partial<typeof listed>} wider */
+  const more = (label, wider) => {
+    const button = Object.assign(make("button", label), { tabIndex: -1 });
+    button.addEventListener("click", () => {
+      Object.assign(listed, wider);
+      drawList();
     });
-    rows.push(more);
+    return button;
+  };
+  if (from > 0) rows.unshift(more("Show earlier", { from: Math.max(0, from - ROWS_AT_ONCE) }));
+  if (until < entries.length) rows.push(more("Show more", { until: until + 5 * ROWS_AT_ONCE }));
+  redraw(byId("list"), rows, byId("list"));
+  markChosen();
+}
+
+/** The chosen row is the list's one stop for the Tab key, so that the answer is the next. */
+function markChosen() {
+  const rows = [...byId("list").querySelectorAll("a")];
+  const row = rows[listed.entries.indexOf(/** @type {Entry} */ (opened)) - listed.from];
+  for (const each of rows) Object.assign(each, { tabIndex: each === (row ?? rows[0]) ? 0 : -1, ariaCurrent: String(each === row) });
+  return row;
+}
+
+/** @param {Entry | undefined} chosen */
+function reveal(chosen) {
+  const [list, at] = [byId("list"), chosen ? listed.entries.indexOf(chosen) : 0];
+  if (at < listed.from || at >= listed.until) {
+    listed.from = at < ROWS_AT_ONCE ? 0 : at - ROWS_AT_ONCE / 2;
+    listed.until = listed.from + ROWS_AT_ONCE;
+    drawList();
   }
-  byId("count").textContent = `${figure(shown.length)} of ${figure(entries.length)} candidates`;
-  byId("list").replaceChildren(...rows);
+  const row = markChosen();
+  if (!row) return;
+  const isOutOfSight = row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight;
+  if (isOutOfSight) list.scrollTop = row.offsetTop - (list.clientHeight - row.offsetHeight) / 2;
+  if (list.contains(document.activeElement)) row.focus({ preventScroll: true });
 }
 
-/** @param {Step} step @param {number} depth @returns {HTMLElement} */
-function stepView(step, depth) {
-  const rule = step.rule ? [Object.assign(make("a", step.rule), { href: fragment({ rule: step.rule }) })] : [];
-  const sentence = step.sentence + (step.folded ? " …" : "");
-  const good = step.kind === "holds" || step.kind === "absent";
-  const line = step.kind === "route" ? ["by ", ...rule, ` ${sentence}`] : [mark(good), ...prose(sentence), ...rule];
-  if (!step.steps) return make("div.step", ...line);
-  const below = step.steps.map((each) => stepView(each, depth + 1));
-  const view = make(`details.step.${step.kind}`, make("summary", ...line), ...below);
-  return Object.assign(view, { open: good ? depth < 2 : depth < 5 });
-}
-
-/** @param {ByteMap} map */
-function bytesView(map) {
-  /** @param {Bytes} bytes @param {string} colour @param {string} words */
-  const row = ({ start, end }, colour, words) => [
-    make("div.track", bar(colour, start / map.size, (end - start) / map.size)),
-    make("code", `${start}..${end}`),
-    make("span", words),
-  ];
-  /** @param {string[]} users */
-  const some = (users) => users.slice(0, 2).join(", ") + (users.length > 2 ? `, and ${users.length - 2} more` : "");
-  const view = make("div.bytes");
-  for (const slice of map.slices) view.append(...row(slice, "slice", some(slice.users)));
-  for (const part of map.partitions) view.append(...row(part, part.promoted ? "good" : "bad", part.fate));
-  return [make("h2", `Slices and partitions of its ${figure(map.size)} bytes`), view];
-}
-
-/** The input with its line numbers, in which the subject and the culprits are marked.
- * @param {Details} details @param {Verdict} verdict */
-function beforeView({ before, firstLine }, verdict) {
-  const lines = before.split("\n");
-  const width = String(firstLine + lines.length).length;
-  const view = make("pre.listing");
-  lines.forEach((line, index) => {
-    const number = firstLine + index;
-    const text = `${String(number).padStart(width)}  ${line}\n`;
-    const blamed = verdict.culprits.some((culprit) => culprit.line === number);
-    view.append(blamed ? make("mark.blamed", text) : number === verdict.line ? make("mark", text) : text);
+/** @param {Record<string, string>} filters @param {string} view */
+function filterList(filters, view) {
+  const { search, function: name, verdict, pass, reason } = filters;
+  const all = view === "findings" ? findings : verdicts;
+  const words = search.toLowerCase().split(" ");
+  const among = all.filter((entry) => {
+    const isOfKind = (!pass || entry.pass === pass) && (!verdict || entry.promoted === (verdict === "promoted"));
+    const isNamed = !name || entry.name === name || entry.name === `@${name}` || entry.owner?.symbol === name;
+    return isOfKind && isNamed && words.every((word) => entry.words.includes(word));
   });
-  view.normalize();
-  return view;
-}
-
-/** @param {Source} source */
-const sourceText = (source) => (source ? ` · ${source.file}:${source.line}` : "");
-
-/** @param {Culprit} culprit */
-function culpritView({ line, text, label, source }) {
-  return make("div.culprit", label, " ", make("small", `line ${line}${sourceText(source)}`), make("pre", text));
-}
-
-/** @param {Owner} owner @returns {Promise<Details>} */
-function unpack(owner) {
-  const bytes = Uint8Array.from(atob(owner.details), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-/** @param {Entry | undefined} entry */
-async function showAnswer(entry) {
-  const id = entry?.id ?? "";
-  if (opened === id) return;
-  opened = id;
-  if (!entry) return byId("answer").replaceChildren(make("p", "No candidate matches."));
-  const details = await unpack(entry.owner);
-  if (opened !== id) return;
-  const verdict = details.verdicts[entry.index];
-  const hints = verdict.would_fire.map((rules) => `--enable-rule ${rules} would have promoted it`);
-  const culprits = verdict.culprits.map(culpritView);
-  const others = culprits.slice(CULPRITS_AT_ONCE);
-  const before = beforeView(details, verdict);
-  const after = make("pre.listing", details.after);
-  byId("answer").replaceChildren(
-    make("h3", mark(verdict.promoted), ...prose(verdict.summary), verdict.fallback ? ` (${verdict.fallback})` : ""),
-    make("small", `${verdict.pass} · ${entry.owner.name} · ${entry.owner.file}:${verdict.line}${sourceText(verdict.source)}`),
-    verdict.because ? make("p", verdict.because, " ", make("code.bad", verdict.reason ?? "")) : "",
-    ...culprits.slice(0, CULPRITS_AT_ONCE),
-    others.length ? make("details", make("summary", `${others.length} more`), ...others) : "",
-    ...[...hints, ...verdict.hints].map((hint) => make("p.hint", ...prose(hint))),
-    ...(verdict.bytes ? bytesView(verdict.bytes) : []),
-    make("h2", verdict.promoted ? "Proof" : "What was tried"),
-    stepView(verdict.proof, 0),
-    make("div.sides", make("div", make("h2", "Before"), before), make("div", make("h2", "After"), after)),
-  );
-  byId("answer").scrollTop = 0;
-  const marked = /** @type {HTMLElement | null} */ (before.querySelector(".blamed") ?? before.querySelector("mark"));
-  before.scrollTop = (marked?.offsetTop ?? 0) - 100;
-  after.scrollTop = (before.scrollTop / before.scrollHeight) * after.scrollHeight;
-}
-
-/** @param {string} name */
-function showRule(name) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("rule"));
-  if (!Object.hasOwn(data.rules, name)) return dialog.close();
-  const close = Object.assign(make("form", make("button", "Close")), { method: "dialog" });
-  dialog.replaceChildren(make("h3", name), make("small", data.rules[name].place), make("pre", data.rules[name].text), close);
-  dialog.showModal();
+  const groups = [...Map.groupBy(among.filter((entry) => entry.reason), (entry) => entry.reason ?? "")];
+  const options = groups.toSorted((one, other) => other[1].length - one[1].length).map(([each, group]) => new Option(`${each} (${figure(group.length)})`, each));
+  field("reason").replaceChildren(new Option("Any reason", ""), ...options);
+  for (const filter of FIELDS) field(filter).value = filters[filter];
+  for (const filter of ["verdict", "pass"]) field(filter).hidden = view === "findings";
+  const inUse = Object.entries(filters).filter(([, value]) => value);
+  redraw(byId("active"), inUse.map(([filter, value]) => link({ [filter]: "", open: "" }, `${filter}: ${value} ✕`)), field("search"));
+  const entries = among.filter((entry) => !reason || entry.reason === reason);
+  byId("count").textContent = `${figure(entries.length)} of ${counted(all.length, view === "findings" ? "finding" : "candidate")}`;
+  return entries;
 }
 
 function show() {
-  const { function: name = "", verdict, pass, reason, open, rule = "" } = Object.fromEntries(state());
-  for (const filter of FILTERS) field(filter).value = state().get(filter) ?? "";
-  /** @param {Owner} owner */
-  const isNamed = (owner) => `${owner.name} ${owner.symbol} ${owner.file}`.toLowerCase().includes(name.toLowerCase());
-  const owners = new Set(data.functions.filter(isNamed));
-  const among = entries.filter((entry) => owners.has(entry.owner) && (!pass || entry.pass === pass));
-  const shown = among
-    .filter((entry) => !verdict || entry.promoted === (verdict === "promoted"))
-    .filter((entry) => !reason || entry.reason === reason);
-  const chosen = shown.find((entry) => entry.id === open) ?? shown[0];
-  showReasons(among);
-  showList(shown, chosen);
+  const { view = firstView, open, rule = "", ...given } = state();
+  const filters = Object.fromEntries(Object.keys(NO_FILTERS).map((filter) => [filter, given[filter] ?? ""]));
+  const key = JSON.stringify([view, filters]);
+  if (key !== listed.filters) {
+    listed = { filters: key, entries: filterList(filters, view), from: 0, until: ROWS_AT_ONCE };
+    drawList();
+  }
+  for (const tab of byId("views").querySelectorAll("a")) tab.ariaCurrent = String(tab.dataset.view === view);
+  const chosen = open ? listed.entries.find((entry) => entry.id === open) : listed.entries[0];
   showRule(rule);
   showAnswer(chosen);
+  reveal(chosen);
+}
+
+/** A link is made once, but must keep whatever the filters have become since. @param {MouseEvent} event */
+function follow(event) {
+  const target = event.target instanceof Element && event.target.closest("a");
+  if (!target || !target.dataset.changes) return;
+  const changes = JSON.parse(target.dataset.changes);
+  target.href = fragment({ ...state(), ...changes });
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  // A rule is looked at and closed, and the answer that is open already is no step either.
+  if (target.ariaCurrent !== "true") go(changes, !("rule" in changes));
+  // Enter on a row goes on to its answer.
+  if (event.detail === 0 && byId("list").contains(target)) byId("answer").focus({ preventScroll: true });
+}
+
+/** @param {KeyboardEvent} event */
+function step(event) {
+  const at = listed.entries.indexOf(/** @type {Entry} */ (opened));
+  const next = listed.entries[{ ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: listed.entries.length - 1 }[event.key] ?? -1];
+  if (!next) return;
+  event.preventDefault();
+  go({ open: next.id }, false);
 }
 
 function start() {
-  const files = [...new Set(data.functions.map((owner) => owner.file))];
-  const totals = [files.length === 1 ? files[0] : `${files.length} files`];
-  document.title = `hornopt why: ${totals[0]}`;
-  for (const [pass, group] of Map.groupBy(entries, (entry) => entry.pass)) {
+  const totals = [data.files.length === 1 ? data.files[0] : counted(data.files.length, "file")];
+  document.title = `hornopt: ${totals[0]}`;
+  for (const [pass = "", group] of Map.groupBy(verdicts, (entry) => entry.pass)) {
     field("pass").append(make("option", pass));
     totals.push(`${pass} promoted ${figure(group.filter((entry) => entry.promoted).length)} of ${figure(group.length)}`);
   }
@@ -236,17 +178,20 @@ function start() {
     const summary = make("summary.bad", `Left out, since they failed: ${figure(data.failed.length)}`);
     byId("totals").after(make("details", summary, make("pre", data.failed.join("\n"))));
   }
+  for (const [view, label] of [["findings", `Findings (${figure(findings.length)})`], ["verdicts", `Verdicts (${figure(verdicts.length)})`]]) {
+    const tab = link({ view: view === firstView ? "" : view, verdict: "", pass: "", reason: "", open: "" }, label);
+    tab.dataset.view = view;
+    byId("views").append(tab);
+  }
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
-  byId("filters").addEventListener("input", () => {
-    const filters = Object.fromEntries(FILTERS.map((filter) => [filter, field(filter).value]));
-    location.replace(fragment({ ...filters, open: "", ...(filters.verdict === "promoted" && { reason: "" }) }));
+  byId("filters").addEventListener("input", ({ target }) => {
+    const { name, value } = /** @type {HTMLInputElement} */ (target);
+    go({ [name]: value, open: "" }, name !== "search");
   });
-  byId("rule").addEventListener("close", () => location.replace(fragment({ rule: "" })));
-  // A link is made once, but must keep whatever the filters have become since.
-  byId("answer").addEventListener("click", (event) => {
-    if (event.target instanceof HTMLAnchorElement) event.target.href = fragment({ rule: event.target.text });
-  });
-  addEventListener("hashchange", show);
+  byId("rule").addEventListener("close", () => go({ rule: "" }, false));
+  byId("list").addEventListener("keydown", step);
+  addEventListener("click", follow);
+  addEventListener("popstate", show);
   show();
 }
 
