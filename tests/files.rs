@@ -16,6 +16,7 @@ mod driver {
     pub mod editor;
     pub mod explain;
     pub mod hostile;
+    pub mod manual;
     pub mod page;
     pub mod passes;
     pub mod pasted;
@@ -36,6 +37,7 @@ fn main() -> std::process::ExitCode {
     trials.extend(driver::cc::trials());
     trials.extend(driver::explain::trials());
     trials.extend(driver::advise::trials());
+    trials.extend(driver::manual::trials());
     trials.extend(driver::page::trials());
     trials.extend(driver::rules::trials());
     trials.extend(driver::passes::trials());

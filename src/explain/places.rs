@@ -157,21 +157,33 @@ pub fn loop_frame(context: &Context, function: &Function, header: Block, latches
 }
 
 /// The debug records that speak of each value.
-pub struct Variables(FxHashMap<Value, Vec<Value>>);
+pub struct Variables {
+    records: FxHashMap<Value, Vec<Value>>,
+    /// For each variable at each location, its one value, or none if it has had several.
+    values: FxHashMap<(Metadata, Option<Metadata>), Option<Value>>,
+}
 
 impl Variables {
     pub fn new(function: &Function) -> Variables {
-        let mut records = FxHashMap::<_, Vec<_>>::default();
-        for record in function.all_instructions().filter(|&it| function.debug_record(it).is_some()) {
-            for &value in function.operands(record).iter().filter(|&&value| !function.is_constant(value)) {
-                records.entry(value).or_default().push(record);
+        let (mut records, mut values) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
+        for instruction in function.all_instructions() {
+            let Some(record) = function.debug_record(instruction) else { continue };
+            for &value in function.operands(instruction).iter().filter(|&&value| !function.is_constant(value)) {
+                records.entry(value).or_default().push(instruction);
+                let key = (record.variable, function.attachment(instruction, Symbol::DBG));
+                values.entry(key).or_insert(Some(value)).take_if(|known| *known != value);
             }
         }
-        Variables(records)
+        Variables { records, values }
     }
 
     pub fn records(&self, value: Value) -> &[Value] {
-        self.0.get(&value).map_or(&[], Vec::as_slice)
+        self.records.get(&value).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the variable of a record holds other values too.
+    pub fn changes(&self, variable: Metadata, location: Metadata) -> bool {
+        self.values.get(&(variable, Some(location))) == Some(&None)
     }
 
     /// The source variables that live in a value or hold it. The function's own come before those of what it inlined.

@@ -139,4 +139,11 @@ define i32 @address_computed_twice(ptr %a, i32 %i) {
   ret i32 %x
 }
 
+define void @unused(ptr %p) {
+; COUNT: 1 = load
+  %plain = load i32, ptr %p
+  %watched = load volatile i8, ptr %p
+  ret void
+}
+
 !0 = !{i32 0, i32 2}

@@ -34,7 +34,7 @@ struct Steps {
 
 /// A source variable, and how a value stands to it.
 struct Binding<'a> {
-    /// 0 for a variable of the loop's own function.
+    /// 0 for a variable of the loop's own function that keeps its value, and more for one that is a worse name.
     rank: usize,
     term: Term<'a>,
     /// The value is the variable's address, and not its contents.
@@ -133,8 +133,8 @@ impl<'a> Namer<'a> {
         }
         let binding = |&instruction: &Value| {
             let record = function.debug_record(instruction).filter(|record| record.location == LocationForm::Single)?;
-            let frame =
-                Frame::of(context, function.attachment(instruction, Symbol::DBG)?).filter(|it| !it.is_library)?;
+            let location = function.attachment(instruction, Symbol::DBG)?;
+            let frame = Frame::of(context, location).filter(|it| !it.is_library)?;
             let is_home = record.kind == DebugKind::Assign && function.operands(instruction)[0] != value;
             let (mut term, mut excess) = (term(record.variable)?, 0);
             let mut is_address = is_home || record.kind == DebugKind::Declare;
@@ -151,7 +151,13 @@ impl<'a> Namer<'a> {
                     _ => return None,
                 }
             }
-            Some(Binding { rank: usize::from(!frame.is_same_call(self.frame)), term, is_address, excess })
+            let changes = !is_address && self.variables.changes(record.variable, location);
+            Some(Binding {
+                rank: usize::from(!frame.is_same_call(self.frame)) + usize::from(changes),
+                term,
+                is_address,
+                excess,
+            })
         };
         self.variables.records(value).iter().filter_map(binding).collect()
     }
