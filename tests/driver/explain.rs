@@ -61,6 +61,11 @@ pub fn verdicts_agree(path: &Path) -> Result<(), Failed> {
     if run(&["--passes", "none", "in.ll"]).status != Some(0) {
         return Ok(());
     }
+    // A rule directory has every relation answer everywhere, and that must change no decision.
+    folder.write("mine/idle.dl", "/// Nothing reads it.\nconst IDLE = 0;");
+    for passes in [&["in.ll"][..], &["in.ll", "--all-rules", "--passes", "sroa,licm,rle,dse"]] {
+        assert_eq!(run(&[passes, &["--rules", "mine"]].concat()).success(), run(passes).success());
+    }
     let allocas = |after| run(&["query", "in.ll", "instruction(\"alloca\", slot)", "--after", after]).success();
     let line_count = String::from_utf8_lossy(&std::fs::read(path)?).lines().count() as u64;
     for (passes, pass) in [("mem2reg", "mem2reg"), ("sroa,licm", "sroa")] {
