@@ -15,7 +15,9 @@ MOST = 1.5
 def seconds(command: list[str]) -> tuple[float, float]:
     """The wall-clock and the CPU time of a run."""
     start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE)
+    if not done.stdout:
+        sys.exit(f"{command[0]} printed nothing")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.perf_counter() - start, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -25,7 +27,7 @@ def main() -> int:
     parser.add_argument("source", help="sqlite3.c, or another large file of C")
     parser.add_argument("--hornopt", default=str(ROOT / "target/release/hornopt"))
     options = parser.parse_args()
-    compiling = seconds(["clang-22", "-O2", "-w", "-c", options.source, "-o", "/dev/null"])
+    compiling = seconds(["clang-22", "-O2", "-w", "-c", options.source, "-o", "-"])
     advising = seconds([options.hornopt, "advise", options.source, "--", "-O2"])
     for name, (wall, cpu) in ("compiling", compiling), ("advising", advising):
         print(f"{wall:6.1f} s, {cpu:6.1f} s of CPU  {name}")

@@ -101,7 +101,9 @@ impl Frame {
         let is_installed = ["/usr/include", "/usr/lib", "/usr/bin", "/usr/local/include", "/rustc"]
             .iter()
             .any(|it| path.starts_with(it))
-            || path.to_string_lossy().contains("/registry/src/") && place.file.starts_with('/');
+            || path.to_string_lossy().contains("/registry/src/")
+                && place.file.starts_with('/')
+                && place.file.ends_with(".rs");
         let is_library = is_installed || is_in_standard_library(context, scope);
         let (call, depth) = (context.node_field(location, "inlinedAt"), locations(context, location).count() - 1);
         Some(Frame { place, scope: Some(scope), call, depth, is_library })
