@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::front::problem::Problem;
 use super::*;
 
-/// The warnings, in the order of the text.
-pub fn lints(program: &Program) -> Vec<Problem> {
+/// The warnings, in the order of the text. Only an edit in the first `own_files` must be listed by a pass.
+pub fn lints(program: &Program, own_files: usize) -> Vec<Problem> {
     let atoms = program.rules.values().flat_map(|rule| {
         rule.body.iter().filter_map(Condition::atom).filter(|atom| atom.relation != rule.head.relation)
     });
@@ -17,9 +17,8 @@ pub fn lints(program: &Program) -> Vec<Problem> {
         read.extend(relation.candidates.into_iter().chain(named.filter_map(|name| program.find_relation(name))));
     }
     read.extend(program.sorts.values().filter_map(|sort| sort.listed_by));
-    let listed: FxHashSet<_> =
-        program.passes.iter().flat_map(|pass| &pass.steps).flat_map(|step| &step.edits).collect();
-    let idle = program.relations.iter().filter(|(id, it)| it.header.marks.has("edit") && !listed.contains(id));
+    let is_idle = |&(id, it): &(_, &Relation)| it.header.marks.has("edit") && !program.lists_edit(id);
+    let idle = program.relations.iter().filter(is_idle).filter(|(_, it)| it.header.span.file < own_files);
     let idle = idle.map(|(_, edit)| {
         Problem::new(edit.header.name.span, format!("no pass lists the edit `{}`", edit.name()))
             .help(format!("write `pass NAME = {};`", edit.name()))

@@ -28,7 +28,10 @@ pub fn topics<'a>(program: &'a Program, passes: &[Pass]) -> Vec<Topic<'a>> {
         let key = program.relations[relation.candidates?].columns.len();
         Some(Topic { id, relation, label, pass: program.pass(last).and(Some(last)), judges_allocas, key })
     };
-    let mut topics: Vec<_> = program.relations.iter().filter_map(of_verdict).collect();
+    // A built-in edit is left idle when a rule directory declares its pass anew.
+    let is_idle =
+        |&(id, relation): &(RelationId, &Relation)| EditKind::of(relation).is_some() && !program.lists_edit(id);
+    let mut topics: Vec<_> = program.relations.iter().filter(|it| !is_idle(it)).filter_map(of_verdict).collect();
     for pass in passes.iter().filter_map(|pass| program.pass(pass.name())) {
         let label = pass.header.name.text.as_str();
         if topics.iter().any(|topic| topic.pass == Some(label)) {

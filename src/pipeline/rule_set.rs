@@ -147,7 +147,8 @@ impl RuleSet {
     /// What is allowed, and is likely to be a mistake.
     pub(crate) fn warnings(&self) -> Vec<Problem> {
         let idle = self.idle_names().into_iter().map(|problem| Problem { severity: Severity::Warning, ..problem });
-        lints(self.program()).into_iter().chain(idle).collect()
+        let own_files = self.sources.files.len().saturating_sub(self.items.as_ref().map_or(0, |_| BUILTIN_FILES.len()));
+        lints(self.program(), own_files).into_iter().chain(idle).collect()
     }
 
     pub(crate) fn engine(&self) -> &Engine {

@@ -58,6 +58,15 @@ void deep(struct reader *r, const long *values, int n) {
         for (int i = 0; i < n; i++) r->sums[2][j & 7] += values[i];
 }
 
+// The callee gets the local under another name, and must see each store.
+void lent_by_a_choice(struct source *other, int n) {
+    struct source own = {0};
+    for (int i = 0; i < n; i++) {
+        own.rest = (unsigned)i;
+        refill(i & 1 ? &own : other);
+    }
+}
+
 int retry(void);
 
 // The optimiser makes a nest of this, and `top` stands still only in the inner loop.

@@ -44,9 +44,14 @@ fn copies_are_one_finding() {
     let found = findings(&folder(), "loops.c -- -O3 -funroll-loops");
     assert_eq!(texts(&found, "function").iter().filter(|&&name| name == "clear").count(), 1);
     assert!(
-        !texts(&found, "function")
-            .iter()
-            .any(|name| ["given_away", "asked_for", "first_copy", "two_ways_round"].contains(name))
+        !texts(&found, "function").iter().any(|name| [
+            "given_away",
+            "asked_for",
+            "first_copy",
+            "two_ways_round",
+            "lent_by_a_choice"
+        ]
+        .contains(name))
     );
     let manual = include_str!("../../docs/advice.md");
     found[0]

@@ -9,7 +9,7 @@ use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "passes":
-        the_worked_example_runs, each_edit_acts, a_slot_gets_phis, bad_edits_name_their_rules, bad_declarations_are_named,
+        the_worked_example_runs, a_pass_takes_the_place_of_its_namesake, each_edit_acts, a_slot_gets_phis, bad_edits_name_their_rules, bad_declarations_are_named,
         a_pass_without_a_verdict_is_explained, the_module_is_derived_once, facts_drive_a_pass, bad_facts_name_their_line,
         a_missing_file_is_named)
 }
@@ -284,4 +284,14 @@ fn a_missing_file_is_named() {
         let outcome = folder.shell(&format!("hornopt rules export mine; rm mine/{file}; hornopt f.ll --rules mine"));
         outcome.failure(1, &format!("put {file} back"));
     }
+}
+
+fn a_pass_takes_the_place_of_its_namesake() {
+    let rules = "/// {store} goes.\n#[edit(erase)]\nrelation gone(store: Inst);\n/// Poison may be anything.\n#[rule(stores_poison)]
+        gone(store) <-- instruction(\"store\", store), store(store, _, value), value_kind(value, \"poison\");\n/// Mine.\npass dse = gone;";
+    let input = "define void @f(ptr %p) {\n  store i8 poison, ptr %p\n  store i8 1, ptr %p\n  ret void\n}";
+    let folder = Folder::with(&[("mine/dse.dl", rules), ("f.ll", input)]);
+    folder.shell("hornopt rules check --strict mine").success();
+    let answer = folder.shell("hornopt why f.ll --rules mine --passes dse").success();
+    assert!(answer.contains("1 of 1 candidate promoted (gone)") && !answer.contains("dead_write"), "{answer}");
 }

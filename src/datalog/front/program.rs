@@ -446,6 +446,11 @@ impl Program {
         reached
     }
 
+    /// Whether some pass has `edit` in one of its steps.
+    pub fn lists_edit(&self, edit: RelationId) -> bool {
+        self.passes.iter().flat_map(|pass| &pass.steps).any(|step| step.edits.contains(&edit))
+    }
+
     /// Whether each rule could ever fire, when only those that `is_on` admits run.
     pub fn live_rules(&self, is_on: impl Fn(RuleId) -> bool) -> SecondaryMap<RuleId, bool> {
         let (mut live, mut has_rows) = (SecondaryMap::new(), SecondaryMap::<_, bool>::new());

@@ -4,7 +4,7 @@ const CULPRITS_AT_ONCE = 3;
 
 /** @param {[number, string][]} lines @param {number} marked */
 function sourceView(lines, marked) {
-  const rows = lines.map(([line, text]) => make(line === marked ? "mark" : "span", `${String(line).padStart(5)}  ${text}\n`));
+  const rows = lines.map(([line, text]) => make(line === marked ? "mark" : "span", `${String(line).padStart(7)}  ${text}\n`));
   return rows.length ? make("pre.source", ...rows) : "";
 }
 
