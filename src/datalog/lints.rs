@@ -13,7 +13,7 @@ pub fn lints(program: &Program, own_files: usize) -> Vec<Problem> {
     });
     let mut read: FxHashSet<_> = atoms.map(|atom| atom.relation).collect();
     for relation in program.relations.values() {
-        let named = ["fallback", "help", "detail"].into_iter().filter_map(|mark| relation.header.marks.text(mark));
+        let named = ["fallback", "help", "detail"].into_iter().flat_map(|mark| relation.header.marks.texts(mark));
         read.extend(relation.candidates.into_iter().chain(named.filter_map(|name| program.find_relation(name))));
     }
     read.extend(program.sorts.values().filter_map(|sort| sort.listed_by));

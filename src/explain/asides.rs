@@ -10,14 +10,13 @@ use crate::datalog::Rule;
 /// An optional rule is worth a word once it has met this many conditions, and so applies to the case at hand.
 const LEAST_PASSED: usize = 2;
 
-/// The sentences of the relation that a mark of the verdict names, for this candidate.
+/// The sentences of the relations that a mark of the verdict names, for this candidate.
 pub fn marked(speaker: Speaker, verdict: &Goal, mark: &str, most: usize) -> Vec<String> {
     let program = speaker.program();
-    let relation =
-        speaker.search.relation(verdict).header.marks.text(mark).and_then(|name| program.find_relation(name));
-    let facts =
-        relation.map(|relation| speaker.search.matches(&Goal::starting(program, relation, verdict.key()), most));
-    facts.iter().flatten().map(|fact| speaker.sentence(fact)).collect()
+    let relations =
+        speaker.search.relation(verdict).header.marks.texts(mark).filter_map(|it| program.find_relation(it));
+    let facts = |relation| speaker.search.matches(&Goal::starting(program, relation, verdict.key()), most);
+    relations.flat_map(facts).map(|fact| speaker.sentence(&fact)).collect()
 }
 
 /// Each optional rule that is on and speaks of this kind of candidate, with the obstacle or the test that stopped it.

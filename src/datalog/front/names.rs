@@ -68,7 +68,7 @@ impl Marks {
             for (place, argument) in mark.arguments.iter_mut().enumerate() {
                 match (mark.name.text.as_str(), place) {
                     ("rule", 0) => visit(Namespace::Rule, &mut argument.text),
-                    ("verdict" | "fallback" | "help" | "detail" | "listed_by", 0) | ("reads", _) => {
+                    ("verdict" | "fallback" | "listed_by", 0) | ("reads" | "help" | "detail", _) => {
                         visit(Namespace::Relation, &mut argument.text)
                     }
                     ("verdict", _) => visit(Namespace::Pass, &mut argument.text),

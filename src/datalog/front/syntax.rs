@@ -31,7 +31,11 @@ impl Marks {
 
     /// The first argument of the mark `name`.
     pub fn text(&self, name: &str) -> Option<&str> {
-        Some(&self.get(name)?.arguments.first()?.text)
+        self.texts(name).next()
+    }
+
+    pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.get(name).into_iter().flat_map(|mark| &mark.arguments).map(|argument| argument.text.as_str())
     }
 }
 
