@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
 
 use super::evaluate::{Trace, evaluate};
 use super::solve::Row;
@@ -22,6 +23,16 @@ pub trait Host {
     /// Runs the compiled code of a stratum of the host's own rules, if it has any.
     #[cfg(feature = "compiled")]
     fn run_compiled(&self, database: &Database, stratum: StratumId) -> bool;
+
+    /// Emits the columns after `key` of each row of a relation that is derived on demand, if that is compiled.
+    #[cfg(feature = "compiled")]
+    fn ask_compiled(
+        &self,
+        database: &Database,
+        relation: RelationId,
+        key: &[Cell],
+        emit: &mut dyn FnMut(&[Cell]) -> Flow,
+    ) -> Option<Flow>;
 
     /// The rows of a relation that the host keeps, if it has any.
     fn shared(&self, relation: RelationId) -> Option<&Derived>;
@@ -43,6 +54,8 @@ pub struct Engine {
     pub rewrites: SecondaryMap<RewriteId, Option<RewriteId>>,
     /// Whether the compiled code runs it, in which only optional rules can be off. Otherwise it is traced.
     pub compiled: bool,
+    /// Whether derivations can be asked for although it is compiled. Only fixpoints are then traced from the start.
+    pub explains: bool,
     /// Whether the exhaustive rules run, which the built-in passes do without. They are never compiled.
     pub exhaustive: bool,
     /// Whether to note the keys that relations derived on demand are asked about.
@@ -56,8 +69,20 @@ impl Engine {
     pub fn new(program: Program) -> Engine {
         let enabled = program.rules.iter().map(|(id, rule)| (id, !rule.is_optional())).collect();
         let (inputs, builtins, plans, rewrites) = Default::default();
-        let (compiled, exhaustive, watched, steps_left) = (false, true, false, None);
-        Engine { program, enabled, inputs, builtins, plans, rewrites, compiled, exhaustive, watched, steps_left }
+        let (compiled, explains, exhaustive, watched, steps_left) = (false, false, true, false, None);
+        Engine {
+            program,
+            enabled,
+            inputs,
+            builtins,
+            plans,
+            rewrites,
+            compiled,
+            explains,
+            exhaustive,
+            watched,
+            steps_left,
+        }
     }
 }
 
@@ -79,7 +104,11 @@ pub struct Tables {
     derived: Vec<OnceCell<Rc<Derived>>>,
     empty: Rc<Derived>,
     /// The relations that have been derived: those that any change outdates, and the lasting ones.
+    /// Those that say nothing of any one function are never forgotten.
     filled: RefCell<[Vec<RelationId>; 2]>,
+    /// The relations that ran compiled, and have been traced since.
+    pub(super) traced: RefCell<FxHashMap<RelationId, Derived>>,
+    fired: RefCell<Vec<RuleId>>,
     runaway: OnceCell<RuleId>,
     clock: Option<RefCell<Clock>>,
     pub(super) asked: RefCell<Vec<(RelationId, Row)>>,
@@ -100,6 +129,8 @@ impl Tables {
             empty,
             filled: RefCell::default(),
             asked: RefCell::default(),
+            traced: RefCell::default(),
+            fired: RefCell::default(),
             runaway: OnceCell::new(),
             clock: timed.then(RefCell::default),
         }
@@ -107,21 +138,28 @@ impl Tables {
 
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
     pub fn forget(&mut self, keep_lasting: bool) {
+        self.traced.get_mut().clear();
         for relations in self.filled.get_mut().iter_mut().take(if keep_lasting { 1 } else { 2 }) {
             relations.drain(..).for_each(|relation| drop(self.derived[relation.index()].take()));
         }
     }
 
-    /// Makes them as new, for another subject.
+    /// Makes them as new, for another subject in the same module.
     pub fn clear(&mut self) {
         self.forget(false);
         self.runaway.take();
+        self.fired.get_mut().clear();
         self.clock.iter().for_each(|clock| drop(clock.take()));
     }
 
     /// Whether a relation has been read, and so derived.
     pub fn has(&self, relation: RelationId) -> bool {
         self.derived[relation.index()].get().is_some()
+    }
+
+    /// The optional rules that have given a row.
+    pub fn fired(&self) -> Vec<RuleId> {
+        self.fired.borrow().clone()
     }
 
     /// What a watched engine has asked of relations derived on demand, since the last call.
@@ -164,6 +202,15 @@ impl<'a> Database<'a> {
         self.tables.runaway.get().copied()
     }
 
+    /// Notes that an optional rule has given a row.
+    #[cold]
+    pub fn note_firing(&self, rule: RuleId) {
+        let mut fired = self.tables.fired.borrow_mut();
+        if !fired.contains(&rule) {
+            fired.push(rule);
+        }
+    }
+
     pub fn stop(&self, rule: RuleId) {
         self.tables.runaway.get_or_init(|| rule);
     }
@@ -184,35 +231,58 @@ impl<'a> Database<'a> {
 
     #[inline(always)]
     fn fill(&self, relation: RelationId, derived: Rc<Derived>) {
-        if self.tables.derived[relation.index()].set(derived).is_ok() {
-            self.tables.filled.borrow_mut()[usize::from(self.program().relations[relation].lasting)].push(relation);
+        let declared = &self.program().relations[relation];
+        if self.tables.derived[relation.index()].set(derived).is_ok() && declared.scope != Scope::Anywhere {
+            self.tables.filled.borrow_mut()[usize::from(declared.lasting)].push(relation);
         }
     }
 
     #[cold]
+    #[inline(never)]
     fn derive(&self, id: RelationId) -> &'a Derived {
         let relation = &self.program().relations[id];
         if relation.is_shared() {
             return self.host.shared(id).unwrap_or(&self.tables.empty);
         }
-        let started = self.tables.clock.as_ref().map(|clock| (clock, clock.borrow().total, Instant::now()));
-        match relation.kind {
-            Kind::Input | Kind::OnDemand => self.store(id, self.list(id)),
-            #[cfg(feature = "compiled")]
-            _ if self.engine.compiled && self.host.run_compiled(self, relation.stratum) => {}
-            _ => evaluate(self, relation.stratum, &[]).for_each(|(id, derived)| self.store_derived(id, derived)),
-        }
-        if let Some((clock, before, start)) = started {
-            let (mut clock, elapsed) = (clock.borrow_mut(), start.elapsed());
-            let nested = clock.total - before;
-            clock.own[relation.stratum] += elapsed.saturating_sub(nested);
-            clock.total = before + elapsed;
+        match &self.tables.clock {
+            Some(clock) => self.run_timed(id, clock),
+            None => self.run(id, relation),
         }
         // A compiled stratum that has nothing to start from stores nothing.
         self.tables.derived[id.index()].get().unwrap_or_else(|| {
             self.fill(id, self.tables.empty.clone());
             &self.tables.empty
         })
+    }
+
+    #[inline(always)]
+    fn run(&self, id: RelationId, relation: &Relation) {
+        #[cfg(feature = "compiled")]
+        if self.engine.compiled
+            && !(self.engine.explains && self.program().is_fixpoint(relation.stratum))
+            && self.host.run_compiled(self, relation.stratum)
+        {
+            return;
+        }
+        self.interpret(id, relation);
+    }
+
+    #[inline(never)]
+    fn interpret(&self, id: RelationId, relation: &Relation) {
+        match relation.kind {
+            Kind::Input | Kind::OnDemand => self.store(id, self.list(id)),
+            _ => evaluate(self, relation.stratum, &[]).for_each(|(id, derived)| self.store_derived(id, derived)),
+        }
+    }
+
+    #[inline(never)]
+    fn run_timed(&self, id: RelationId, clock: &RefCell<Clock>) {
+        let (relation, before, start) = (&self.program().relations[id], clock.borrow().total, Instant::now());
+        self.run(id, relation);
+        let (mut clock, elapsed) = (clock.borrow_mut(), start.elapsed());
+        let nested = clock.total - before;
+        clock.own[relation.stratum] += elapsed.saturating_sub(nested);
+        clock.total = before + elapsed;
     }
 
     /// Asks about every key of a relation that is not stored.

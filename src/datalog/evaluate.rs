@@ -135,6 +135,9 @@ fn fire(database: &Database, relations: &mut [Growing], id: RuleId, driver: Opti
             })
         }
     };
+    if count > 0 && rule.is_optional() {
+        database.note_firing(id);
+    }
     let Some(head) = relations.iter_mut().find(|relation| relation.id == rule.head.relation) else { return };
     let width = rule.variables.len();
     bindings.bound = Mask::MAX;
@@ -186,7 +189,8 @@ impl<'a> Database<'a> {
         derived.trace.as_ref().and_then(|trace| trace.history.as_ref()).unwrap_or(&derived.table)
     }
 
-    /// The rule that gave `row`, and its bindings. There is none for an input, or when the rules ran compiled.
+    /// The rule that gave `row`, and its bindings. There is none for an input, or when the rules ran compiled
+    /// and do not explain.
     /// A flat lattice's `MANY` is given by the rule that brought the second value.
     pub fn derivation(&self, relation: RelationId, row: &[Cell]) -> Option<(RuleId, Bindings)> {
         let declared = &self.program().relations[relation];
@@ -198,9 +202,21 @@ impl<'a> Database<'a> {
             });
             return found;
         }
-        let trace = (declared.kind != Kind::Input).then(|| self.derived(relation).trace.as_ref())??;
-        let (rule, start) = trace.origins[self.history(relation).matching((1 << row.len()) - 1, row).next()?]?;
-        let cells = &trace.bindings[start..][..self.program().rules[rule].variables.len()];
-        Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
+        let origin = |derived: &Derived| {
+            let trace = derived.trace.as_ref()?;
+            let history = trace.history.as_ref().unwrap_or(&derived.table);
+            let (rule, start) = trace.origins[history.matching((1 << row.len()) - 1, row).next()?]?;
+            let cells = &trace.bindings[start..][..self.program().rules[rule].variables.len()];
+            Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
+        };
+        let derived = (declared.kind != Kind::Input).then(|| self.derived(relation))?;
+        if derived.trace.is_some() || derived.table.is_empty() || !self.engine.explains {
+            return origin(derived);
+        }
+        if !self.tables.traced.borrow().contains_key(&relation) {
+            let traced: Vec<_> = evaluate(self, declared.stratum, &[]).collect();
+            self.tables.traced.borrow_mut().extend(traced);
+        }
+        origin(self.tables.traced.borrow().get(&relation)?)
     }
 }

@@ -25,7 +25,10 @@ pub fn append<T>(rows: &mut Vec<T>, row: T) {
 #[cold]
 #[inline(never)]
 fn make_room<T>(rows: &mut Vec<T>) {
-    rows.reserve((3 * rows.len()).clamp(FEW_ENTRIES, rows.len().max(4096)));
+    match rows.len() {
+        0 => *rows = Vec::with_capacity(2 * FEW_ENTRIES),
+        length => rows.reserve((3 * length).min(length.max(4096))),
+    }
 }
 
 pub struct Index<K, V> {

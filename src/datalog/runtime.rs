@@ -1,11 +1,10 @@
 //! What the generated code calls.
 
-use std::hash::{Hash, Hasher};
-
 use ascent::Dual;
 use ascent::lattice::constant_propagation::ConstPropagation;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
+use super::aggregate::Gathered;
 pub use super::indexes::append;
 pub use super::table::hash;
 use super::{Cell, Database, MANY, RelationId, RuleId, Table};
@@ -15,8 +14,15 @@ pub fn enabled(database: &Database, rule: u32) -> bool {
     database.engine.enabled[RuleId::from_u32(rule)]
 }
 
-/// The answers of a relation that is derived on demand. There is seldom more than one, and that stays in registers.
-#[derive(Default)]
+/// Takes a row, and says whether to end the search.
+pub type Emit<'a> = &'a mut dyn FnMut(&[Cell]) -> bool;
+
+#[inline(always)]
+pub fn push_cells<const WIDTH: usize>(cells: &mut Gathered, row: [Cell; WIDTH]) {
+    row.into_iter().for_each(|cell| cells.push(cell));
+}
+
+/// The distinct answers of a relation that is derived on demand. There is seldom more than one, and that stays in registers.
 pub struct Rows<const WIDTH: usize> {
     first: Option<[Cell; WIDTH]>,
     others: Vec<[Cell; WIDTH]>,
@@ -24,20 +30,18 @@ pub struct Rows<const WIDTH: usize> {
 
 impl<const WIDTH: usize> Rows<WIDTH> {
     #[inline(always)]
-    pub fn push(&mut self, row: [Cell; WIDTH]) {
-        match self.first {
-            None => self.first = Some(row),
-            Some(first) if first == row => {}
-            Some(_) => append(&mut self.others, row),
+    pub fn of(ask: impl FnOnce(&mut dyn FnMut([Cell; WIDTH]) -> bool) -> bool) -> Self {
+        let (mut first, mut others) = (None, Vec::new());
+        ask(&mut |row| {
+            if *first.get_or_insert(row) != row {
+                append(&mut others, row);
+            }
+            false
+        });
+        if others.len() > 1 {
+            drop_repeats(&mut others);
         }
-    }
-
-    #[inline(always)]
-    pub fn distinct(mut self) -> Self {
-        if self.others.len() > 1 {
-            self.others = without_repeats(self.others);
-        }
-        self
+        Rows { first, others }
     }
 }
 
@@ -50,36 +54,36 @@ impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
     }
 }
 
-/// What most relations of most functions stay within. Sorting so few is quicker than hashing them.
-const FEW_ROWS: usize = 20;
-
+/// Keeps the first of each row, as the tracing evaluator does, so that both list the rows in one order.
 #[inline(never)]
-fn without_repeats<const WIDTH: usize>(mut rows: Vec<[Cell; WIDTH]>) -> Vec<[Cell; WIDTH]> {
-    if rows.len() <= FEW_ROWS {
-        rows.sort_unstable();
-        rows.dedup();
-    } else if !rows.is_sorted_by(|one, other| one < other) {
-        let mut seen = FxHashSet::with_capacity_and_hasher(rows.len(), FxBuildHasher);
-        rows.retain(|&row| seen.insert(Hashed(row)));
+fn drop_repeats<const WIDTH: usize>(rows: &mut Vec<[Cell; WIDTH]>) {
+    let size = (2 * rows.len()).next_power_of_two();
+    // Open addressing: each slot has one more than the place of a row that is kept.
+    let (mut slots, mut kept): (SmallVec<[u32; 64]>, _) = (smallvec![0; size], 0);
+    let (slots, shift) = (&mut slots[..], u64::BITS - size.trailing_zeros());
+    for index in 0..rows.len() {
+        let row = rows[index];
+        let mut at = (hash(row) >> shift) as usize;
+        while slots[at] != 0 && rows[slots[at] as usize - 1] != row {
+            at = (at + 1) & (size - 1);
+        }
+        if slots[at] == 0 {
+            rows[kept] = row;
+            kept += 1;
+            slots[at] = kept as u32;
+        }
     }
-    rows
-}
-
-/// A row that is hashed a cell at a time, and not as bytes.
-#[derive(PartialEq, Eq)]
-struct Hashed<const WIDTH: usize>([Cell; WIDTH]);
-
-impl<const WIDTH: usize> Hash for Hashed<WIDTH> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.iter().for_each(|&cell| state.write_i64(cell));
-    }
+    rows.truncate(kept);
 }
 
 /// Stores the rows that were gathered for `relation`.
 #[inline(never)]
-pub fn store_gathered<const WIDTH: usize>(database: &Database, relation: RelationId, rows: Vec<[Cell; WIDTH]>) {
+pub fn store_gathered<const WIDTH: usize>(database: &Database, relation: RelationId, mut rows: Vec<[Cell; WIDTH]>) {
+    if rows.len() > 1 {
+        drop_repeats(&mut rows);
+    }
     if !rows.is_empty() {
-        database.store(relation, Table::from_rows(without_repeats(rows)));
+        database.store(relation, Table::from_rows(rows));
     }
 }
 

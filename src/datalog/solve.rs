@@ -112,12 +112,19 @@ impl Database<'_> {
         }
         let given = declared.given;
         let agrees = |row: &[Cell]| (given..row.len()).all(|at| known >> at & 1 == 0 || row[at] == pattern[at]);
+        let mut row = Row::from_slice(pattern);
+        let mut emit_rest = |rest: &[Cell]| {
+            row[given..].iter_mut().zip(rest).for_each(|(slot, &cell)| *slot = cell);
+            if agrees(&row) { emit(&row) } else { GO_ON }
+        };
         if let Some(input) = self.engine.inputs[relation] {
-            let mut row = Row::from_slice(pattern);
-            return self.host.input(input, &pattern[..given], &mut |rest| {
-                row[given..].copy_from_slice(rest);
-                if agrees(&row) { emit(&row) } else { GO_ON }
-            });
+            return self.host.input(input, &pattern[..given], &mut emit_rest);
+        }
+        #[cfg(feature = "compiled")]
+        if self.engine.compiled
+            && let Some(flow) = self.host.ask_compiled(self, relation, &pattern[..given], &mut emit_rest)
+        {
+            return flow;
         }
         self.each_derivation(relation, &pattern[..given], &mut |rule, bindings| {
             let (_, row) = bindings.pattern(&self.program().rules[rule].head.terms);
@@ -139,7 +146,12 @@ impl Database<'_> {
         rules.try_for_each(|&id| {
             let rule = &self.program().rules[id];
             Bindings::new(rule).with(&rule.head.terms, key, &mut |bindings| {
-                self.solve(rule, &rule.body, bindings, &mut |bindings| emit(id, bindings))
+                self.solve(rule, &rule.body, bindings, &mut |bindings| {
+                    if rule.is_optional() {
+                        self.note_firing(id);
+                    }
+                    emit(id, bindings)
+                })
             })
         })
     }

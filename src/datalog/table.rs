@@ -70,8 +70,11 @@ impl Chains {
         let buckets = (len + len / 2).next_power_of_two();
         let shift = u64::BITS - buckets.trailing_zeros();
         let mut chains = Chains { first: vec![NO_ROW; buckets], next: vec![NO_ROW; len], shift };
-        for index in (0..len).rev() {
-            chains.link(index, hash(project(&cells[index * arity..][..arity], columns)));
+        let (rows, column) = (cells.chunks_exact(arity).enumerate().rev(), columns.trailing_zeros() as usize);
+        if columns.is_power_of_two() {
+            rows.for_each(|(index, row)| chains.link(index, hash([row[column]])));
+        } else {
+            rows.for_each(|(index, row)| chains.link(index, hash(project(row, columns))));
         }
         chains
     }
@@ -143,7 +146,8 @@ impl Table {
         if self.len <= FEW_ROWS {
             return Bucket { next: &NEXT_IN_ORDER[..self.len], at: 0 };
         }
-        let chains = self.chains(columns);
+        let known = self.hashed.0.get().filter(|first| first.0 == columns);
+        let chains = known.map_or_else(|| self.chains(columns), |first| &first.1);
         Bucket { next: &chains.next, at: chains.first[(hash >> chains.shift) as usize] }
     }
 
@@ -183,16 +187,21 @@ impl Table {
         };
         let sorted = if self.is_empty() { &[][..] } else { self.sorted.get((columns, column), sort) };
         let count = sorted.len() / width;
-        let row = |index: usize| sorted[index * width..][..width].split_at(key.len());
+        // Whether a row has the key, and whether it comes before the key with `limit`.
+        let order = |index: usize, limit: Cell| {
+            let row = &sorted[index * width..][..width];
+            let differing = key.iter().zip(row).find(|(wanted, cell)| wanted != cell);
+            differing.map_or_else(|| (true, row[key.len()] < limit), |(wanted, cell)| (false, cell < wanted))
+        };
         let first_from = |limit: Cell| {
             let (mut low, mut high) = (0, count);
             while low < high {
-                let middle = low.midpoint(high);
-                if row(middle) < (key, &[limit]) { low = middle + 1 } else { high = middle }
+                let middle = (low + high) / 2;
+                if order(middle, limit).1 { low = middle + 1 } else { high = middle }
             }
             low
         };
-        let only = |index: usize| if index < count && row(index).0 == key { index..index + 1 } else { 0..0 };
+        let only = |index: usize| if index < count && order(index, 0).0 { index..index + 1 } else { 0..0 };
         let found = match search {
             Aggregator::Floor => only(first_from(limits[0].saturating_add(1)).wrapping_sub(1)),
             Aggregator::Ceiling => only(first_from(limits[0])),

@@ -38,22 +38,25 @@ impl<'a> Alternatives<'a> {
                 on.iter().for_each(|&rule| rules.switch(rule, true));
                 (rules, CallGraph::new(self.functions))
             });
-            let verdicts = setting.judge(rules, graph, Effort::Outcome, Some(wanted), function).unwrap_or_default().0;
-            verdicts.into_iter().map(|verdict| (verdict.key.clone(), verdict.extent())).collect::<Extents>()
+            let judged = setting.judge(rules, graph, Effort::Outcome, Some(wanted), function).unwrap_or_default();
+            (judged.verdicts.iter().map(|it| (it.key.clone(), it.extent())).collect::<Extents>(), judged.fired)
         };
         let all: Vec<_> = self.each.iter().map(|(rule, _)| *rule).collect();
         let gains = |verdict: &Verdict, extents: &Extents| extents.get(&verdict.key) > Some(&verdict.extent());
         let refused = verdicts.iter().filter(|verdict| !verdict.promoted).map(|verdict| verdict.key.clone());
-        let boldest = extents_with(&self.all, &all, &refused.collect());
+        let (boldest, fired) = extents_with(&self.all, &all, &refused.collect());
         let mut missed: Vec<_> = verdicts.iter_mut().filter(|it| gains(it, &boldest)).collect();
         let name = |rule: RuleId| self.rules.program().rules[rule].name().to_owned();
-        for (rule, cache) in self.each.iter().filter(|_| all.len() > 1) {
-            // Each run costs as much as optimising the function, so a listing makes do with the first rule.
+        // Each run costs as much as optimising the function, so a listing makes do with the first rule, of those that fired.
+        let is_idle =
+            |rule| effort < Effort::Proof && self.rules.program().rules[rule].is_optional() && !fired.contains(&rule);
+        for (rule, cache) in self.each.iter().filter(|(rule, _)| all.len() > 1 && !is_idle(*rule)) {
             missed.retain(|verdict| effort == Effort::Proof || verdict.would_fire.is_empty());
             if missed.is_empty() {
                 break;
             }
-            let extents = extents_with(cache, &[*rule], &missed.iter().map(|verdict| verdict.key.clone()).collect());
+            let (extents, _) =
+                extents_with(cache, &[*rule], &missed.iter().map(|verdict| verdict.key.clone()).collect());
             missed.iter_mut().filter(|it| gains(it, &extents)).for_each(|it| it.would_fire.push(name(*rule)));
         }
         for verdict in missed.into_iter().filter(|verdict| verdict.would_fire.is_empty()) {

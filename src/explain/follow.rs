@@ -84,7 +84,7 @@ impl<'a> Follower<'a> {
         let speaker =
             Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
         // Compiled code keeps no derivations, so what a refusal rests on is derived again, and nothing else.
-        let traces_again = round.database.engine.compiled && self.effort > Effort::Outcome;
+        let traces_again = round.database.engine.compiled && self.effort == Effort::Reason;
         let tables = traces_again.then(|| Tables::new(program, false));
         let traced = |tables| Database { engine: self.setting.rules.engine(), tables, ..round.database };
         let judge = Speaker { search: Search(tables.as_ref().map_or(round.database, traced)), ..speaker };
@@ -128,6 +128,9 @@ impl<'a> Follower<'a> {
 
     fn follow_allocas(&mut self, speaker: Speaker, judge: Speaker, round: &Round, topic: Topic) {
         let (function, is_last) = (speaker.facts.function, round.step.is_none());
+        if !(round.number == 1 || is_last || round.rewrite() == Some(LENDING) || self.effort == Effort::Proof) {
+            return;
+        }
         let mut variables = None;
         let mut left = BTreeMap::<_, Vec<_>>::new();
         for alloca in allocas(function) {

@@ -113,12 +113,12 @@ fn explain_functions<T: Send>(
     finish: impl Fn(&Setting, Vec<Verdict>, &Function) -> T + Sync,
 ) -> Result<Vec<T>> {
     let selected = symbols::select(module, question.function.as_deref())?;
-    let (context, traced) = (&module.context, rules.clone().traced());
+    let (context, traced) = (&module.context, rules.clone().explaining());
     let setting = Setting::new(module, &traced, rules.module_facts(module, &[])?, question);
     let alternatives = Alternatives::new(rules, &module.functions);
     let (effort, rules) = if question.proofs { (Effort::Proof, &traced) } else { (Effort::Reason, rules) };
     let explain_function = |function: &Function| {
-        let (mut verdicts, after) = setting.judge(rules, &setting.graph, effort, None, function)?;
+        let Judged { mut verdicts, after, .. } = setting.judge(rules, &setting.graph, effort, None, function)?;
         if question.alternatives {
             alternatives.try_on(&setting, function, effort, &mut verdicts);
         }
@@ -202,6 +202,15 @@ impl<'a> Setting<'a> {
     }
 }
 
+/// What a run of the passes on one function has shown.
+#[derive(Default)]
+struct Judged {
+    verdicts: Vec<Verdict>,
+    after: Option<Function>,
+    /// The optional rules that gave a row in the function.
+    fired: FxHashSet<RuleId>,
+}
+
 impl Setting<'_> {
     fn runner<'a>(&'a self, rules: &'a RuleSet) -> Runner<'a> {
         Runner { context: self.context, rules, module: &self.module, options: &self.options }
@@ -215,15 +224,17 @@ impl Setting<'_> {
         effort: Effort,
         only: Option<&FxHashSet<Key>>,
         function: &Function,
-    ) -> Result<(Vec<Verdict>, Option<Function>), Error> {
-        let Some(mut follower) = Follower::new(self, effort, only, function) else { return Ok((Vec::new(), None)) };
-        let (mut copy, mut rounds) = (function.clone(), 0);
+    ) -> Result<Judged, Error> {
+        let Some(mut follower) = Follower::new(self, effort, only, function) else { return Ok(Judged::default()) };
+        let (mut copy, mut rounds, mut fired) = (function.clone(), 0, FxHashSet::default());
         self.runner(rules).run_in(graph, &mut copy, &mut |round| {
+            fired.extend(round.database.tables.fired());
             if round.number > 0 {
                 rounds += 1;
                 follower.observe(round);
             }
         })?;
-        Ok((if rounds == 0 { follower.untouched(function) } else { follower.finish() }, Some(copy)))
+        let verdicts = if rounds == 0 { follower.untouched(function) } else { follower.finish() };
+        Ok(Judged { verdicts, after: Some(copy), fired })
     }
 }

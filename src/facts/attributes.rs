@@ -42,57 +42,52 @@ impl Facts<'_> {
     }
 
     /// One part of the signature of a call, and of its callee's if that is asked for too.
+    #[inline(always)]
     fn of_call(
         &self,
         call: Value,
         with_callee: bool,
         part: impl Fn(&Signature) -> AttributeSet,
-    ) -> impl Iterator<Item = Attributes<'_>> {
-        let site = self.function.call(call);
+    ) -> Option<[Attributes<'_>; 2]> {
+        let own = part(&self.function.call(call)?.signature);
         let callee = with_callee.then(|| self.function.called_global(call)).flatten();
-        let of_callee = callee.map(|callee| self.context.callee_signature(callee));
-        let signatures = site.map(|site| &site.signature).into_iter().chain(of_callee);
-        signatures.map(move |signature| self.context.attributes(part(signature)))
+        let of_callee = callee.map_or(own, |callee| part(self.context.callee_signature(callee)));
+        Some([self.context.attributes(own), self.context.attributes(of_callee)])
+    }
+
+    fn find<'a>(&self, [own, of_callee]: [Attributes<'a>; 2], name: Name) -> Option<&'a AttributeValue> {
+        let name = self.names.text(name);
+        own.settled(&name).or_else(|| of_callee.settled(&name))
     }
 
     pub(super) fn written_call_attribute(&self, call: Value, with_callee: bool, name: Name) -> bool {
-        let name = self.names.text(name);
-        self.of_call(call, with_callee, |signature| signature.function).any(|attributes| attributes.has(&name))
+        self.of_call(call, with_callee, |signature| signature.function).and_then(|it| self.find(it, name)).is_some()
     }
 
     pub(super) fn written_argument_attribute(&self, call: Value, with_callee: bool, index: usize, name: Name) -> bool {
-        let name = self.names.text(name);
-        self.of_call(call, with_callee, |signature| signature.parameter(index)).any(|attributes| attributes.has(&name))
+        let attributes = self.of_call(call, with_callee, |signature| signature.parameter(index));
+        attributes.and_then(|it| self.find(it, name)).is_some()
     }
 
-    pub(super) fn written_effect(&self, call: Value, with_callee: bool) -> SmallVec<[(Name, Name); 8]> {
-        let mut rows = SmallVec::new();
-        let effects = self.of_call(call, with_callee, |signature| signature.function).map(Attributes::memory);
-        let Some(MemoryEffects { argument, inaccessible, errno, other }) = effects.reduce(MemoryEffects::intersection)
-        else {
-            return rows;
+    pub(super) fn written_effect(&self, call: Value, with_callee: bool) -> impl Iterator<Item = (Name, Name)> {
+        const KINDS: [Word; 4] = [Word::Other, Word::Argument, Word::Inaccessible, Word::Errno];
+        let bits = |[own, of_callee]: [Attributes; 2]| {
+            let MemoryEffects { argument, inaccessible, errno, other } = own.memory().intersection(of_callee.memory());
+            other.bits() | argument.bits() << 2 | inaccessible.bits() << 4 | errno.bits() << 6
         };
-        let kinds = [
-            (other, Word::Other),
-            (argument, Word::Argument),
-            (inaccessible, Word::Inaccessible),
-            (errno, Word::Errno),
-        ];
-        for (allowed, memory) in kinds {
-            for (access, word) in [(Access::READ, Word::Read), (Access::WRITE, Word::Write)] {
-                if allowed.contains(access) {
-                    rows.push((self.names.word(word), self.names.word(memory)));
-                }
-            }
-        }
-        rows
+        let allowed = self.of_call(call, with_callee, |signature| signature.function).map_or(0, bits);
+        let access = |bit: usize| if 1 << (bit % 2) == Access::READ.bits() { Word::Read } else { Word::Write };
+        let set = (0..8).filter(move |bit| allowed >> bit & 1 == 1);
+        set.map(move |bit| (self.names.word(access(bit)), self.names.word(KINDS[bit / 2])))
     }
 
     pub(super) fn written_capture(&self, call: Value, with_callee: bool, index: usize) -> SmallVec<[(Name, Name); 6]> {
         let mut rows = SmallVec::new();
-        let captures =
-            self.of_call(call, with_callee, move |signature| signature.parameter(index)).map(Attributes::captures);
-        let Some((other, result)) = captures.reduce(|one, two| (one.0 & two.0, one.1 & two.1)) else { return rows };
+        let Some(attributes) = self.of_call(call, with_callee, |signature| signature.parameter(index)) else {
+            return rows;
+        };
+        let [own, of_callee] = attributes.map(Attributes::captures);
+        let (other, result) = (own.0 & of_callee.0, own.1 & of_callee.1);
         let components = [
             (Captures::PROVENANCE, Word::Provenance),
             (Captures::READ_PROVENANCE, Word::ReadProvenance),
@@ -113,16 +108,15 @@ impl Facts<'_> {
     }
 
     pub(super) fn function_attribute(&self, name: Name) -> bool {
-        self.context.attributes(self.own_signature().function).has(&self.names.text(name))
+        self.context.attributes(self.own_signature().function).settled(&self.names.text(name)).is_some()
     }
 
     fn attribute_of(&self, value: Value, with_callee: bool, name: Name) -> Option<&AttributeValue> {
-        let name = self.names.text(name);
         if self.function.kind(value) == ValueKind::Argument {
             let index = self.function.arguments().binary_search(&value).ok()?;
-            return self.context.attributes(self.own_signature().parameter(index)).get(&name);
+            return self.context.attributes(self.own_signature().parameter(index)).settled(&self.names.text(name));
         }
-        self.of_call(value, with_callee, |signature| signature.result).find_map(|attributes| attributes.get(&name))
+        self.find(self.of_call(value, with_callee, |signature| signature.result)?, name)
     }
 
     pub(super) fn written_value_attribute(&self, value: Value, with_callee: bool, name: Name) -> bool {

@@ -63,6 +63,18 @@ impl Host for Facts<'_> {
         compiled::run(database, self, stratum.index())
     }
 
+    #[cfg(feature = "compiled")]
+    fn ask_compiled(
+        &self,
+        database: &crate::datalog::Database,
+        relation: RelationId,
+        key: &[Cell],
+        emit: &mut dyn FnMut(&[Cell]) -> Flow,
+    ) -> Option<Flow> {
+        let has_ended = compiled::ask(database, self, relation.index(), key, &mut |row| emit(row).is_break())?;
+        Some(if has_ended { Flow::Break(()) } else { Flow::Continue(()) })
+    }
+
     fn shared(&self, relation: RelationId) -> Option<&Derived> {
         self.shared_rows(relation)
     }

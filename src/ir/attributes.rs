@@ -135,6 +135,8 @@ pub(super) struct AttributeList {
     /// These are decoded once, since every call in a loop is asked for them.
     memory: OnceLock<MemoryEffects>,
     captures: OnceLock<(Captures, Captures)>,
+    /// A bit for the length of each name, which rules most others out.
+    lengths: OnceLock<u64>,
 }
 
 impl Context {
@@ -178,6 +180,14 @@ impl<'a> Attributes<'a> {
     pub fn get(self, name: &str) -> Option<&'a AttributeValue> {
         let find = |written| self.expand(written).iter().find(|attribute| attribute.name == name);
         self.written().iter().find_map(find).map(|attribute| &attribute.value)
+    }
+
+    /// The same as `get`, and quicker, once the module's attribute groups have all been read.
+    #[inline]
+    pub fn settled(self, name: &str) -> Option<&'a AttributeValue> {
+        let bit = |name: &str| 1u64.rotate_left(name.len() as u32);
+        let lengths = self.own.lengths.get_or_init(|| self.iter().fold(0, |bits, it| bits | bit(&it.name)));
+        if lengths & bit(name) == 0 { None } else { self.get(name) }
     }
 
     pub fn has(self, name: &str) -> bool {

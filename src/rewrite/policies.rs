@@ -1,26 +1,45 @@
 //! What the rewrites keep, freeze and promise, as `rules/memory/promises.dl` says.
 
+use smallvec::SmallVec;
+
 use super::plans::Planned;
 use super::{Editor, Malformed, Plans, TypedRow, rows};
-use crate::datalog::Program;
+use crate::datalog::{Cell, Program};
 use crate::ir::{Details, Flags, Value};
+
+/// Some of the words that a program spells, which outlast the round.
+pub(super) struct Words<'a> {
+    program: &'a Program,
+    cells: SmallVec<[Cell; 16]>,
+}
+
+impl Words<'_> {
+    fn iter(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|&cell| self.program.names[cell as usize].as_str())
+    }
+
+    pub(super) fn contains(&self, word: &str) -> bool {
+        self.iter().any(|own| own == word)
+    }
+}
 
 /// Each is the words of the plan of its name.
 pub struct Policies<'a> {
-    true_of_parts: Vec<&'a str>,
-    true_of_pieces: Vec<&'a str>,
-    true_of_other_arm: Vec<&'a str>,
-    harmless_if_broken: Vec<&'a str>,
-    undefined_if_broken: Vec<&'a str>,
-    flag_of_part: Vec<&'a str>,
-    pub(super) frozen_when: Vec<&'a str>,
-    pub(super) never_poison: Vec<&'a str>,
+    true_of_parts: Words<'a>,
+    true_of_pieces: Words<'a>,
+    true_of_other_arm: Words<'a>,
+    harmless_if_broken: Words<'a>,
+    undefined_if_broken: Words<'a>,
+    flag_of_part: Words<'a>,
+    pub(super) frozen_when: Words<'a>,
+    pub(super) never_poison: Words<'a>,
 }
 
-/// The words are those that `program` spells, so they outlast the round.
-fn words<'a, T: TypedRow>(program: &'a Program, plans: &Plans) -> Result<Vec<&'a str>, Malformed> {
+fn words<'a, T: TypedRow>(program: &'a Program, plans: &Plans) -> Result<Words<'a>, Malformed> {
     let rows = plans.database.table(T::relation_in(plans.database).or_lacks("a policy")?).rows();
-    rows.map(|row| program.names.get_index(row[0] as usize).map(String::as_str).or_lacks("a word")).collect()
+    let cells: SmallVec<_> = rows.map(|row| row[0]).collect();
+    let are_spelled = cells.iter().all(|&cell| (cell as usize) < program.names.len());
+    are_spelled.then_some(Words { program, cells }).or_lacks("a word")
 }
 
 impl<'a> Policies<'a> {
@@ -38,15 +57,15 @@ impl<'a> Policies<'a> {
     }
 
     pub(super) fn flags_of_part(&self) -> Flags {
-        self.flag_of_part.iter().filter_map(|word| Flags::from_keyword(word)).collect()
+        self.flag_of_part.iter().filter_map(Flags::from_keyword).collect()
     }
 }
 
 impl<'a> Editor<'a> {
     /// Gives `to` the metadata of `from` whose kinds are listed, and no other.
-    fn keep_listed(&mut self, to: Value, from: Value, kinds: impl for<'b> Fn(&'b Policies<'a>) -> &'b [&'a str]) {
+    fn keep_listed(&mut self, to: Value, from: Value, kinds: impl for<'b> Fn(&'b Policies<'a>) -> &'b Words<'a>) {
         let mut attachments = self.function.attachments(from).to_vec();
-        attachments.retain(|it| kinds(self.policies).contains(&self.context.symbol_text(it.kind)));
+        attachments.retain(|it| kinds(self.policies).contains(self.context.symbol_text(it.kind)));
         self.function.set_attachments(to, &attachments);
     }
 
@@ -69,7 +88,7 @@ impl<'a> Editor<'a> {
     pub(super) fn drop_promises(&mut self, instruction: Value) {
         self.keep_listed(instruction, instruction, |policies| &policies.harmless_if_broken);
         let binding = &self.policies.undefined_if_broken;
-        self.drop_attributes(instruction, |name| binding.contains(&name));
+        self.drop_attributes(instruction, |name| binding.contains(name));
     }
 
     /// Takes some attributes from the arguments and the result of a call.

@@ -221,11 +221,12 @@ pub struct Rule {
     pub variables: Vec<Variable>,
     /// It gives rows that no built-in pass asks about, so an engine that serves only those may skip it.
     pub is_exhaustive: bool,
+    pub(super) optional: bool,
 }
 
 impl Rule {
     pub fn is_optional(&self) -> bool {
-        self.header.marks.has("optional")
+        self.optional
     }
 
     pub fn name(&self) -> &str {
@@ -457,20 +458,24 @@ impl Program {
         self.relations
             .iter()
             .for_each(|(id, it)| has_rows[id] = it.kind == Kind::Input || it.header.marks.has("external"));
-        let mut waiting: Vec<_> = self.rules.keys().filter(|&rule| is_on(rule)).collect();
-        loop {
-            let before = waiting.len();
-            waiting.retain(|&id| {
-                let is_empty =
-                    |it: &Condition| matches!(&it.kind, ConditionKind::Holds(atom) if !has_rows[atom.relation]);
-                live[id] = !self.rules[id].body.iter().any(is_empty);
-                has_rows[self.rules[id].head.relation] |= live[id];
-                !live[id]
-            });
-            if waiting.len() == before {
-                return live;
+        for (id, stratum) in &self.strata {
+            // Each sweep that finds anything gives rows to another of its relations.
+            for _ in 0..stratum.relations.len() + usize::from(stratum.recursive) {
+                for rule in self.rules_of(id).filter(|&rule| is_on(rule)) {
+                    let is_empty =
+                        |it: &Condition| matches!(&it.kind, ConditionKind::Holds(atom) if !has_rows[atom.relation]);
+                    live[rule] = !self.rules[rule].body.iter().any(is_empty);
+                    has_rows[self.rules[rule].head.relation] |= live[rule];
+                }
             }
         }
+        live
+    }
+
+    /// Whether a stratum needs more than one run of each of its rules.
+    pub fn is_fixpoint(&self, stratum: StratumId) -> bool {
+        let stratum = &self.strata[stratum];
+        stratum.recursive || self.relations[stratum.relations[0]].kind != Kind::Stored
     }
 
     /// The relation that lists the members of a type, or else those of the type that it is another name for.

@@ -66,7 +66,7 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
     program.rule_ids.insert(header.name.text.clone(), id);
     program.relations[relation].rules.push(id);
     let (head, is_exhaustive) = (Atom { relation, terms, span: head.span }, header.marks.has("exhaustive"));
-    program.rules.push(Rule { header, head, body, variables, is_exhaustive });
+    program.rules.push(Rule { optional: header.marks.has("optional"), header, head, body, variables, is_exhaustive });
     Ok(())
 }
 
@@ -77,7 +77,7 @@ pub fn query(program: &mut Program, body: Vec<syntax::Condition>) -> Checked<Rul
     let named = variables.iter().enumerate().filter(|(_, variable)| !variable.name.is_empty());
     let terms = named.map(|(index, _)| Term::Variable(index)).collect();
     let head = Atom { relation: RelationId::new(0), terms, span: Span::default() };
-    Ok(Rule { header: Header::default(), head, body, variables, is_exhaustive: false })
+    Ok(Rule { header: Header::default(), head, body, variables, is_exhaustive: false, optional: false })
 }
 
 /// A rule as far as it has been read. Every variable in it is bound.

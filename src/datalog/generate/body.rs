@@ -1,5 +1,7 @@
 //! Turns the conditions of a rule into steps that read the same as ascent clauses and as nested Rust.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::EntityRef;
 
 use super::join;
@@ -11,14 +13,25 @@ pub enum Step {
     /// A `for` or an `if`.
     Block(String),
     Let(String),
+    /// A call of a relation that is derived on demand, up to the closure that takes each row.
+    Stream(String),
 }
 
 impl Step {
-    /// The steps as Rust statements around `action`.
+    /// The steps as Rust statements around `action`. They belong in a function that returns `true` to end the search.
     pub fn nest(steps: &[Step], action: &str) -> String {
         steps.iter().rev().fold(action.to_owned(), |inner, step| match step {
             Step::Let(text) => format!("{text};\n{inner}"),
             Step::Block(text) | Step::Clause(text) => format!("{text} {{\n{inner} }}"),
+            Step::Stream(text) => format!("if {text} {{\n{inner} false }}) {{ return true; }}"),
+        })
+    }
+
+    /// The same, for an action that never ends the search. They can stand in any function.
+    pub fn run(steps: &[Step], action: &str) -> String {
+        steps.iter().rev().fold(action.to_owned(), |inner, step| match step {
+            Step::Stream(text) => format!("{text} {{\n{inner} false }});"),
+            _ => Step::nest(std::slice::from_ref(step), &inner),
         })
     }
 }
@@ -64,12 +77,20 @@ pub struct Body<'a> {
     /// The variables that ascent bound, as references.
     borrowed: Mask,
     temporaries: usize,
+    /// Whether the rows of a relation that is derived on demand are used as they are found. ascent needs them gathered.
+    pub streams: bool,
 }
 
 impl<'a> Body<'a> {
     pub fn new(program: &'a Program, rule: RuleId) -> Self {
         let steps = switch(program, rule).map(|test| Step::Block(format!("if {test}"))).into_iter().collect();
-        Body { program, steps, bound: 0, borrowed: 0, temporaries: 0 }
+        Body { program, steps, bound: 0, borrowed: 0, temporaries: 0, streams: true }
+    }
+
+    /// Ends the steps of a rule, after its last condition.
+    pub fn finish(&mut self, rule: RuleId) {
+        let note = format!("let _ = database.note_firing(RuleId::from_u32({}))", rule.index());
+        self.steps.extend(self.program.rules[rule].is_optional().then_some(Step::Let(note)));
     }
 
     fn temporary(&mut self) -> String {
@@ -135,12 +156,12 @@ impl<'a> Body<'a> {
 
     pub fn condition(&mut self, condition: &Condition) {
         match &condition.kind {
-            ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom, "false")),
+            ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom)),
             ConditionKind::Holds(atom) => self.test("", atom),
             ConditionKind::Absent(atom) => self.test("!", atom),
             ConditionKind::If(test) => {
-                let value = self.value(test);
-                self.block(format!("if {value} == 1"));
+                let test = self.comparison(test).unwrap_or_else(|| format!("{} == 1", self.value(test)));
+                self.block(format!("if {test}"));
             }
             ConditionKind::Let(variable, expression) => {
                 let value = self.value(expression);
@@ -155,20 +176,24 @@ impl<'a> Body<'a> {
                     self.bound |= 1 << variable;
                 }
             }
-            ConditionKind::List(terms, rows) => {
-                let rows = join(rows, |row| format!("[{}]", join(row, |&cell| literal(cell))));
-                self.iterate(&format!("&[{rows}]"), terms);
-            }
+            ConditionKind::List(terms, rows) => self.list(terms, rows),
             ConditionKind::Aggregate(aggregate) => self.aggregate(aggregate),
         }
     }
 
-    /// The last condition of a rule, of which one solution is enough if `any` is true.
-    pub fn last_condition(&mut self, condition: &Condition, any: &str) {
-        match &condition.kind {
-            ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom, any)),
-            _ => self.condition(condition),
+    /// A list is not searched for a cell that is known, since a `match` finds it at once.
+    fn list(&mut self, terms: &[Term], rows: &[Vec<Cell>]) {
+        let written = |rows: Vec<&Vec<Cell>>| join(rows, |row| format!("[{}]", join(row, |&cell| literal(cell))));
+        if !terms[0].is_known(self.bound) {
+            return drop(self.iterate(&format!("&[{}]", written(rows.iter().collect())), terms));
         }
+        let (known, firsts) = (self.term(terms[0]), rows.iter().map(|row| row[0]).collect::<BTreeSet<_>>());
+        if terms.len() == 1 {
+            let cells: Vec<_> = firsts.into_iter().map(literal).collect();
+            return self.block(format!("if matches!({known}, {})", cells.join(" | ")));
+        }
+        let arm = |first| format!("{first} => &[{}][..]", written(rows.iter().filter(|row| row[0] == first).collect()));
+        self.iterate(&format!("(match {known} {{ {}, _ => &[] }})", join(firsts, arm)), terms);
     }
 
     fn iterate(&mut self, rows: &str, terms: &[Term]) -> String {
@@ -183,8 +208,7 @@ impl<'a> Body<'a> {
     }
 
     /// Steps through the rows that match `atom`. Returns the name of the row, and the column that it starts at.
-    /// `any` is a Rust expression that says whether one row is enough.
-    fn scan(&mut self, atom: &Atom, any: &str) -> (String, usize) {
+    fn scan(&mut self, atom: &Atom) -> (String, usize) {
         let relation = &self.program.relations[atom.relation];
         let (name, known, arity) = (relation.name(), atom.known(self.bound), atom.terms.len());
         if !relation.is_direct(known) {
@@ -200,38 +224,44 @@ impl<'a> Body<'a> {
             return (self.iterate(&rows, &atom.terms), 0);
         }
         let (given, rest) = atom.terms.split_at(relation.given);
-        let mut rows = match relation.kind {
-            Kind::Input => format!("host::{name}(facts, {})", self.key(given)),
-            _ if rest.is_empty() => format!("ask_{name}(database, facts, {})", self.key(given)),
-            _ => {
-                let unfiltered = known >> given.len() == 0
-                    && variables(rest).count_ones() as usize
-                        == rest.iter().filter(|&&term| term != Term::Anything).count();
-                format!("ask_{name}(database, facts, {any} && {unfiltered}, {})", self.key(given))
-            }
+        let call = match relation.kind {
+            Kind::Input => format!("host::{name}(facts, {}", self.key(given)),
+            _ => format!(
+                "ask_{name}(database, facts, {}",
+                given.iter().map(|&it| self.term(it) + ", ").collect::<String>()
+            ),
         };
-        if rest.is_empty() {
-            self.block(format!("if {rows}"));
-            return (String::new(), arity);
+        let (row, width) = (self.temporary(), rest.len());
+        match relation.kind {
+            _ if rest.is_empty() => self.block(format!("if {call})")),
+            Kind::Input => {
+                self.block(format!("if let Some({row}s) = {call})"));
+                self.block(format!("for {row} in {row}s"));
+            }
+            _ if self.streams => self.steps.push(Step::Stream(format!("{call}&mut |{row}: [Cell; {width}]|"))),
+            _ => self.block(format!("for {row} in Rows::<{width}>::of(|mut emit| {call}&mut emit))")),
         }
-        if relation.kind == Kind::Input {
-            let found = self.temporary();
-            self.block(format!("if let Some({found}) = {rows}"));
-            rows = found;
-        }
-        (self.iterate(&rows, rest), relation.given)
+        self.unify(rest, |column| format!("{row}[{column}]"));
+        (row, relation.given)
     }
 
-    /// Rust statements that run `action` on each row that matches `atom`.
-    fn each_match(&mut self, atom: &Atom, any: &str, action: impl Fn(&str, usize) -> String) -> String {
-        let outer = std::mem::take(&mut self.steps);
-        let (row, first) = self.scan(atom, any);
-        Step::nest(&std::mem::replace(&mut self.steps, outer), &action(&row, first))
+    /// The steps through the rows that match `atom`, with the name of the row and the column that it starts at.
+    fn matches(&mut self, atom: &Atom, streams: bool) -> (Vec<Step>, String, usize) {
+        let outer = (std::mem::take(&mut self.steps), std::mem::replace(&mut self.streams, streams));
+        let (row, first) = self.scan(atom);
+        self.streams = outer.1;
+        (std::mem::replace(&mut self.steps, outer.0), row, first)
     }
 
     fn test(&mut self, sign: &str, atom: &Atom) {
-        let search = self.each_match(atom, "true", |_, _| "break 'found true;".to_owned());
-        self.block(format!("if {sign}('found: {{ {search} false }})"));
+        let search = match &self.matches(atom, true).0[..] {
+            [Step::Block(only)] if only.starts_with("if ") => only["if ".len()..].to_owned(),
+            [Step::Stream(call), filters @ ..] => {
+                format!("{call} {{ {} false }})", Step::nest(filters, "return true;"))
+            }
+            steps => format!("'found: {{ {} false }}", Step::nest(steps, "break 'found true;")),
+        };
+        self.block(format!("if {sign}({search})"));
     }
 
     fn aggregate(&mut self, Aggregate { aggregator, results, columns, limits, over }: &Aggregate) {
@@ -242,12 +272,47 @@ impl<'a> Body<'a> {
             self.block(format!("for {found} in {}.search({arguments})", table(over.relation)));
             return self.unify(results, |_| found.clone());
         }
-        let gather = self.each_match(over, "false", |row, first| match columns[..] {
-            [] => "cells.push(0);".to_owned(),
-            _ => columns.iter().map(|column| format!("cells.push({row}[{}]);", column - first)).collect(),
-        });
-        let apply = format!("aggregate::apply(Aggregator::{aggregator:?}, {}, &cells)", columns.len());
-        self.iterate(&format!("({{ let mut cells = aggregate::Gathered::new(); {gather} {apply} }})"), results);
+        // Only a total would notice a row that is derived twice.
+        let (steps, row, first) = self.matches(over, !matches!(aggregator, Aggregator::Count | Aggregator::Sum));
+        let cells: Vec<_> = columns.iter().map(|column| format!("{row}[{}]", column - first)).collect();
+        let (start, action, end) = match aggregator {
+            Aggregator::Count => ("0", "found += 1;".to_owned(), "[[found]]".to_owned()),
+            Aggregator::Min | Aggregator::Max => {
+                let best = format!("Lattice::{aggregator:?}.join(best, {})", cells[0]);
+                (
+                    "None",
+                    format!("found = Some([found.map_or({}, |[best]: [Cell; 1]| {best})]);", cells[0]),
+                    "found.into_iter()".to_owned(),
+                )
+            }
+            _ => (
+                "aggregate::Gathered::new()",
+                format!("push_cells(&mut found, [{}]);", cells.join(", ")),
+                format!("aggregate::apply(Aggregator::{aggregator:?}, {}, &found)", cells.len()),
+            ),
+        };
+        self.iterate(&format!("({{ let mut found = {start}; {} {end} }})", Step::run(&steps, &action)), results);
+    }
+
+    /// A test that cannot fail to have a value, as a Rust condition.
+    fn comparison(&self, test: &Expression) -> Option<String> {
+        let Expression::Binary(operator, operands) = test else { return None };
+        let operand = |expression: &Expression| match expression {
+            Expression::Variable(_) | Expression::Constant(_) => Some(self.expression(expression)),
+            _ => self.comparison(expression).filter(|_| matches!(operator, Operator::And | Operator::Or)),
+        };
+        let sign = match operator {
+            Operator::Or => "||",
+            Operator::And => "&&",
+            Operator::Equal => "==",
+            Operator::Unequal => "!=",
+            Operator::Less => "<",
+            Operator::AtMost => "<=",
+            Operator::Greater => ">",
+            Operator::AtLeast => ">=",
+            _ => return None,
+        };
+        Some(format!("({} {sign} {})", operand(&operands[0])?, operand(&operands[1])?))
     }
 
     /// Names the value of `expression`. The steps that follow run only if it has one.

@@ -10,11 +10,11 @@ use super::join;
 use crate::front::problem::Sources;
 use crate::front::program::*;
 
-/// A call of a relation with so few conditions would cost as much as they do.
-const FEW_CONDITIONS: usize = 3;
+/// A relation with no more conditions than this, with those that it takes in, is written out wherever it is asked.
+const FEW_CONDITIONS: usize = 6;
 
 pub fn strata(program: &Program, sources: &Sources) -> String {
-    let (mut code, mut arms) = (String::new(), String::new());
+    let (mut code, mut arms, mut asked) = (String::new(), String::new(), String::new());
     // What only queries, invariants and the module's relations read is left to the tracing evaluator.
     let results = program.relations.iter().filter(|(_, relation)| relation.is_result());
     let roots = results.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
@@ -27,10 +27,16 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
         match relation.kind {
             _ if relation.is_shared() || !stratum.relations.iter().any(|&member| needed[member]) => {}
             Kind::Input => {}
-            Kind::OnDemand => code += &on_demand(program, sources, relation),
+            Kind::OnDemand => {
+                code += &on_demand(program, sources, relation);
+                asked.extend((!is_small(program, relation)).then(|| ask_arm(relation, stratum.relations[0])));
+            }
             Kind::Stored | Kind::Lattice(_) => {
-                let is_fixpoint = stratum.recursive || relation.kind != Kind::Stored;
-                let work = if is_fixpoint { fixpoint(program, sources, id) } else { one_pass(program, sources, id) };
+                let work = if program.is_fixpoint(id) {
+                    fixpoint(program, sources, id)
+                } else {
+                    one_pass(program, sources, id)
+                };
                 let start =
                     format!("#[inline(never)] fn derive_{}(database: &Database, facts: &Facts)", relation.name());
                 code += &format!("{start} {{\nif {} {{ return; }}\n{work}}}\n", guard(program, id));
@@ -39,8 +45,22 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
         }
     }
     format!(
-        "{code}pub fn run(database: &Database, facts: &Facts, stratum: usize) -> bool {{ match stratum {{\n{arms}_ => return false }} true }}\n"
+        "{code}
+        pub fn run(database: &Database, facts: &Facts, stratum: usize) -> bool {{
+            match stratum {{ {arms} _ => return false }}
+            true
+        }}
+        pub fn ask(database: &Database, facts: &Facts, relation: usize, key: &[Cell], emit: Emit) -> Option<bool> {{
+            Some(match relation {{ {asked} _ => return None }})
+        }}\n"
     )
+}
+
+/// How the tracing evaluator asks a compiled relation.
+fn ask_arm(relation: &Relation, id: RelationId) -> String {
+    let keys: String = (0..relation.given).map(|column| format!("key[{column}], ")).collect();
+    let end = if relation.columns.len() == relation.given { ") && emit(&[])" } else { "&mut |row| emit(&row))" };
+    format!("{} => ask_{}(database, facts, {keys}{end},\n", id.index(), relation.name())
 }
 
 fn compiled<'a>(program: &'a Program, rules: impl Iterator<Item = RuleId> + 'a) -> impl Iterator<Item = RuleId> + 'a {
@@ -87,8 +107,9 @@ fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String 
         let rule = &program.rules[id];
         let mut body = Body::new(program, id);
         rule.body.iter().for_each(|condition| body.condition(condition));
+        body.finish(id);
         let action = format!("append(&mut rows, [{}]);", join(&rule.head.terms, |&term| body.term(term)));
-        code += &format!("{}{{ {} }}\n", comment(sources, rule), Step::nest(&body.steps, &action));
+        code += &format!("{}{{ {} }}\n", comment(sources, rule), Step::run(&body.steps, &action));
     }
     code + &format!("store_gathered(database, {}, rows);\n", relation_id(relation))
 }
@@ -132,6 +153,7 @@ fn roots(program: &Program, stratum: StratumId) -> Option<BTreeSet<RelationId>> 
 fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
     let rule = &program.rules[id];
     let mut body = Body::new(program, id);
+    body.streams = false;
     // The newest rows must drive the join, or each round of the fixpoint would scan the atoms before them.
     let recursive: Vec<_> = program.recursive_atoms(rule).collect();
     let joined = matches!(recursive[..], [(_, first), (_, second), ..] if first.variables() & second.variables() != 0);
@@ -144,13 +166,14 @@ fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
             None => body.condition(condition),
         }
     }
+    body.finish(id);
     let head = &program.relations[rule.head.relation];
     let mut arguments: Vec<_> = rule.head.terms.iter().map(|&term| body.term(term)).collect();
     if let (Kind::Lattice(lattice), Some(last)) = (head.kind, arguments.last_mut()) {
         *last = format!("<{} as LatticeCell>::of({last})", lattice_type(lattice));
     }
     let steps = join(&body.steps, |step| match step {
-        Step::Clause(text) | Step::Block(text) | Step::Let(text) => format!("\n    {text}"),
+        Step::Clause(text) | Step::Block(text) | Step::Let(text) | Step::Stream(text) => format!("\n    {text}"),
     });
     let arrow = if steps.is_empty() { "" } else { " <--" };
     format!("{}{}({}){arrow}{steps};\n", comment(sources, rule), head.name(), arguments.join(", "))
@@ -164,28 +187,36 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         let mut body = Body::new(program, id);
         let (given, derived) = rule.head.terms.split_at(relation.given);
         body.unify(given, |column| format!("key{column}"));
-        if let Some((last, earlier)) = rule.body.split_last() {
-            earlier.iter().for_each(|condition| body.condition(condition));
-            body.last_condition(last, if rest == 0 { "true" } else { "any" });
-        }
+        rule.body.iter().for_each(|condition| body.condition(condition));
+        body.finish(id);
         let row = join(derived, |&term| body.term(term));
-        let action = if rest == 0 {
-            "return true;".to_owned()
-        } else {
-            format!("rows.push([{row}]); if any {{ return rows; }}")
-        };
+        let action = if rest == 0 { "return true;".to_owned() } else { format!("if emit([{row}]) {{ return true; }}") };
         rules += &format!("{}{{ {} }}\n", comment(sources, rule), Step::nest(&body.steps, &action));
     }
-    let parameters = join(0..relation.given, |column| format!("key{column}: Cell"));
-    let is_small = relation.rules.iter().map(|&id| program.rules[id].body.len()).sum::<usize>() <= FEW_CONDITIONS;
-    let inline = if is_small { "#[inline] " } else { "" };
-    let start = format!("{inline}fn ask_{}(database: &Database, facts: &Facts,", relation.name());
-    if rest == 0 {
-        format!("{start} {parameters}) -> bool {{\n{rules}false }}\n")
-    } else {
-        // With `any`, the caller asks only whether there is a row.
-        format!(
-            "{start} any: bool, {parameters}) -> Rows<{rest}> {{\nlet mut rows = Rows::default();\n{rules}rows.distinct() }}\n"
-        )
-    }
+    let mut parameters: String = (0..relation.given).map(|column| format!("key{column}: Cell, ")).collect();
+    let (inline, callback) = if is_small(program, relation) { ("always", "impl") } else { ("never", "dyn") };
+    // `emit` takes each row as often as it is derived, and returns `true` to end the search.
+    parameters.extend((rest > 0).then(|| format!("emit: &mut {callback} FnMut([Cell; {rest}]) -> bool")));
+    let name = relation.name();
+    format!(
+        "#[inline({inline})] fn ask_{name}(database: &Database, facts: &Facts, {parameters}) -> bool {{\n{rules}false }}\n"
+    )
+}
+
+fn is_small(program: &Program, relation: &Relation) -> bool {
+    weight(program, relation) <= FEW_CONDITIONS
+}
+
+/// About how many lookups the code of a relation has. One in a table takes more code than one in the IR.
+fn weight(program: &Program, relation: &Relation) -> usize {
+    let conditions = compiled(program, relation.rules.iter().copied()).flat_map(|id| &program.rules[id].body);
+    let of_condition = |condition: &Condition| match condition.atom().map(|atom| &program.relations[atom.relation]) {
+        Some(read) if read.kind == Kind::OnDemand => {
+            Some(weight(program, read)).filter(|&it| it <= FEW_CONDITIONS).unwrap_or(2)
+        }
+        Some(read) if read.kind == Kind::Input => 1,
+        Some(_) => 4,
+        None => 0,
+    };
+    conditions.map(of_condition).sum()
 }

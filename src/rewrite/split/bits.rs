@@ -55,7 +55,7 @@ impl<'a> Bits<'a> {
             ValueKind::Instruction => self.0.function.opcode(value).keyword(),
             _ => "other",
         };
-        let is_frozen = self.1.frozen_when.contains(&occasion) && !self.1.never_poison.contains(&kind);
+        let is_frozen = self.1.frozen_when.contains(occasion) && !self.1.never_poison.contains(kind);
         if is_frozen { self.0.freeze(value) } else { value }
     }
 
