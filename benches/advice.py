@@ -6,9 +6,9 @@ import resource
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from targets import HORNOPT, status
+
 MOST = 1.5
 
 
@@ -25,14 +25,14 @@ def seconds(command: list[str]) -> tuple[float, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", help="sqlite3.c, or another large file of C")
-    parser.add_argument("--hornopt", default=str(ROOT / "target/release/hornopt"))
+    parser.add_argument("--hornopt", default=str(HORNOPT))
     options = parser.parse_args()
     compiling = seconds(["clang-22", "-O2", "-w", "-c", options.source, "-o", "-"])
     advising = seconds([options.hornopt, "advise", options.source, "--", "-O2"])
     for name, (wall, cpu) in ("compiling", compiling), ("advising", advising):
         print(f"{wall:6.1f} s, {cpu:6.1f} s of CPU  {name}")
     print(f"{advising[0] / compiling[0]:.2f} times as long (at most {MOST})")
-    return int(advising[0] > MOST * compiling[0])
+    return status(advising[0] <= MOST * compiling[0])
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import median
 from typing import IO, Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from targets import HORNOPT, ROOT, status
+
 TARGET_SECONDS = 0.2
 
 # The file, the text that is replaced, what replaces it, and whether that is a mistake.
@@ -36,7 +37,7 @@ def receive(pipe: IO[bytes]) -> dict[str, Any]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hornopt", default=str(ROOT / "target/release/hornopt"))
+    parser.add_argument("--hornopt", default=str(HORNOPT))
     parser.add_argument("--runs", type=int, default=9)
     options = parser.parse_args()
     server = subprocess.Popen([options.hornopt, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -69,7 +70,7 @@ def main() -> int:
         print(f"{median(times):6.3f} s  {name}: {counts[0]} diagnostics (at most {TARGET_SECONDS} s)")
         slowest = max(slowest, median(times))
     server.terminate()
-    return int(slowest > TARGET_SECONDS)
+    return status(slowest <= TARGET_SECONDS)
 
 
 if __name__ == "__main__":

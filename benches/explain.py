@@ -6,9 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from targets import HORNOPT, ROOT, status
+
 SMALL = ROOT / "tests/explain/cases.ll"
 
 
@@ -26,7 +26,7 @@ def seconds(command: list[str], runs: int) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", help="a large module, such as SQLite's early IR")
-    parser.add_argument("--hornopt", default=str(ROOT / "target/release/hornopt"))
+    parser.add_argument("--hornopt", default=str(HORNOPT))
     parser.add_argument("--function", default="sqlite3_str_vappendf")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
@@ -40,13 +40,13 @@ def main() -> int:
         results = [
             ("edit to answer, on a small file", run("why", str(SMALL), "--at", "%local", "--rules", rules), 0.3),
             ("why for one function", run("why", options.file, "--function", options.function), plain),
-            ("why for the whole file", run("why", options.file), 10 * plain),
+            ("why for the whole file", run("why", options.file), 5 * plain),
             ("optimising with --rules", run(options.file, "--rules", rules), 10 * plain),
         ]
     print(f"{plain:6.2f} s  optimising")
     for name, taken, target in results:
         print(f"{taken:6.2f} s  {name} (at most {target:.2f} s)")
-    return int(any(taken > target for _, taken, target in results))
+    return status(all(taken <= target for _, taken, target in results))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-ROOT = Path(__file__).resolve().parent.parent
+from targets import HORNOPT, ROOT
+
 PACKAGE = Path("/usr/src/gcc-12")
 
 # Every test of the first suite is a program. In the others a directive says which are.
@@ -144,7 +145,7 @@ def share(text: str) -> slice:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="run only the tests whose path holds one of these")
-    parser.add_argument("--hornopt", type=Path, default=ROOT / "target/release/hornopt", help="the optimiser")
+    parser.add_argument("--hornopt", type=Path, default=HORNOPT, help="the optimiser")
     parser.add_argument("--flags", default="", help="its flags, as in --flags=--all-rules; paths must be absolute")
     parser.add_argument("--m32", action="store_true", help="compile for 32-bit x86")
     parser.add_argument("--share", type=share, default="1/1", metavar="K/N", help="every Nth test, from the Kth")

@@ -104,7 +104,7 @@ def main() -> int:
         if len(chosen) == len(edits):
             print(f"{title}: {right} of {len(edits)} right (at least {target}), in at most {slowest:.1f} s each\n")
             is_met &= right >= target and slowest <= MOST_SECONDS
-    return int(not is_met)
+    return 0 if is_met else 3
 
 
 if __name__ == "__main__":

@@ -131,7 +131,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables, help="hornopt beside opt, each kind of promotion, or rle and dse")
     parser.add_argument("--out", type=Path, default=REPOSITORY / "target/programs", help="default: target/programs")
-    parser.add_argument("--programs", nargs="+", choices=NAMES, default=NAMES)
+    parser.add_argument("--programs", nargs="+", choices=[*NAMES, "tiny"], default=NAMES)
     parser.add_argument("--hornopt", default=str(REPOSITORY / "target/release/hornopt"), help="the optimiser")
     options = parser.parse_args()
     programs = [Program(name, options.out.resolve()) for name in options.programs]

@@ -88,7 +88,7 @@ def check(program: Program, form: str, options: argparse.Namespace) -> str:
 def parse_arguments() -> argparse.Namespace:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--out", type=Path, default=REPOSITORY / "target/programs", help="default: target/programs")
-    common.add_argument("--programs", nargs="+", choices=NAMES, default=NAMES)
+    common.add_argument("--programs", nargs="+", choices=[*NAMES, "tiny"], default=NAMES)
     common.add_argument("--forms", nargs="+", choices=[*IR_FORMS, "cc"], help="debug is early with -g; default: all")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)

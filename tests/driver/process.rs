@@ -22,11 +22,14 @@ pub fn tool(name: &str) -> Command {
 
 /// Whether LLVM 22 is installed or required.
 pub fn has_llvm() -> bool {
-    static WANTED: LazyLock<bool> = LazyLock::new(|| {
-        std::env::var_os("HORNOPT_REQUIRE_LLVM").is_some_and(|value| value == "1")
-            || ["opt-22", "lli-22", "clang-22"].iter().all(|name| which::which(name).is_ok())
-    });
+    static WANTED: LazyLock<bool> = LazyLock::new(|| has_tools(&["opt-22", "lli-22", "clang-22"]));
     *WANTED
+}
+
+/// Whether these programs are installed, or are required along with LLVM.
+pub fn has_tools(names: &[&str]) -> bool {
+    std::env::var_os("HORNOPT_REQUIRE_LLVM").is_some_and(|value| value == "1")
+        || names.iter().all(|name| which::which(name).is_ok())
 }
 
 /// A test that is ignored without LLVM.
@@ -110,11 +113,13 @@ impl Folder {
         Outcome { status: output.status.code(), stdout, stderr }
     }
 
-    /// Runs a line of shell, in which `hornopt` is the program under test.
+    /// Runs a line of shell, in which `hornopt` is the program under test, or one that was installed in this folder.
     pub fn shell(&self, line: &str) -> Outcome {
         let own_folder = PathBuf::from(HORNOPT).with_file_name("");
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let path = std::env::join_paths([own_folder].into_iter().chain(std::env::split_paths(&path)));
+        let path = std::env::join_paths(
+            [self.path("installed/bin"), own_folder].into_iter().chain(std::env::split_paths(&path)),
+        );
         self.run(tool("sh").args(["-ec", line]).env("PATH", path.expect("it was split the same way")))
     }
 }
