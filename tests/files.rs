@@ -9,6 +9,7 @@
 mod driver {
     pub mod advise;
     pub mod audit;
+    pub mod budgets;
     pub mod cc;
     pub mod check;
     pub mod cli;
@@ -34,6 +35,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 fn main() -> std::process::ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let mut trials = driver::cli::trials();
+    trials.extend(driver::budgets::trials());
     trials.extend(driver::cc::trials());
     trials.extend(driver::explain::trials());
     trials.extend(driver::advise::trials());

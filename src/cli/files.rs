@@ -41,6 +41,16 @@ pub fn read_module(path: &Path) -> Result<Module> {
     Ok(crate::text::read(&name, bytes)?)
 }
 
+/// The text of a file that a person may have saved: without a byte-order mark, and with stand-ins for stray bytes.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(path)?).trim_start_matches('\u{feff}').to_owned())
+}
+
+/// The same, with an error that names the file.
+pub fn text(path: &Path) -> Result<String> {
+    read_text(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))
+}
+
 /// The newest of `TOOL-22` to `TOOL-15` on PATH, or else plain `TOOL`.
 pub fn find_llvm_tool(tool: &str) -> Option<PathBuf> {
     let versioned = LLVM_VERSIONS.rev().map(|version| format!("{tool}-{version}"));

@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             page.append(own);
             Ok(answer)
         })?;
-        let html = page.html(&rules, &outcome.failed, &read_line);
+        let html = page.ranked().html(&rules, &outcome.failed, &read_line);
         return outcome.close(&html);
     }
     let mut tally = Tally::default();

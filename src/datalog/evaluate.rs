@@ -210,7 +210,7 @@ impl<'a> Database<'a> {
             Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
         };
         let derived = (declared.kind != Kind::Input).then(|| self.derived(relation))?;
-        if derived.trace.is_some() || derived.table.is_empty() || !self.engine.explains {
+        if derived.trace.is_some() || !self.engine.explains || self.program().is_fixpoint(declared.stratum) {
             return origin(derived);
         }
         if !self.tables.traced.borrow().contains_key(&relation) {

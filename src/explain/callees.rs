@@ -55,8 +55,10 @@ fn is_among(speaker: Speaker, instruction: Value, culprits: &[Culprit]) -> bool 
 
 /// Why the calls among `culprits` are not judged by their callees' bodies.
 fn ignored(speaker: Speaker, culprits: &[Culprit]) -> impl Iterator<Item = Goal> {
-    let instructions = speaker.facts.function.all_instructions().filter(|_| !culprits.is_empty());
-    let calls = instructions.filter(move |&call| is_among(speaker, call, culprits));
+    let function = speaker.facts.function;
+    // A culprit in a callee has a value of that function.
+    let is_own = |it: &&Culprit| function.body.range().contains(&it.span.range().start);
+    let calls = culprits.iter().filter(is_own).filter_map(|culprit| culprit.instruction);
     calls.filter_map(move |call| rows::<BodyIgnored>(speaker, &[call.encode()]).into_iter().next())
 }
 

@@ -251,7 +251,7 @@ impl<'a> Follower<'a> {
                     .terminator(header)
                     .and_then(|last| places::own_place(self.setting.context, function, last));
             }
-            verdict.line = self.setting.lines.of(verdict.span);
+            verdict.line = self.setting.context.source.line(verdict.span);
             verdict.header = header.map(|header| block_text(function, header));
             verdict.subject = match subject {
                 Some(subject) if !key.relation.is_empty() => speaker.value_name(subject),
@@ -282,7 +282,7 @@ impl<'a> Follower<'a> {
             let mut verdict = Verdict { key: alloca_key(function, alloca), ..setting.blank(function, topic) };
             setting.describe(&mut verdict, function, alloca, &variables);
             (verdict.subject, verdict.line) =
-                (value_text(setting.context, function, alloca), setting.lines.of(verdict.span));
+                (value_text(setting.context, function, alloca), setting.context.source.line(verdict.span));
             verdict.summary = format!("{} stays in memory", verdict.subject);
             (verdict.reason, verdict.because) = (Some("optnone".to_owned()), Some(because.to_owned()));
             let header = Span::new(setting.context.global(function.global).origin.start, function.body.start);

@@ -36,7 +36,6 @@ use follow::Follower;
 use model::Key;
 pub use model::{Culprit, SourcePlace, Verdict};
 pub use page::Page;
-use places::Lines;
 pub use query::{Answer, Query, Row};
 pub use symbols::select as select_functions;
 use target::Target;
@@ -175,7 +174,6 @@ struct Setting<'a> {
     module: ModuleFacts<'a>,
     options: Options,
     topics: Vec<Topic<'a>>,
-    lines: Lines,
     rule_places: SecondaryMap<RuleId, String>,
     target: Option<Target<'a>>,
     depth: Option<usize>,
@@ -193,7 +191,6 @@ impl<'a> Setting<'a> {
             module: shared,
             options: Options { passes: question.passes.clone(), ..Options::default() },
             topics: topics(program, &question.passes),
-            lines: Lines::new(context),
             rule_places: program.rules.iter().map(place).collect(),
             target: question.at.as_deref().map(Target::parse),
             depth: question.depth,

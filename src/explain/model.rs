@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::ir::Span;
+use crate::ir::{Span, Value};
 
 /// The final word on one alloca, location or load.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -94,6 +94,9 @@ pub struct Culprit {
     pub(crate) source: Option<SourcePlace>,
     #[serde(skip)]
     pub(crate) span: Span,
+    /// What it is in the round that was explained.
+    #[serde(skip)]
+    pub(crate) instruction: Option<Value>,
 }
 
 /// A place in the program that the IR was compiled from.

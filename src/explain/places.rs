@@ -1,4 +1,4 @@
-//! Where things are: lines of the input, and places and variables of the source by its debug info.
+//! Where things are: places and variables of the source by its debug info.
 
 use std::iter::successors;
 
@@ -9,19 +9,6 @@ use crate::ir::{Block, Context, Function, Metadata, Span, Symbol, Value, is_unpr
 
 /// Longer chains of `inlinedAt` are taken for cycles.
 const MOST_FRAMES: usize = 256;
-
-/// The offset of each newline of the input.
-pub struct Lines(Vec<usize>);
-
-impl Lines {
-    pub fn new(context: &Context) -> Lines {
-        Lines(memchr::memchr_iter(b'\n', &context.source.text).collect())
-    }
-
-    pub fn of(&self, span: Span) -> usize {
-        self.0.partition_point(|&newline| newline < span.start as usize) + 1
-    }
-}
 
 pub fn string(context: &Context, node: Metadata, field: &str) -> Option<String> {
     let bytes = crate::text::unescape(context.node(node).field(field)?.string()?.as_bytes());

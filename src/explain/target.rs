@@ -110,7 +110,7 @@ impl Matches {
         let is_here =
             |place: SourcePlace| place.line == line && same_file(&Path::new(&place.directory).join(&place.file));
         let in_input = same_file(context.source.name.as_ref());
-        let stands_here = |span: Span| in_input && setting.lines.of(span) == line;
+        let stands_here = |span: Span| in_input && setting.context.source.line(span) == line;
         let mut found = Vec::new();
         for block in function.block_order() {
             self.blocks.extend(

@@ -186,9 +186,13 @@ impl<'a> Speaker<'a> {
         match self.facts.function.origin(instruction) {
             origin if origin.is_empty() => format!("a new {}", self.noun(instruction)),
             origin if self.is_derived(instruction) => {
-                format!("{} made from line {}", indefinite(&self.noun(instruction)), self.setting.lines.of(origin))
+                format!(
+                    "{} made from line {}",
+                    indefinite(&self.noun(instruction)),
+                    self.setting.context.source.line(origin)
+                )
             }
-            origin => format!("the {} on line {}", self.noun(instruction), self.setting.lines.of(origin)),
+            origin => format!("the {} on line {}", self.noun(instruction), self.setting.context.source.line(origin)),
         }
     }
 
@@ -287,13 +291,14 @@ impl<'a> Speaker<'a> {
         };
         let this = |value| (value == instruction && opcode != Opcode::Alloca).then(|| words.clone());
         let label = prefix.to_owned() + &self.fill(self.search.relation(goal).sentence(), goal, &this);
-        Some(Culprit { source: places::own_place(context, function, instruction), ..self.setting.culprit(span, label) })
+        let source = places::own_place(context, function, instruction);
+        Some(Culprit { source, instruction: Some(instruction), ..self.setting.culprit(span, label) })
     }
 }
 
 impl Setting<'_> {
     pub fn culprit(&self, span: Span, label: String) -> Culprit {
         let text = String::from_utf8_lossy(self.context.source.slice(span)).into_owned();
-        Culprit { line: self.lines.of(span), text, label, source: None, span }
+        Culprit { line: self.context.source.line(span), text, label, source: None, span, instruction: None }
     }
 }

@@ -1,6 +1,7 @@
 //! The text of the input, and places in it.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,9 +29,15 @@ impl Span {
 pub struct Source {
     pub name: String,
     pub text: Vec<u8>,
+    /// The offset of each newline, once a line has been asked for.
+    newlines: OnceLock<Vec<u32>>,
 }
 
 impl Source {
+    pub fn new(name: &str, text: Vec<u8>) -> Source {
+        Source { name: name.to_owned(), text, newlines: OnceLock::new() }
+    }
+
     pub fn slice(&self, span: Span) -> &[u8] {
         &self.text[span.range()]
     }
@@ -45,9 +52,15 @@ impl Source {
         memchr::memchr(b'\n', &self.text[offset..]).map_or(self.text.len(), |length| offset + length)
     }
 
-    /// The line and column of `offset`, both counted from 1. This takes time in proportion to `offset`.
+    /// The line that `span` starts on, counted from 1.
+    pub fn line(&self, span: Span) -> usize {
+        let newlines =
+            self.newlines.get_or_init(|| memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32).collect());
+        newlines.partition_point(|&newline| newline < span.start) + 1
+    }
+
+    /// The line and column of `offset`, both counted from 1.
     pub fn position(&self, offset: u32) -> (usize, usize) {
-        let offset = offset as usize;
-        (memchr::memchr_iter(b'\n', &self.text[..offset]).count() + 1, offset - self.line_start(offset) + 1)
+        (self.line(Span::new(offset, offset)), offset as usize - self.line_start(offset as usize) + 1)
     }
 }

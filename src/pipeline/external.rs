@@ -30,7 +30,7 @@ impl RuleSet {
     ///
     /// A row that names something which the module lacks is an error of the call that reads the module.
     pub fn add_facts(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        let lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
+        let lines = text.lines().zip(1..);
         let rows = lines.filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#')).map(|(line, number)| {
             let place = format!("{name}:{number}");
             let (relation, fields) = read_line(self.program(), line).map_err(|message| at(&place, message))?;

@@ -35,7 +35,7 @@ impl Stamp {
 
     pub fn parse(text: &str) -> Result<Stamp> {
         let invalid = |error: serde_json::Error| miette!("{error}");
-        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(invalid)?;
+        let json: serde_json::Value = serde_json::from_str(text).map_err(invalid)?;
         match json["format"].as_u64() {
             Some(format) if format > Stamp::FORMAT.into() => {
                 Err(miette!("it has format {format}, from a later hornopt; this one reads format {}", Stamp::FORMAT))

@@ -60,21 +60,32 @@ impl<'a> Plans<'a> {
     /// The rows of a plan, sorted by its key.
     pub fn rows<T: TypedRow>(&self) -> Result<Vec<T>, Malformed> {
         let Some(id) = T::relation_in(self.database).filter(|_| !self.is_empty::<T>()) else { return Ok(Vec::new()) };
+        let sorted = self.sorted(id)?;
+        let mut rows = Vec::with_capacity(sorted.len());
+        for row in sorted {
+            rows.push(T::from_cells(row).ok_or_else(|| self.fault(id, &[row], "has a value out of range"))?);
+        }
+        Ok(rows)
+    }
+
+    /// This is apart from `rows`, so that the sort is compiled once.
+    fn sorted(&self, id: RelationId) -> Result<Vec<&'a [Cell]>, Malformed> {
         let relation = &self.database.program().relations[id];
         self.sources.borrow_mut().extend(&relation.rules);
-        let (name, key) = (relation.name(), relation.plan_key.or_lacks("a key")?);
+        let key = relation.plan_key.or_lacks("a key")?;
         let mut rows: Vec<_> = self.database.table(id).rows().collect();
-        rows.sort_by_key(|row| &row[..key]);
-        let at_fault = |rows: &[&[Cell]], message: String| {
-            let rules = rows.iter().filter_map(|row| Some(self.database.derivation(id, row)?.0)).collect();
-            Malformed { message, rules }
-        };
-        if let Some(pair) = rows.windows(2).find(|pair| pair[0][..key] == pair[1][..key]) {
-            return Err(at_fault(pair, format!("`{name}` has two rows with one key")));
+        if rows.is_sorted_by(|one, other| one[..key] < other[..key]) {
+            return Ok(rows);
         }
-        let decode = |row: &[Cell]| {
-            T::from_cells(row).ok_or_else(|| at_fault(&[row], format!("`{name}` has a value out of range")))
-        };
-        rows.into_iter().map(decode).collect()
+        rows.sort_by_key(|row| &row[..key]);
+        match rows.windows(2).find(|pair| pair[0][..key] == pair[1][..key]) {
+            Some(pair) => Err(self.fault(id, pair, "has two rows with one key")),
+            None => Ok(rows),
+        }
+    }
+
+    fn fault(&self, id: RelationId, rows: &[&[Cell]], words: &str) -> Malformed {
+        let rules = rows.iter().filter_map(|row| Some(self.database.derivation(id, row)?.0)).collect();
+        Malformed { message: format!("`{}` {words}", self.database.program().relations[id].name()), rules }
     }
 }

@@ -15,7 +15,7 @@ use crate::ir::{Type, TypeKind};
 
 /// Reads and verifies the text of a module. `name` is what diagnostics call it.
 pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
-    let mut source = Source { name: name.to_owned(), text: bytes };
+    let mut source = Source::new(name, bytes);
     refuse_other_formats(&source.text).map_err(|fault| fault.report(&source))?;
     normalize(&mut source.text);
     let mut context = Context::new(source, decode_node);

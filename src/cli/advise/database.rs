@@ -9,6 +9,7 @@ use miette::{Result, bail, miette};
 
 use super::unit::Unit;
 use crate::cli::cc::Clang;
+use crate::cli::files::read_text;
 
 pub const NAME: &str = "compile_commands.json";
 
@@ -29,10 +30,8 @@ struct Entry {
 pub fn entries(path: &Path, wanted: &[PathBuf]) -> Result<Vec<Unit>> {
     let path = if path.is_dir() { path.join(NAME) } else { path.to_owned() };
     let unreadable = |error: &dyn std::fmt::Display| miette!(help = HELP, "cannot read {}: {error}", path.display());
-    let bytes = std::fs::read(&path).map_err(|error| unreadable(&error))?;
-    let text = String::from_utf8_lossy(&bytes);
-    let entries: Vec<Entry> =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| unreadable(&error))?;
+    let text = read_text(&path).map_err(|error| unreadable(&error))?;
+    let entries: Vec<Entry> = serde_json::from_str(&text).map_err(|error| unreadable(&error))?;
     // One message is enough if there is no compiler.
     Clang::find()?;
     let real = |path: &Path| canonicalize(path).unwrap_or_else(|_| path.to_owned());

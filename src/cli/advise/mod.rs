@@ -170,9 +170,8 @@ impl Arguments {
 }
 
 fn read_baseline(path: &Path) -> Result<Vec<Identity>> {
-    let bytes = std::fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))?;
-    let text = String::from_utf8_lossy(&bytes);
-    let identities = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter();
+    let text = files::text(path)?;
+    let identities = serde_json::Deserializer::from_str(&text).into_iter();
     identities.collect::<Result<_, _>>().map_err(|error| {
         miette!(
             help = "a baseline is the output of `--format json`",

@@ -19,7 +19,8 @@ use miette::{IntoDiagnostic, Result, WrapErr, miette};
 pub use self::clang::Clang;
 use self::job::{Compilation, Job};
 use self::remarks::Remarks;
-use super::options::{OptimizeOptions, start_threads};
+use super::optimize::OptimizeOptions;
+use super::options::start_threads;
 use super::{cleanup, relay, tell};
 
 const ENVIRONMENT: &str = "\

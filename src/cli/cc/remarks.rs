@@ -9,7 +9,7 @@ use miette::{IntoDiagnostic, Result, WrapErr};
 
 use super::job::Job;
 use crate::cli::identity::{Identity, STDIN, STDOUT};
-use crate::cli::options::OptimizeOptions;
+use crate::cli::optimize::OptimizeOptions;
 use crate::cli::{WrongUsage, files, identity};
 
 /// `opt-viewer` looks for files that end like this.

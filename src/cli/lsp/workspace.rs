@@ -79,8 +79,7 @@ impl Documents {
         if let Some(root) = &root {
             let listing = || files::under(root, &["dl"]).unwrap_or_default();
             for path in self.listings.entry(root.clone()).or_insert_with(listing) {
-                if let (false, Ok(bytes)) = (files.contains_key(&Some(path.clone())), fs::read(&path)) {
-                    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+                if let (false, Ok(text)) = (files.contains_key(&Some(path.clone())), files::read_text(path)) {
                     files.insert(Some(path.clone()), File::new(uri_of(path), text));
                 }
             }

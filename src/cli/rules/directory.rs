@@ -44,14 +44,9 @@ pub fn has_rule_files(folder: &Path) -> bool {
     entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "dl"))
 }
 
-fn read(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()));
-    bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-}
-
 pub fn stamp(directory: &Path) -> Result<Option<Stamp>> {
     let path = directory.join(Stamp::FILE);
-    let read_stamp = || Stamp::parse(&read(&path)?).wrap_err_with(|| format!("cannot read {}", path.display()));
+    let read_stamp = || Stamp::parse(&files::text(&path)?).wrap_err_with(|| format!("cannot read {}", path.display()));
     path.exists().then(read_stamp).transpose()
 }
 
@@ -60,9 +55,10 @@ pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
     let shown = directory.display();
     let mut sources = Sources::default();
     for path in files::under(directory, &["dl"])? {
-        sources
-            .files
-            .push(Source { name: printable(&path.to_string_lossy()).into_owned().into(), text: read(&path)?.into() });
+        sources.files.push(Source {
+            name: printable(&path.to_string_lossy()).into_owned().into(),
+            text: files::text(&path)?.into(),
+        });
     }
     if sources.files.is_empty() {
         bail!(help = "`hornopt rules export DIR` writes some", "there are no .dl files in {shown}");

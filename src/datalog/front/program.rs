@@ -1,6 +1,6 @@
 //! A checked rule set: what both back ends run, and what explanations read.
 
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
@@ -424,74 +424,14 @@ impl Program {
         self.passes.iter().find(|pass| pass.header.name.text == name)
     }
 
-    /// Whether a rule of a module relation reads anything of a function, and so has to run in each.
-    pub fn gathers(&self, rule: &Rule) -> bool {
-        let is_local = |atom: &Atom| matches!(self.relations[atom.relation].scope, Scope::Function | Scope::External);
-        rule.body.iter().filter_map(Condition::atom).any(is_local)
-    }
-
-    /// Which relations the `roots` rest on, themselves included, through the rules that `follows` accepts.
-    pub fn reached_from(
-        &self,
-        roots: impl IntoIterator<Item = RelationId>,
-        follows: impl Fn(RuleId) -> bool,
-    ) -> SecondaryMap<RelationId, bool> {
-        let (mut reached, mut pending) = (SecondaryMap::new(), Vec::from_iter(roots));
-        while let Some(relation) = pending.pop() {
-            if !std::mem::replace(&mut reached[relation], true) {
-                let rules = self.relations[relation].rules.iter().filter(|&&rule| follows(rule));
-                let atoms = rules.flat_map(|&rule| &self.rules[rule].body).filter_map(Condition::atom);
-                pending.extend(atoms.map(|atom| atom.relation));
-            }
-        }
-        reached
-    }
-
     /// Whether some pass has `edit` in one of its steps.
     pub fn lists_edit(&self, edit: RelationId) -> bool {
         self.passes.iter().flat_map(|pass| &pass.steps).any(|step| step.edits.contains(&edit))
     }
 
-    /// Whether each rule could ever fire, when only those that `is_on` admits run.
-    pub fn live_rules(&self, is_on: impl Fn(RuleId) -> bool) -> SecondaryMap<RuleId, bool> {
-        let (mut live, mut has_rows) = (SecondaryMap::new(), SecondaryMap::<_, bool>::new());
-        self.relations
-            .iter()
-            .for_each(|(id, it)| has_rows[id] = it.kind == Kind::Input || it.header.marks.has("external"));
-        for (id, stratum) in &self.strata {
-            // Each sweep that finds anything gives rows to another of its relations.
-            for _ in 0..stratum.relations.len() + usize::from(stratum.recursive) {
-                for rule in self.rules_of(id).filter(|&rule| is_on(rule)) {
-                    let is_empty =
-                        |it: &Condition| matches!(&it.kind, ConditionKind::Holds(atom) if !has_rows[atom.relation]);
-                    live[rule] = !self.rules[rule].body.iter().any(is_empty);
-                    has_rows[self.rules[rule].head.relation] |= live[rule];
-                }
-            }
-        }
-        live
-    }
-
-    /// Whether a stratum needs more than one run of each of its rules.
-    pub fn is_fixpoint(&self, stratum: StratumId) -> bool {
-        let stratum = &self.strata[stratum];
-        stratum.recursive || self.relations[stratum.relations[0]].kind != Kind::Stored
-    }
-
     /// The relation that lists the members of a type, or else those of the type that it is another name for.
     pub fn list_of(&self, sort: SortId) -> Option<RelationId> {
         self.sorts[sort].listed_by.or(self.sorts[self.base(sort)].listed_by)
-    }
-
-    /// The atoms of `rule` that read the stratum it writes, by their place in the body.
-    pub fn recursive_atoms<'a>(&'a self, rule: &'a Rule) -> impl Iterator<Item = (usize, &'a Atom)> {
-        let stratum = self.relations[rule.head.relation].stratum;
-        let atoms = rule.body.iter().enumerate().filter_map(|(place, condition)| Some((place, condition.atom()?)));
-        atoms.filter(move |(_, atom)| self.relations[atom.relation].stratum == stratum)
-    }
-
-    pub fn rules_of(&self, stratum: StratumId) -> impl Iterator<Item = RuleId> {
-        self.strata[stratum].relations.iter().flat_map(|&relation| &self.relations[relation].rules).copied()
     }
 
     /// The input that lists the keys of `relation`, when it can be read without knowing them.

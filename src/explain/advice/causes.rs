@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::Blocker;
 use super::expression::{Namer, Term};
@@ -40,7 +41,7 @@ pub fn blockers(namer: &Namer, place: &Term, access: Value, stuck: &[Stuck]) -> 
     }
     let mut blockers: Vec<_> = blockers.into_values().collect();
     // The store to a place speaks for its loads.
-    let stored: Vec<_> =
+    let stored: FxHashSet<_> =
         blockers.iter().filter_map(|it| Some((it.blocks.clone(), it.text.strip_prefix(STORE)?.to_owned()))).collect();
     blockers.retain(|it| {
         it.text.strip_prefix(LOAD).is_none_or(|loaded| !stored.contains(&(it.blocks.clone(), loaded.to_owned())))

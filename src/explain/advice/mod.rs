@@ -24,7 +24,7 @@ use crate::datalog::{Database, Tables};
 use crate::facts::{Encode, Facts, ModuleFacts};
 use crate::ir::{Block, Context, Function, Module, Opcode, Value};
 use crate::pipeline::RuleSet;
-use crate::rewrite::rows::{Advised, FixSubject, RepeatedAccess, Stuck};
+use crate::rewrite::rows::{Advised, FixSubject, MostPlaces, RepeatedAccess, Stuck};
 use crate::text::{block_text, value_text};
 
 /// A place that a loop accesses again and again, and that some fix would keep in a register.
@@ -113,8 +113,10 @@ pub(super) fn in_function(
     }
     let (variables, frequencies) = (Variables::new(function), Frequencies::new(search, &facts));
     let adviser = Adviser { search, facts: &facts, variables: &variables, frequencies };
+    let places: Vec<_> = places.into_iter().map(|((lp, root, _), accesses)| Place { lp, root, accesses }).collect();
+    let chosen = places.chunk_by(|one, other| one.lp == other.lp).flat_map(|places| adviser.within_budget(places));
     let mut findings: Vec<Finding> = Vec::new();
-    for found in places.into_iter().filter_map(|((lp, root, _), accesses)| adviser.finding(lp, root, accesses)) {
+    for found in chosen.filter_map(|place| adviser.finding(place.clone())) {
         // The fields of one container are one finding, and they add up.
         let is_part = |known: &&mut Finding| known.origin.header == found.origin.header && known.is_other_part(&found);
         match findings.iter_mut().find(is_part) {
@@ -150,6 +152,14 @@ pub fn ranked(mut copies: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
+/// The accesses that a loop repeats at one place, whose address starts from `root`.
+#[derive(Clone)]
+struct Place {
+    lp: Block,
+    root: Value,
+    accesses: Vec<Value>,
+}
+
 struct Adviser<'a> {
     search: Search<'a>,
     facts: &'a Facts<'a>,
@@ -158,8 +168,17 @@ struct Adviser<'a> {
 }
 
 impl Adviser<'_> {
+    /// Of the places of one loop, the heaviest, as many as the rules allow.
+    fn within_budget<'a>(&self, places: &'a [Place]) -> Vec<&'a Place> {
+        let most = self.search.rows::<MostPlaces>(&[places[0].lp.encode()]).pop().map(|(row, _)| row.count as usize);
+        let Some(most) = most.filter(|&most| most < places.len()) else { return places.iter().collect() };
+        let mut weighed: Vec<_> = places.iter().map(|place| (self.runs(&place.accesses), place)).collect();
+        weighed.sort_by(|one, other| other.0.total_cmp(&one.0));
+        weighed.into_iter().take(most).map(|(_, place)| place).collect()
+    }
+
     /// Nothing, if the place is in a library's own loop, or if no fix would save anything.
-    fn finding(&self, lp: Block, root: Value, mut accesses: Vec<Value>) -> Option<Finding> {
+    fn finding(&self, Place { lp, root, mut accesses }: Place) -> Option<Finding> {
         let Facts { context, function, names, .. } = self.facts;
         let is_store = |&access: &Value| function.opcode(access) == Opcode::Store;
         let (loads, stores) = (!accesses.iter().all(is_store), accesses.iter().any(is_store));

@@ -56,6 +56,12 @@ impl Page {
         self.findings.extend(other.findings);
     }
 
+    /// Merges the findings of all its files, and puts the heaviest first.
+    pub fn ranked(self) -> Page {
+        Page { findings: advice::ranked(self.findings), ..self }
+    }
+
+    /// The same, for findings that have been ranked already.
     pub fn with_findings(self, findings: Vec<Finding>) -> Page {
         Page { findings, ..self }
     }
@@ -68,7 +74,7 @@ impl Page {
             let text = format!("{declaration}\n\n{}", sources.text(rule.header.span));
             (rule.name(), json!({ "place": sources.place(rule.header.name.span), "text": text }))
         });
-        let findings: Vec<_> = advice::ranked(self.findings).iter().map(|it| finding(it, read)).collect();
+        let findings: Vec<_> = self.findings.iter().map(|it| finding(it, read)).collect();
         let (rules, files, functions) = (texts.collect::<BTreeMap<_, _>>(), self.files, self.functions);
         let data =
             json!({ "rules": rules, "files": files, "functions": functions, "findings": findings, "failed": failed });
@@ -99,7 +105,7 @@ fn finding(finding: &Finding, read: ReadLine) -> Value {
 }
 
 fn function(setting: &Setting, mut verdicts: Vec<Verdict>, after: &Function, read: ReadLine) -> std::io::Result<Value> {
-    let (context, lines) = (setting.context, &setting.lines);
+    let context = setting.context;
     verdicts.iter_mut().filter_map(|verdict| verdict.proof.as_mut()).for_each(restore_dead_ends);
     let mut quoted = BTreeMap::<_, BTreeMap<_, _>>::new();
     for verdict in &verdicts {
@@ -109,12 +115,14 @@ fn function(setting: &Setting, mut verdicts: Vec<Verdict>, after: &Function, rea
     }
     // Each instruction that stands in the input says where, which is what aligns the two listings.
     let origin = |place| match place {
-        Place::Before(value) if after.is_from_input(value) => Some(format!(";@{}", lines.of(after.origin(value)))),
+        Place::Before(value) if after.is_from_input(value) => {
+            Some(format!(";@{}", context.source.line(after.origin(value))))
+        }
         _ => None,
     };
     let span = Span::new(context.global(after.global).origin.start, after.body.end);
     let details = json!({
-        "firstLine": lines.of(span),
+        "firstLine": context.source.line(span),
         "before": String::from_utf8_lossy(context.source.slice(span)),
         "after": String::from_utf8_lossy(&annotated_function(context, after, origin)),
         "quoted": quoted,

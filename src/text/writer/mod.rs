@@ -18,6 +18,9 @@ use printer::Printer;
 use super::spelling::readable;
 use crate::ir::{Block, Context, Function, Global, ItemKind, Module, Type, Value, Values};
 
+/// So many bodies are printed at a time, in the order of the text, so that the whole output is never in memory.
+const BATCH: usize = 512;
+
 /// Writes the text of a module. With `reprint`, all that the IR holds is printed from it rather than copied.
 pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<()> {
     let context = &module.context;
@@ -27,7 +30,8 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
         let is_stale = reprint || function.is_changed() || any_changed && function.refers_to_others;
         is_stale.then(|| BodyWriter::new(context, function, Some(&block_numbers), reprint).write(&mut |_| None))
     };
-    let bodies: Vec<_> = module.functions.par_iter().map(print_body).collect();
+    let print_batch = |batch: &[Function]| batch.par_iter().map(print_body).collect::<Vec<_>>();
+    let mut bodies = module.functions.chunks(BATCH).flat_map(print_batch);
 
     let mut output = io::BufWriter::with_capacity(1 << 16, output);
     let mut copied = 0;
@@ -50,8 +54,8 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
             printer.item(item.kind, body.map(|index| &module.functions[index]));
             replace(item.definition as usize..item.span.end as usize, &printer.text)?;
         }
-        if let Some((index, text)) = body.and_then(|index| Some((index, bodies[index].as_ref()?))) {
-            replace(module.functions[index].body.range(), text)?;
+        if let Some((index, text)) = body.and_then(|index| Some((index, bodies.next()??))) {
+            replace(module.functions[index].body.range(), &text)?;
         }
     }
     let end = context.source.text.len();
