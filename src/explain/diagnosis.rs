@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::model::{Culprit, Obligation};
 use super::search::{Failure, Goal, Obstacle, Route, Search};
-use super::wording::{Speaker, sort_name};
+use super::wording::Speaker;
 use crate::datalog::{ConditionKind, Marks};
 use crate::ir::Value;
 
@@ -220,7 +220,7 @@ pub fn came_close(search: Search, route: &Route, depth: usize) -> bool {
             Failure::Blocked(goal) => {
                 let relation = search.relation(&goal);
                 let names_instruction =
-                    relation.columns.iter().any(|it| sort_name(search.0.program(), it.sort) == "Inst");
+                    relation.columns.iter().any(|it| search.0.program().sort_name(it.sort) == "Inst");
                 // That the IR has some row or other, such as a use, only tells cases apart.
                 let is_specific = !relation.is_plain() || goal.is_fact();
                 route.passed > 0 && names_instruction && is_specific || is_telling(&relation.header.marks)

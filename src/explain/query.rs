@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::model::{Step, StepKind};
 use super::search::{Goal, Search};
 use super::tree::Tree;
-use super::wording::{Pieces, Speaker, cell_text, sort_name};
+use super::wording::{Pieces, Speaker, cell_text};
 use super::{Question, Setting, symbols};
 use crate::datalog::{
     Atom, Bindings, Cell, Condition, Database, Flow, MANY, Program, Rule, SortId, Tables, Term, Variable,
@@ -179,7 +179,7 @@ impl Asker<'_> {
     fn unknown(&self, spelling: &Atom, functions: &[&Function]) -> miette::Report {
         let Setting { context, rules, module, .. } = self.setting;
         let (typed, program) = (rules.sources().text(spelling.span), rules.program());
-        let kind = sort_name(program, program.relations[spelling.relation].columns[1].sort).to_lowercase();
+        let kind = program.sort_name(program.relations[spelling.relation].columns[1].sort).to_lowercase();
         let names_in = |function: &&Function| -> Vec<String> {
             let facts = Facts::new(context, function, module, "");
             match kind.as_str() {

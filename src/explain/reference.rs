@@ -20,7 +20,7 @@ fn role(polarity: Polarity) -> &'static str {
 }
 
 pub(super) fn signature(program: &Program, relation: &Relation) -> String {
-    let columns = relation.columns.iter().map(|it| format!("{}: {}", it.name, program.sorts[it.sort].header.name.text));
+    let columns = relation.columns.iter().map(|it| format!("{}: {}", it.name, program.sort_name(it.sort)));
     let kinds = ["input", "given", "module", "external", "verdict", "plan", "edit", "invariant"]
         .into_iter()
         .filter(|mark| relation.header.marks.has(mark));

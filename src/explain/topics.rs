@@ -1,6 +1,5 @@
 //! Which relations `why` reports on: the verdicts, and the edits of a pass that declares no verdict.
 
-use super::wording::sort_name;
 use crate::datalog::{Program, Relation, RelationId};
 use crate::pipeline::Pass;
 use crate::rewrite::EditKind;
@@ -23,7 +22,7 @@ pub fn topics<'a>(program: &'a Program, passes: &[Pass]) -> Vec<Topic<'a>> {
     let of_verdict = |(id, relation): (RelationId, &'a Relation)| {
         let names = relation.header.marks.get("verdict")?.arguments.get(1..)?;
         let (label, last) = (names.first()?.text.as_str(), names.last()?.text.as_str());
-        let is_on_allocas = matches!(&relation.columns[..], [only] if sort_name(program, only.sort) == "Alloca");
+        let is_on_allocas = matches!(&relation.columns[..], [only] if program.sort_name( only.sort) == "Alloca");
         let judges_allocas = is_on_allocas && program.pass(label).is_some() && EditKind::of(relation).is_none();
         let key = program.relations[relation.candidates?].columns.len();
         Some(Topic { id, relation, label, pass: program.pass(last).and(Some(last)), judges_allocas, key })

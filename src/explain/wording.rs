@@ -29,7 +29,7 @@ pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> 
         let is_nameless = function.is_instruction(value) && function.ty(value) == Type::VOID;
         if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) }
     };
-    let text = match sort_name(program, program.base(sort)) {
+    let text = match program.base_name(sort) {
         _ if cell == MANY => Some("MANY".to_owned()),
         "Name" => Decode::decode(cell).map(|name| facts.names.text(name).into_owned()),
         "Type" => Decode::decode(cell).map(|ty| type_text(context, ty)),
@@ -84,10 +84,6 @@ fn planned_text(facts: &Facts, value: Definition, depth: usize) -> String {
     }
 }
 
-pub fn sort_name(program: &Program, sort: SortId) -> &str {
-    &program.sorts[sort].header.name.text
-}
-
 /// Cuts a long text in the middle.
 pub fn shortened(text: &str, most: usize) -> String {
     let letters: Vec<_> = text.chars().collect();
@@ -124,17 +120,17 @@ impl<'a> Speaker<'a> {
     }
 
     pub fn value(&self, sort: SortId, cell: Cell) -> Option<Value> {
-        Value::decode(cell).filter(|_| sort_name(self.program(), self.program().base(sort)) == "Value")
+        Value::decode(cell).filter(|_| self.program().base_name(sort) == "Value")
     }
 
     pub fn block(&self, sort: SortId, cell: Cell) -> Option<Block> {
-        Block::decode(cell).filter(|_| sort_name(self.program(), self.program().base(sort)) == "Block")
+        Block::decode(cell).filter(|_| self.program().base_name(sort) == "Block")
     }
 
     /// The cell, if its column is declared to hold instructions.
     pub fn instruction(&self, sort: SortId, cell: Cell) -> Option<Value> {
         let value = self.value(sort, cell).filter(|&value| self.facts.function.is_instruction(value));
-        value.filter(|_| sort_name(self.program(), sort) == "Inst")
+        value.filter(|_| self.program().sort_name(sort) == "Inst")
     }
 
     /// The instructions in those columns of `goal` that `columns` has.
@@ -204,9 +200,7 @@ impl<'a> Speaker<'a> {
                 if by_line { self.instruction_name(value) } else { self.value_name(value) }
             }
             Some(value) => self.value_name(value),
-            None if cell == MANY && sort_name(self.program(), self.program().base(sort)) == "Block" => {
-                "the whole call".to_owned()
-            }
+            None if cell == MANY && self.program().base_name(sort) == "Block" => "the whole call".to_owned(),
             None if cell == MANY => "more than one thing".to_owned(),
             None => cell_text(self.program(), self.facts, sort, cell),
         }
@@ -229,7 +223,7 @@ impl<'a> Speaker<'a> {
         let words = |index: usize| {
             let column = &relation.columns[index];
             let Some(cell) = goal.cell(index) else {
-                return match sort_name(self.program(), column.sort) {
+                return match self.program().sort_name(column.sort) {
                     "Inst" => "some instruction".to_owned(),
                     _ if self.program().base(column.sort) == SortId::INT => "N".to_owned(),
                     "Definition" => "some value".to_owned(),

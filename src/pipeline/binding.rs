@@ -6,21 +6,17 @@ use super::RuleSet;
 use super::directory::HIDDEN;
 use super::external::SPELLED_TYPES;
 use crate::datalog::front::problem::Problem;
-use crate::datalog::{Builtin, Column, Engine, Header, Kind, Program, Relation, SortId};
+use crate::datalog::{Builtin, Column, Engine, Header, Kind, Program, Relation};
 use crate::rewrite::EditKind;
 
 static BUILTIN: LazyLock<Program> = LazyLock::new(|| RuleSet::builtin().program().clone());
 
-fn type_name(program: &Program, sort: SortId) -> &str {
-    &program.sorts[program.base(sort)].header.name.text
-}
-
 fn types<'a>(program: &'a Program, columns: &[Column]) -> Vec<&'a str> {
-    columns.iter().map(|column| type_name(program, column.sort)).collect()
+    columns.iter().map(|column| program.base_name(column.sort)).collect()
 }
 
 fn signature<'a>(program: &'a Program, function: &Builtin) -> (Vec<&'a str>, &'a str) {
-    (types(program, &function.parameters), type_name(program, function.result))
+    (types(program, &function.parameters), program.base_name(function.result))
 }
 
 fn unknown(header: &Header, what: &str) -> Problem {

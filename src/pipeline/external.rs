@@ -56,7 +56,7 @@ impl RuleSet {
                 owner.map(|name| definition(module, name)).transpose().map_err(|message| at(place, message))?;
             let local = function.map(|it| &*spellings.entry(it.global).or_insert_with(|| spell(context, it)));
             let cell = |(column, field): (&crate::datalog::Column, &String)| {
-                let sort = program.sorts[program.base(column.sort)].header.name.text.as_str();
+                let sort = program.base_name(column.sort);
                 let found = match sort {
                     "Int" => field.trim().parse().ok().filter(|&number| number != MANY),
                     "Name" => Some(facts.names.name(field).encode()),

@@ -67,8 +67,7 @@ fn no_public_relation_depends_on_a_loop_around_the_code() {
     let (program, mut filled) = (rules.program(), 0);
     // These speak of the blocks themselves, or of what flows along their edges.
     let is_about_flow = |relation: &Relation| {
-        let sort = |column: &crate::datalog::Column| &program.sorts[program.base(column.sort)].header.name.text;
-        relation.columns.iter().any(|it| ["Block", "MemoryState"].contains(&sort(it).as_str()))
+        relation.columns.iter().any(|it| ["Block", "MemoryState"].contains(&program.base_name(it.sort)))
             || rules.sources().files[relation.header.span.file].name.starts_with("rules/ssa/")
     };
     for name in public(&rules).filter(|it| !is_about_flow(it)).map(Relation::name) {

@@ -404,6 +404,15 @@ impl Program {
         self.sorts[sort].base
     }
 
+    pub fn sort_name(&self, sort: SortId) -> &str {
+        &self.sorts[sort].header.name.text
+    }
+
+    /// The name of the type that `sort` is another name for, or else its own.
+    pub fn base_name(&self, sort: SortId) -> &str {
+        self.sort_name(self.base(sort))
+    }
+
     pub fn is_module_wide(&self, sort: SortId) -> bool {
         let base = self.base(sort);
         base == SortId::INT || base == SortId::NAME || self.sorts[base].header.marks.has("module")

@@ -107,7 +107,7 @@ fn declare_head(program: &mut Program, rule: &syntax::Rule) -> Result<(), Proble
             }
             _ => word(&format!("column_{}", columns.len() + 1)),
         };
-        columns.push(Column { name, sort: word(&program.sorts[sort].header.name.text), lattice: None });
+        columns.push(Column { name, sort: word(program.sort_name(sort)), lattice: None });
     }
     let header = Header { name: rule.head.relation.clone(), span: rule.head.span, ..Header::default() };
     declarations::add_relation(program, header, false, false, &columns)

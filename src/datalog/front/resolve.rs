@@ -115,20 +115,18 @@ impl Checker<'_> {
         if found == columns.len() {
             return Ok(());
         }
-        let declared: Vec<_> = columns.iter().map(|c| format!("{}: {}", c.name, self.sort_name(c.sort))).collect();
+        let declared: Vec<_> =
+            columns.iter().map(|c| format!("{}: {}", c.name, self.program.sort_name(c.sort))).collect();
         Err(Problem::new(span, format!("`{}` takes {} arguments, not {found}", name.text, columns.len()))
             .help(format!("it is `{}({})`", name.text, declared.join(", "))))
-    }
-
-    fn sort_name(&self, sort: SortId) -> &str {
-        &self.program.sorts[sort].header.name.text
     }
 
     fn check_sort(&self, found: SortId, wanted: SortId, span: Span) -> Checked<()> {
         if self.program.base(found) == self.program.base(wanted) {
             return Ok(());
         }
-        Err(Problem::new(span, format!("expected {}, found {}", self.sort_name(wanted), self.sort_name(found))))
+        let [wanted, found] = [wanted, found].map(|sort| self.program.sort_name(sort));
+        Err(Problem::new(span, format!("expected {wanted}, found {found}")))
     }
 
     fn fresh(&mut self, name: String, sort: SortId, span: Span) -> Checked<usize> {
@@ -415,7 +413,8 @@ impl Checker<'_> {
             let base = self.program.base(wanted);
             // Ties break by id, and only the ids of listed types are the same on every run.
             if base != SortId::INT && self.program.sorts[base].listed_by.is_none() {
-                return Err(Problem::new(argument.span, format!("{} has no fixed order", self.sort_name(wanted))));
+                let name = self.program.sort_name(wanted);
+                return Err(Problem::new(argument.span, format!("{name} has no fixed order")));
             }
             local.push(word);
             columns.push(column);

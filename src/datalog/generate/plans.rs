@@ -36,8 +36,7 @@ fn plan_name(rewrite: &Rewrite) -> String {
 
 fn row(program: &Program, id: RelationId, relation: &Relation) -> String {
     let (name, id) = (camel_case(relation.name()), relation_id(id));
-    let fields =
-        join(&relation.columns, |it| format!("pub r#{}: {}", it.name, program.sorts[it.sort].header.name.text));
+    let fields = join(&relation.columns, |it| format!("pub r#{}: {}", it.name, program.sort_name(it.sort)));
     let decoded =
         join(relation.columns.iter().enumerate(), |(at, it)| format!("r#{}: Decode::decode(row[{at}])?", it.name));
     format!(
