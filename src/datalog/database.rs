@@ -42,7 +42,7 @@ pub trait Host {
 }
 
 /// A program, and how to run it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Engine {
     pub program: Program,
     pub enabled: SecondaryMap<RuleId, bool>,
@@ -68,25 +68,12 @@ impl Engine {
     /// Traces `program`, without its optional rules. No input or builtin is bound yet.
     pub fn new(program: Program) -> Engine {
         let enabled = program.rules.iter().map(|(id, rule)| (id, !rule.is_optional())).collect();
-        let (inputs, builtins, plans, rewrites) = Default::default();
-        let (compiled, explains, exhaustive, watched, steps_left) = (false, false, true, false, None);
-        Engine {
-            program,
-            enabled,
-            inputs,
-            builtins,
-            plans,
-            rewrites,
-            compiled,
-            explains,
-            exhaustive,
-            watched,
-            steps_left,
-        }
+        Engine { program, enabled, exhaustive: true, ..Engine::default() }
     }
 }
 
 /// The rows of a relation, and how they came to be.
+#[derive(Default)]
 pub struct Derived {
     pub(super) table: Table,
     pub(super) trace: Option<Box<Trace>>,
@@ -99,12 +86,13 @@ impl From<Table> for Derived {
 }
 
 /// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
+#[derive(Default)]
 pub struct Tables {
     /// Most relations are empty for most subjects, and those share one table.
     derived: Vec<OnceCell<Rc<Derived>>>,
     empty: Rc<Derived>,
     /// The relations that have been derived: those that any change outdates, and the lasting ones.
-    /// Those that say nothing of any one function are never forgotten.
+    /// One of [`Scope::Anywhere`] is in neither list, and so is never forgotten.
     filled: RefCell<[Vec<RelationId>; 2]>,
     /// The relations that ran compiled, and have been traced since.
     pub(super) traced: RefCell<FxHashMap<RelationId, Derived>>,
@@ -123,17 +111,7 @@ struct Clock {
 impl Tables {
     pub fn new(program: &Program, timed: bool) -> Tables {
         let derived = std::iter::repeat_with(OnceCell::new).take(program.relations.len()).collect();
-        let empty = Rc::new(Derived { table: Table::default(), trace: None });
-        Tables {
-            derived,
-            empty,
-            filled: RefCell::default(),
-            asked: RefCell::default(),
-            traced: RefCell::default(),
-            fired: RefCell::default(),
-            runaway: OnceCell::new(),
-            clock: timed.then(RefCell::default),
-        }
+        Tables { derived, clock: timed.then(RefCell::default), ..Tables::default() }
     }
 
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
@@ -144,7 +122,7 @@ impl Tables {
         }
     }
 
-    /// Makes them as new, for another subject in the same module.
+    /// Prepares them for another subject in the same module. Only the relations of [`Scope::Anywhere`] stay.
     pub fn clear(&mut self) {
         self.forget(false);
         self.runaway.take();

@@ -112,7 +112,7 @@ fn without_marks<'a>(all: &[Token<'a>]) -> (Vec<Token<'a>>, Vec<(Token<'a>, Vec<
 fn mark_argument(mark: &str, place: usize) -> Found {
     Some(match (mark, place) {
         ("rule", 0) => (Role::Item(Namespace::Rule), true),
-        ("verdict" | "fallback" | "listed_by" | "plain", 0) | ("reads" | "help" | "detail", _) => {
+        ("verdict" | "fallback" | "listed_by", 0) | ("reads" | "help" | "detail", _) => {
             (Role::Item(Namespace::Relation), false)
         }
         ("verdict", _) => (Role::Item(Namespace::Pass), false),

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
-use super::problem::Problem;
+use super::problem::{Checked, Problem};
 use super::program::*;
 use super::syntax::{self, Item, Namespace, Word};
 
@@ -33,8 +33,6 @@ pub const RELATION_MARKS: &[&str] = &[
 ];
 pub const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
-
-type Checked<T> = Result<T, Problem>;
 
 /// Enters every declaration into `program`, and returns the rules, the rewrites and the passes, in that order.
 pub fn declare(program: &mut Program, items: Vec<Item>) -> Result<Vec<Item>, Vec<Problem>> {

@@ -3,16 +3,14 @@
 use logos::Logos;
 
 use super::lexer::Token;
-use super::problem::{Problem, Span};
+use super::problem::{Checked, Problem, Span};
 use super::syntax::*;
 
 /// Checking and evaluation recurse on expressions and on the conditions of a body.
 const MOST_OPERATORS: usize = 100;
 const MOST_CONDITIONS: usize = 100;
 
-type Parsed<T> = Result<T, Problem>;
-
-pub fn parse_file(file: usize, text: &str) -> Parsed<Vec<Item>> {
+pub fn parse_file(file: usize, text: &str) -> Checked<Vec<Item>> {
     let mut parser = Parser::new(file, text, false)?;
     let mut items = Vec::new();
     while !parser.at_end() {
@@ -29,7 +27,7 @@ pub enum Asked {
 }
 
 /// Helper items, and then conditions or a name. If a rule comes last, its head is asked for.
-pub fn parse_query(file: usize, text: &str) -> Parsed<(Vec<Item>, Asked)> {
+pub fn parse_query(file: usize, text: &str) -> Checked<(Vec<Item>, Asked)> {
     let (mut parser, mut items) = (Parser::new(file, text, true)?, Vec::new());
     loop {
         let rest: Vec<_> = parser.tokens[parser.next..].iter().map(|token| &text[token.1.range()]).collect();
@@ -67,7 +65,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(file: usize, text: &'a str, is_query: bool) -> Parsed<Self> {
+    fn new(file: usize, text: &'a str, is_query: bool) -> Checked<Self> {
         let (mut tokens, mut lexer) = (Vec::<(Token, Span)>::with_capacity(text.len() / 5), Token::lexer(text));
         while let Some(mut token) = lexer.next() {
             // After an operand, `%` is the remainder.
@@ -122,7 +120,7 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.next + 1).is_some_and(|token| token.0 == Token::Word) && self.eat(keyword)
     }
 
-    fn separated<T>(&mut self, separator: &str, element: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn separated<T>(&mut self, separator: &str, element: impl Fn(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
         let mut elements = vec![element(self)?];
         while self.eat(separator) {
             elements.push(element(self)?);
@@ -141,11 +139,11 @@ impl<'a> Parser<'a> {
         Problem::new(self.span(), format!("expected {what}, found {found}"))
     }
 
-    fn expect(&mut self, text: &str) -> Parsed<()> {
+    fn expect(&mut self, text: &str) -> Checked<()> {
         if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    fn word(&mut self) -> Parsed<Word> {
+    fn word(&mut self) -> Checked<Word> {
         self.take(Token::Word).ok_or_else(|| self.expected("a name"))
     }
 
@@ -156,7 +154,7 @@ impl<'a> Parser<'a> {
         Some(Word { text: lines.collect::<String>().replace("\\\"", "\""), span })
     }
 
-    fn list<T>(&mut self, [open, close]: [&str; 2], element: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn list<T>(&mut self, [open, close]: [&str; 2], element: impl Fn(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
         self.expect(open)?;
         let mut elements = Vec::new();
         while !self.eat(close) {
@@ -168,11 +166,11 @@ impl<'a> Parser<'a> {
         Ok(elements)
     }
 
-    fn one_or_tuple<T>(&mut self, element: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn one_or_tuple<T>(&mut self, element: impl Fn(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
         if self.peek() == "(" { self.list(["(", ")"], element) } else { Ok(vec![element(self)?]) }
     }
 
-    fn marks(&mut self) -> Parsed<Marks> {
+    fn marks(&mut self) -> Checked<Marks> {
         let mut marks = Vec::new();
         while self.eat("#") {
             marks.extend(self.list(["[", "]"], |parser| {
@@ -185,7 +183,7 @@ impl<'a> Parser<'a> {
         Ok(Marks(marks))
     }
 
-    fn item(&mut self) -> Parsed<Item> {
+    fn item(&mut self) -> Checked<Item> {
         let start = self.span();
         let mut lines = Vec::new();
         while let Some(line) = self.peek().strip_prefix("///") {
@@ -254,7 +252,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn column(&mut self) -> Parsed<Column> {
+    fn column(&mut self) -> Checked<Column> {
         let name = self.word()?;
         self.expect(":").map_err(|problem| problem.help("a column has a name and a type, as in `block: Block`"))?;
         let outer = self.word()?;
@@ -266,13 +264,13 @@ impl<'a> Parser<'a> {
         Ok(Column { name, sort, lattice: Some(outer) })
     }
 
-    fn atom(&mut self) -> Parsed<Atom> {
+    fn atom(&mut self) -> Checked<Atom> {
         let relation = self.word()?;
         let arguments = self.list(["(", ")"], Self::expression)?;
         Ok(Atom { span: self.since(relation.span), relation, arguments })
     }
 
-    fn body(&mut self) -> Parsed<Vec<Condition>> {
+    fn body(&mut self) -> Checked<Vec<Condition>> {
         let mut body = Vec::new();
         loop {
             let marks = self.marks()?;
@@ -289,7 +287,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn condition(&mut self) -> Parsed<ConditionKind> {
+    fn condition(&mut self) -> Checked<ConditionKind> {
         if self.eat("!") {
             Ok(ConditionKind::Absent(self.atom()?))
         } else if self.eat("if") {
@@ -319,11 +317,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn expression(&mut self) -> Parsed<Expression> {
+    fn expression(&mut self) -> Checked<Expression> {
         self.tighter_than(0)
     }
 
-    fn count_operator(&mut self) -> Parsed<()> {
+    fn count_operator(&mut self) -> Checked<()> {
         self.operators += 1;
         if self.operators > MOST_OPERATORS {
             return Err(Problem::new(self.span(), format!("a condition may have at most {MOST_OPERATORS} operators")));
@@ -331,7 +329,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn tighter_than(&mut self, floor: u8) -> Parsed<Expression> {
+    fn tighter_than(&mut self, floor: u8) -> Checked<Expression> {
         let mut left = self.operand()?;
         if matches!(self.peek(), "," | ")") {
             return Ok(left);
@@ -348,14 +346,14 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn number(&mut self) -> Parsed<i64> {
+    fn number(&mut self) -> Checked<i64> {
         let sign = if self.eat("-") { -1 } else { 1 };
         let digits = self.take(Token::Number).ok_or_else(|| self.expected("a number, a name or a string"))?;
         let number = digits.text.replace('_', "").parse::<i64>();
         Ok(sign * number.map_err(|_| Problem::new(digits.span, "this number does not fit in 64 bits"))?)
     }
 
-    fn operand(&mut self) -> Parsed<Expression> {
+    fn operand(&mut self) -> Checked<Expression> {
         let start = self.span();
         let kind = if self.eat("(") {
             self.count_operator()?;

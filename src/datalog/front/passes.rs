@@ -1,11 +1,9 @@
 //! Checks the declarations of passes, and of the rewrites that the host carries out.
 
 use super::declarations::{check_marks, declared_twice, find_relation};
-use super::problem::Problem;
+use super::problem::{Checked, Problem};
 use super::program::*;
 use super::syntax::Word;
-
-type Checked<T> = Result<T, Problem>;
 
 pub fn add_rewrite(program: &mut Program, header: Header, triggers: &[Word]) -> Checked<()> {
     check_marks(&header.marks, &["reads"])?;

@@ -44,6 +44,8 @@ pub struct Problem {
     pub severity: Severity,
 }
 
+pub type Checked<T> = Result<T, Problem>;
+
 impl Problem {
     pub fn new(span: Span, message: impl Into<String>) -> Problem {
         Problem { message: message.into(), span, help: None, severity: Severity::Error }

@@ -3,11 +3,9 @@
 use cranelift_entity::EntityRef;
 
 use super::declarations::{CONDITION_MARKS, check_marks, declared_twice, find_relation};
-use super::problem::{Problem, Span};
+use super::problem::{Checked, Problem, Span};
 use super::program::*;
 use super::syntax::{self, ExpressionKind, Word};
-
-type Checked<T> = Result<T, Problem>;
 
 /// What an aggregator takes and gives: `i` is an item, `n` a number, and `*` any more numbers to sort by.
 const AGGREGATORS: [(&str, Aggregator, &str, &str, &str); 14] = [
@@ -80,7 +78,6 @@ pub fn query(program: &mut Program, body: Vec<syntax::Condition>) -> Checked<Rul
     Ok(Rule { header: Header::default(), head, body, variables, is_exhaustive: false, optional: false })
 }
 
-/// A rule as far as it has been read. Every variable in it is bound.
 /// The types that `expressions` have once `body` holds.
 pub fn sorts_after(
     program: &mut Program,
@@ -97,6 +94,7 @@ fn is_spelling(word: &str) -> bool {
     word.starts_with(['%', '@'])
 }
 
+/// A rule as far as it has been read. Every variable in it is bound.
 struct Checker<'a> {
     program: &'a mut Program,
     variables: Vec<Variable>,

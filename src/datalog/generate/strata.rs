@@ -10,8 +10,8 @@ use super::join;
 use crate::front::problem::Sources;
 use crate::front::program::*;
 
-/// A relation with no more conditions than this, with those that it takes in, is written out wherever it is asked.
-const FEW_CONDITIONS: usize = 6;
+/// A `given` relation of no greater [`weight`] is written out wherever it is asked.
+const SMALL_WEIGHT: usize = 6;
 
 pub fn strata(program: &Program, sources: &Sources) -> String {
     let (mut code, mut arms, mut asked) = (String::new(), String::new(), String::new());
@@ -204,7 +204,7 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
 }
 
 fn is_small(program: &Program, relation: &Relation) -> bool {
-    weight(program, relation) <= FEW_CONDITIONS
+    weight(program, relation) <= SMALL_WEIGHT
 }
 
 /// About how many lookups the code of a relation has. One in a table takes more code than one in the IR.
@@ -212,7 +212,7 @@ fn weight(program: &Program, relation: &Relation) -> usize {
     let conditions = compiled(program, relation.rules.iter().copied()).flat_map(|id| &program.rules[id].body);
     let of_condition = |condition: &Condition| match condition.atom().map(|atom| &program.relations[atom.relation]) {
         Some(read) if read.kind == Kind::OnDemand => {
-            Some(weight(program, read)).filter(|&it| it <= FEW_CONDITIONS).unwrap_or(2)
+            Some(weight(program, read)).filter(|&it| it <= SMALL_WEIGHT).unwrap_or(2)
         }
         Some(read) if read.kind == Kind::Input => 1,
         Some(_) => 4,
