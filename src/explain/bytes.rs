@@ -16,23 +16,23 @@ pub fn is_split(speaker: Speaker, alloca: Value) -> bool {
 }
 
 pub fn size(speaker: Speaker, alloca: Value) -> Option<i64> {
-    speaker.search.rows::<rows::SizedSlot>(&[alloca.encode()]).first().map(|(row, _)| row.size)
+    speaker.search.rows::<rows::SizedSlot>(&[alloca.encode()]).first().map(|row| row.size)
 }
 
 pub fn partitions(speaker: Speaker, alloca: Value) -> Vec<Range<i64>> {
     let found = speaker.search.rows::<rows::Partition>(&[alloca.encode()]);
-    found.into_iter().map(|(row, _)| row.part..row.part.saturating_add(row.size)).collect()
+    found.into_iter().map(|row| row.part..row.part.saturating_add(row.size)).collect()
 }
 
 pub fn map(speaker: Speaker, alloca: Value) -> Option<ByteMap> {
     let (size, slot) = (size(speaker, alloca)?, alloca.encode());
     let slices = speaker.search.rows::<rows::Slice>(&[slot]).into_iter();
-    let mut touched: Vec<_> = slices.map(|(row, _)| (row.begin, row.end, row.user)).collect();
+    let mut touched: Vec<_> = slices.map(|row| (row.begin, row.end, row.user)).collect();
     // An alloca that cannot be sliced still has accesses at known places.
     if touched.is_empty() {
-        for (rows::AddressUse { user, index, offset, .. }, _) in speaker.search.rows(&[slot]) {
+        for rows::AddressUse { user, index, offset, .. } in speaker.search.rows(&[slot]) {
             let lengths = speaker.search.rows::<rows::Touches>(&[user.encode(), index]).into_iter();
-            touched.extend(lengths.map(|(row, _)| (offset, offset.saturating_add(row.length).min(size), user)));
+            touched.extend(lengths.map(|row| (offset, offset.saturating_add(row.length).min(size), user)));
         }
     }
     let mut users = BTreeMap::<_, Vec<_>>::new();
@@ -47,7 +47,7 @@ pub fn map(speaker: Speaker, alloca: Value) -> Option<ByteMap> {
 fn partition(speaker: Speaker, slot: Cell, bytes: Range<i64>) -> Partition {
     let key = [slot, bytes.start];
     let register = speaker.search.rows::<rows::RegisterType>(&key).pop();
-    let ty = register.map(|(row, _)| type_text(speaker.facts.context, row.ty));
+    let ty = register.map(|row| type_text(speaker.facts.context, row.ty));
     let fate = ty.as_ref().map_or_else(String::new, |ty| format!("becomes a register of type {ty}"));
     Partition { bytes, promoted: ty.is_some(), reason: None, fate }
 }

@@ -75,8 +75,7 @@ pub fn hint(speaker: Speaker, culprits: &[Culprit]) -> Option<String> {
 
 /// Some rows of a relation that start with `key`. Edited rules may have no such relation.
 fn rows<T: TypedRow>(speaker: Speaker, key: &[Cell]) -> Vec<Goal> {
-    let goal = T::relation_in(speaker.search.0).map(|relation| Goal::starting(speaker.program(), relation, key));
-    goal.map_or_else(Vec::new, |goal| speaker.search.examples(&goal))
+    speaker.search.goal::<T>(key).map_or_else(Vec::new, |goal| speaker.search.examples(&goal))
 }
 
 struct Walk<'a> {

@@ -302,12 +302,12 @@ impl<'a> Follower<'a> {
 /// The loop, anchor and offset of a verdict on a location. They stay the same when its address is made anew.
 fn place_of(speaker: Speaker, verdict: &Goal) -> Option<(Block, Value, i64)> {
     let cells = (Promoted::relation_in(speaker.search.0) == Some(verdict.relation)).then_some(&verdict.cells)?;
-    speaker.search.rows::<LocationAt>(cells).pop().map(|(row, _)| (row.lp, row.anchor, row.offset))
+    speaker.search.rows::<LocationAt>(cells).pop().map(|row| (row.lp, row.anchor, row.offset))
 }
 
 /// Whether this round applies the edit that `verdict` is, or promotes its location with the stores.
 fn is_carried_out(speaker: Speaker, round: &Round, verdict: &Goal) -> bool {
-    let is_whole = || speaker.search.rows::<Chosen>(verdict.key()).iter().any(|(row, _)| row.full);
+    let is_whole = || speaker.search.rows::<Chosen>(verdict.key()).iter().any(|row| row.full);
     round.step.is_some_and(|step| step.edits.contains(&verdict.relation))
         || round.applies(PromoteLocationsPlan::NAME) && verdict.key().len() == 2 && is_whole()
 }

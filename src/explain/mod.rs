@@ -112,10 +112,10 @@ fn explain_functions<T: Send>(
     finish: impl Fn(&Setting, Vec<Verdict>, &Function) -> T + Sync,
 ) -> Result<Vec<T>> {
     let selected = symbols::select(module, question.function.as_deref())?;
-    let (context, traced) = (&module.context, rules.clone().explaining());
-    let setting = Setting::new(module, &traced, rules.module_facts(module, &[])?, question);
+    let (context, explaining) = (&module.context, rules.clone().explaining());
+    let setting = Setting::new(module, &explaining, rules.module_facts(module, &[])?, question);
     let alternatives = Alternatives::new(rules, &module.functions);
-    let (effort, rules) = if question.proofs { (Effort::Proof, &traced) } else { (Effort::Reason, rules) };
+    let (effort, rules) = if question.proofs { (Effort::Proof, &explaining) } else { (Effort::Reason, rules) };
     let explain_function = |function: &Function| {
         let Judged { mut verdicts, after, .. } = setting.judge(rules, &setting.graph, effort, None, function)?;
         if question.alternatives {

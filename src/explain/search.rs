@@ -120,11 +120,15 @@ impl<'a> Search<'a> {
         rows.iter().map(|row| Goal::fact(goal.relation, row)).collect()
     }
 
-    /// The rows of a relation that start with `key`. Edited rules may lack the relation, and then it has none.
-    pub fn rows<T: TypedRow>(self, key: &[Cell]) -> Vec<(T, Goal)> {
-        let goal = T::relation_in(self.0).map(|relation| Goal::starting(self.0.program(), relation, key));
-        let facts = goal.map_or_else(Vec::new, |goal| self.matches(&goal, usize::MAX));
-        facts.into_iter().filter_map(|fact| Some((T::from_cells(&fact.cells)?, fact))).collect()
+    /// The rows of a relation that start with `key`, as a goal. Edited rules may lack the relation.
+    pub fn goal<T: TypedRow>(self, key: &[Cell]) -> Option<Goal> {
+        T::relation_in(self.0).map(|relation| Goal::starting(self.0.program(), relation, key))
+    }
+
+    /// All the rows of a relation that start with `key`.
+    pub fn rows<T: TypedRow>(self, key: &[Cell]) -> Vec<T> {
+        let facts = self.goal::<T>(key).map_or_else(Vec::new, |goal| self.matches(&goal, usize::MAX));
+        facts.iter().filter_map(|fact| T::from_cells(&fact.cells)).collect()
     }
 
     /// A fact that a rule read for `goal`. The earliest is taken, so that no proof goes in a circle.

@@ -33,11 +33,8 @@ pub struct Nest {
 impl Nest {
     fn new(search: Search) -> Nest {
         let mut latches = SecondaryMap::<_, Vec<_>>::new();
-        search.rows::<Latch>(&[]).into_iter().for_each(|(row, _)| latches[row.lp].push(row.latch));
-        Nest {
-            latches,
-            directly_in: search.rows::<DirectlyIn>(&[]).iter().map(|(row, _)| (row.block, row.lp)).collect(),
-        }
+        search.rows::<Latch>(&[]).into_iter().for_each(|row| latches[row.lp].push(row.latch));
+        Nest { latches, directly_in: search.rows::<DirectlyIn>(&[]).iter().map(|row| (row.block, row.lp)).collect() }
     }
 
     /// The loops that hold `block`, from the inside out.
@@ -69,7 +66,7 @@ impl Frequencies {
         let Facts { context, function, .. } = facts;
         let nest = Nest::new(search);
         let loops_of = |block| nest.around(block);
-        let order: Vec<_> = search.rows::<BlockRank>(&[]).iter().map(|(row, _)| row.block).collect();
+        let order: Vec<_> = search.rows::<BlockRank>(&[]).iter().map(|row| row.block).collect();
         let mut members = SecondaryMap::<_, Vec<_>>::new();
         order.iter().for_each(|&block| loops_of(block).for_each(|lp| members[lp].push(block)));
 

@@ -105,7 +105,7 @@ pub(super) fn in_function(
     let (facts, tables) = (Facts::new(context, function, shared, "advise"), Tables::new(rules.program(), false));
     let search = Search(Database { engine: rules.engine(), host: &facts, tables: &tables });
     let mut places = BTreeMap::<_, Vec<_>>::new();
-    for (row, _) in search.rows::<RepeatedAccess>(&[]) {
+    for row in search.rows::<RepeatedAccess>(&[]) {
         places.entry((row.lp, row.root, row.path)).or_default().push(row.access);
     }
     if places.is_empty() {
@@ -170,7 +170,7 @@ struct Adviser<'a> {
 impl Adviser<'_> {
     /// Of the places of one loop, the heaviest, as many as the rules allow.
     fn within_budget<'a>(&self, places: &'a [Place]) -> Vec<&'a Place> {
-        let most = self.search.rows::<MostPlaces>(&[places[0].lp.encode()]).pop().map(|(row, _)| row.count as usize);
+        let most = self.search.rows::<MostPlaces>(&[places[0].lp.encode()]).pop().map(|row| row.count as usize);
         let Some(most) = most.filter(|&most| most < places.len()) else { return places.iter().collect() };
         let mut weighed: Vec<_> = places.iter().map(|place| (self.runs(&place.accesses), place)).collect();
         weighed.sort_by(|one, other| other.0.total_cmp(&one.0));
@@ -205,13 +205,13 @@ impl Adviser<'_> {
         let language = names.name(places::language(context, function));
         let key = [lp.encode(), access.encode(), language.encode(), place.is_inner.into()];
         let mut advised = BTreeMap::<_, (_, Vec<_>)>::new();
-        for (row, _) in self.search.rows::<Advised>(&key) {
+        for row in self.search.rows::<Advised>(&key) {
             advised.entry(row.fix.encode()).or_insert((row, Vec::new())).1.push(names.text(row.proviso));
         }
         let mut fixes = Vec::new();
         for (row, provisos) in advised.values() {
             let subjects = self.search.rows::<FixSubject>(&[lp.encode(), access.encode(), row.fix.encode()]);
-            let subjects: Vec<_> = subjects.iter().map(|(row, _)| row.subject).collect();
+            let subjects: Vec<_> = subjects.iter().map(|row| row.subject).collect();
             let (kind, template) = (names.text(row.fix).into_owned(), names.text(row.text));
             // Subjects that the fix is not applied to are calls, for which the copy goes back to memory.
             let calls = if template.contains(causes::SUBJECTS) { &[][..] } else { &subjects };
@@ -225,7 +225,7 @@ impl Adviser<'_> {
             return None;
         }
         fixes.sort_by_key(|fix| fix.kind == "local_copy");
-        let stuck: Vec<_> = self.search.rows::<Stuck>(&key[..2]).into_iter().map(|(row, _)| row).collect();
+        let stuck = self.search.rows::<Stuck>(&key[..2]);
         let blockers = causes::blockers(&namer, &place, access, &stuck);
         let site = self.site(access, &frame);
         let source = site.first().unwrap_or(&frame.place).clone();
