@@ -10,7 +10,7 @@ use super::{Setting, places, symbols};
 use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
 use crate::facts::{Decode, Definition, Facts, Recipe};
 use crate::ir::{Block, Context, Details, Global, Opcode, Span, State, Type, Value, ValueKind};
-use crate::text::{block_text, defined_name, global_text, instruction_text, type_text, value_text};
+use crate::text::{block_text, defined_name, global_text, instruction_text, row_text, type_text, value_text};
 
 /// As in "1 row" and "2 rows".
 pub fn counted(count: usize, noun: &str) -> String {
@@ -25,10 +25,7 @@ fn indefinite(noun: &str) -> String {
 /// A cell as the IR spells it.
 pub fn cell_text(program: &Program, facts: &Facts, sort: SortId, cell: Cell) -> String {
     let Facts { context, function, .. } = facts;
-    let value = |value: Value| {
-        let is_nameless = function.is_instruction(value) && function.ty(value) == Type::VOID;
-        if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) }
-    };
+    let value = |value| row_text(context, function, value);
     let text = match program.base_name(sort) {
         _ if cell == MANY => Some("MANY".to_owned()),
         "Name" => Decode::decode(cell).map(|name| facts.names.text(name).into_owned()),
@@ -163,8 +160,7 @@ impl<'a> Speaker<'a> {
     fn noun(&self, instruction: Value) -> String {
         let Facts { context, function, .. } = self.facts;
         let opcode = function.opcode(instruction).keyword();
-        let callee = function.call(instruction).and_then(|_| function.called_global(instruction));
-        match callee {
+        match function.called_global(instruction) {
             Some(callee) => format!("call of {}", function_name(context, callee)),
             None => if opcode == "br" { "branch" } else { opcode }.to_owned(),
         }

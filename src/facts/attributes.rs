@@ -103,7 +103,7 @@ impl Facts<'_> {
         rows
     }
 
-    fn own_signature(&self) -> &Signature {
+    pub(super) fn own_signature(&self) -> &Signature {
         &self.context.global(self.function.global).signature
     }
 

@@ -6,7 +6,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use indexmap::IndexSet;
 
 use crate::datalog::Program;
-use crate::ir::{Context, Global, Item, ItemKind, Metadata, Opcode, TypeKind};
+use crate::ir::{Context, Global, Metadata, Opcode, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(u32);
@@ -118,14 +118,8 @@ impl<'a> Names<'a> {
 
     /// The lists of nodes that the module names, such as `llvm.module.flags`.
     pub(super) fn named_metadata(&self, context: &Context) -> &[(Name, Metadata)] {
-        self.named_metadata.get_or_init(|| {
-            let named = |item: &Item| {
-                let ItemKind::NamedNode(list) = item.kind else { return None };
-                let name = context.source.slice(item.span).split(|byte| b"= \t".contains(byte)).next()?;
-                Some((self.name(str::from_utf8(name.get(1..)?).ok()?), list))
-            };
-            context.items.iter().filter_map(named).collect()
-        })
+        let named = |(name, list)| Some((self.name(str::from_utf8(name).ok()?), list));
+        self.named_metadata.get_or_init(|| context.named_lists().filter_map(named).collect())
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Definition, Facts, Name};
-use crate::ir::{Block, Details, Flags, Function, Opcode, Predicate, Type, Value, ValueKind};
+use crate::ir::{Block, Details, Flags, Function, Opcode, Predicate, Type, Value, ValueKind, is_alignment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RecipeId(u32);
@@ -178,7 +178,7 @@ impl Facts<'_> {
             Operation::Load { alignment, .. }
             | Operation::Store { alignment }
             | Operation::Memcpy { alignment, .. }
-                if !alignment.is_power_of_two() || alignment > 1 << 32 =>
+                if !is_alignment(alignment) =>
             {
                 self.mistake(format!("{alignment} is no alignment"))
             }
@@ -238,7 +238,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn new_table(&self, contents: Definition, alignment: u64) -> Made {
-        match alignment.is_power_of_two() && alignment <= 1 << 32 {
+        match is_alignment(alignment) {
             true => self.plan(Recipe::Table { contents, alignment }, Type::pointer(0)),
             false => self.mistake(format!("{alignment} is no alignment")),
         }

@@ -9,7 +9,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn target_feature(&self, feature: Name) -> bool {
-        let attributes = self.context.attributes(self.context.global(self.function.global).signature.function);
+        let attributes = self.context.attributes(self.own_signature().function);
         let Some(AttributeValue::String(list)) = attributes.get("\"target-features\"") else { return false };
         let feature = self.names.text(feature);
         list.trim_matches('"').split(',').any(|listed| listed == feature)

@@ -12,7 +12,7 @@ pub fn vocabulary(input: &str, column: &str) -> Option<Vec<&'static str>> {
         ("compares", _) => Predicate::KEYWORDS.to_vec(),
         ("has_flag", _) => Flags::KEYWORDS.iter().map(|row| row.1).chain(["musttail", "cleanup"]).collect(),
         ("float_format", _) => FloatKind::ALL.map(FloatKind::keyword).to_vec(),
-        (_, "linkage") => Linkage::ALL.map(|row| row.1).to_vec(),
+        (_, "linkage") => Linkage::KEYWORDS.to_vec(),
         ("value_kind", _) => {
             vec![
                 "argument",

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::interner::Interner;
 use super::intrinsics::Intrinsic;
+use super::opcode::keywords;
 use super::{Attachment, AttributeSet, Context, Signature, Span, Symbol, Type, Value};
 
 /// Anything named with `@`. Those that the input defines or declares are numbered in its order.
@@ -23,43 +24,21 @@ pub enum GlobalKind {
     IFunc,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Linkage {
-    #[default]
-    External,
-    Private,
-    Internal,
-    AvailableExternally,
-    LinkOnce,
-    LinkOnceOdr,
-    Weak,
-    WeakOdr,
-    Common,
-    Appending,
-    ExternWeak,
-}
-
-impl Linkage {
-    pub const ALL: [(Self, &str); 11] = [
-        (Self::External, "external"),
-        (Self::Private, "private"),
-        (Self::Internal, "internal"),
-        (Self::AvailableExternally, "available_externally"),
-        (Self::LinkOnce, "linkonce"),
-        (Self::LinkOnceOdr, "linkonce_odr"),
-        (Self::Weak, "weak"),
-        (Self::WeakOdr, "weak_odr"),
-        (Self::Common, "common"),
-        (Self::Appending, "appending"),
-        (Self::ExternWeak, "extern_weak"),
-    ];
-
-    pub fn from_keyword(keyword: &str) -> Option<Self> {
-        Self::ALL.iter().find(|row| row.1 == keyword).map(|row| row.0)
-    }
-
-    pub fn keyword(self) -> &'static str {
-        Self::ALL[self as usize].1
+keywords! {
+    #[derive(Default)]
+    Linkage {
+        #[default]
+        External = "external",
+        Private = "private",
+        Internal = "internal",
+        AvailableExternally = "available_externally",
+        LinkOnce = "linkonce",
+        LinkOnceOdr = "linkonce_odr",
+        Weak = "weak",
+        WeakOdr = "weak_odr",
+        Common = "common",
+        Appending = "appending",
+        ExternWeak = "extern_weak",
     }
 }
 

@@ -1,8 +1,9 @@
 //! A table that gives equal items one index, and that threads can share.
 
 use std::borrow::Borrow;
+use std::collections::BTreeSet;
 use std::hash::Hash;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
@@ -53,9 +54,8 @@ impl<K: Hash + Eq, T> Interner<K, T> {
 
 /// A copy of `text` that lasts as long as the process. Each text is copied once.
 pub fn interned(text: &str) -> &'static str {
-    static TEXTS: std::sync::Mutex<std::collections::BTreeSet<&str>> =
-        std::sync::Mutex::new(std::collections::BTreeSet::new());
-    let mut texts = TEXTS.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+    static TEXTS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
     texts.get(text).copied().unwrap_or_else(|| {
         let copy = &*String::from(text).leak();
         texts.insert(copy);

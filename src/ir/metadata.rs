@@ -120,14 +120,18 @@ impl Context {
         }
     }
 
-    /// The nodes that the module lists under a name, such as `llvm.module.flags`.
-    pub fn named_metadata(&self, name: &str) -> impl Iterator<Item = Metadata> {
-        let lists = self.items.iter().filter_map(move |item| {
+    /// Each list of nodes that the module names, with its name as it is spelled after `!`.
+    pub fn named_lists(&self) -> impl Iterator<Item = (&[u8], Metadata)> {
+        self.items.iter().filter_map(|item| {
             let ItemKind::NamedNode(list) = item.kind else { return None };
             let spelled = self.source.slice(item.span).split(|byte| b"= \t".contains(byte)).next()?;
-            (spelled.get(1..)? == name.as_bytes()).then_some(list)
-        });
-        lists.flat_map(|list| self.node(list).nodes())
+            Some((spelled.get(1..)?, list))
+        })
+    }
+
+    /// The nodes that the module lists under a name, such as `llvm.module.flags`.
+    pub fn named_metadata(&self, name: &str) -> impl Iterator<Item = Metadata> {
+        self.named_lists().filter(move |list| list.0 == name.as_bytes()).flat_map(|list| self.node(list.1).nodes())
     }
 
     /// The number that the input gives a node, unless it is written inline.

@@ -44,6 +44,7 @@ pub(crate) use metadata::NumberedNode;
 pub use metadata::{Attachment, Metadata, MetadataOperand, Node};
 pub use opcode::{Flags, Opcode, Ordering, Predicate};
 pub use printable::{is_unprintable, printable, printable_json, printable_lines};
+pub use sizes::is_alignment;
 pub use source::{Source, Span};
 pub(crate) use types::Shape;
 pub use types::{FloatKind, Type, TypeKind};

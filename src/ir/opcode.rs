@@ -27,6 +27,7 @@ macro_rules! keywords {
         }
     };
 }
+pub(super) use keywords;
 
 keywords! {
     /// What an instruction or a constant expression does. Each variant lists its operands, then `;` and its blocks.

@@ -6,6 +6,11 @@ use super::{Context, Type, TypeKind};
 /// Larger types have no size here, which keeps all arithmetic on bits and bytes within an `i64`.
 const MAX_BYTES: u64 = 1 << 59;
 
+/// Whether LLVM has an alignment of so many bytes.
+pub fn is_alignment(bytes: u64) -> bool {
+    bytes.is_power_of_two() && bytes <= 1 << 32
+}
+
 /// How a type lies in memory. Everything but `bits` is in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TypeLayout {

@@ -8,8 +8,8 @@ use super::{Error, RuleSet};
 use crate::datalog::front::problem::closest;
 use crate::datalog::{Cell, MANY, Program, Relation, RelationId, Row, Scope};
 use crate::facts::{Encode, ModuleFacts};
-use crate::ir::{Context, Function, Global, Module, Type};
-use crate::text::{block_text, instruction_text, spelled_name, value_text};
+use crate::ir::{Context, Function, Global, Module};
+use crate::text::{block_text, row_text, spelled_name};
 
 /// The types that a line can spell.
 pub(super) const SPELLED_TYPES: [&str; 5] = ["Int", "Name", "Global", "Value", "Block"];
@@ -118,14 +118,11 @@ fn definition<'a>(module: &'a Module, name: &str) -> Result<&'a Function, String
     body.map(|index| &module.functions[index]).ok_or_else(|| format!("the module defines no function `{name}`"))
 }
 
-/// An instruction without a result goes by its whole text, as `query` prints it.
 fn spell(context: &Context, function: &Function) -> Spellings {
     let mut spellings = Spellings::default();
     let values = function.all_values().filter(|&it| !function.is_instruction(it) || function.block_of(it).is_some());
     for value in values.filter(|&value| function.debug_record(value).is_none()) {
-        let is_nameless = function.is_instruction(value) && function.ty(value) == Type::VOID;
-        let text =
-            if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) };
+        let text = row_text(context, function, value);
         spellings.entry(("Value", text)).and_modify(|cell| *cell = MANY).or_insert(value.encode());
     }
     spellings.extend(function.block_order().map(|block| (("Block", block_text(function, block)), block.encode())));

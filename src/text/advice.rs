@@ -95,9 +95,8 @@ fn dump(source: &Source) -> Option<Fault> {
 
 /// A name of C++ or Rust that has been put in place of a symbol, without quotes.
 fn demangled(source: &Source, line: Span) -> Option<Fault> {
-    let mut tokens = Lexemes::new(&source.text, line);
     let is_symbol = |text: &[u8]| matches!(text, [b'@' | b'$', rest @ ..] if !rest.starts_with(b"\""));
-    let name = std::iter::from_fn(|| tokens.next()).find(|token| {
+    let name = Lexemes::new(&source.text, line).find(|token| {
         is_symbol(source.slice(token.span))
             && continues_as_source_name(source.slice(Span::new(token.span.start, line.end)))
     })?;

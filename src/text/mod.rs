@@ -23,7 +23,8 @@ pub use lexer::defined_name;
 pub use reader::read;
 pub use spelling::{plain_name, readable, spelled_name, text as ir_text, unescape};
 pub use verify::{verify_function, verify_module};
-pub use writer::{Place, annotated_function, block_text, global_text, instruction_text, type_text, value_text, write};
+pub use writer::{Place, annotated_function, write};
+pub use writer::{block_text, global_text, instruction_text, row_text, type_text, value_text};
 
 /// The largest input, in bytes. Offsets into it are 32 bits wide.
 const MAX_FILE_BYTES: usize = 1 << 31;

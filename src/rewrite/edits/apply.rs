@@ -117,7 +117,7 @@ fn move_before(editor: &mut Editor, instruction: Value, place: Value) {
 /// Where a store, a copy or a fill writes.
 fn written_address(editor: &Editor, write: Value) -> Option<Value> {
     let function = &*editor.function;
-    let callee = function.call(write).and_then(|_| function.called_global(write));
+    let callee = function.called_global(write);
     let is_bulk = callee.is_some_and(|callee| editor.context.global(callee).name.starts_with("llvm.mem"));
     let index = if function.opcode(write) == Opcode::Store { Some(1) } else { is_bulk.then_some(0) };
     function.operands(write).get(index?).copied()

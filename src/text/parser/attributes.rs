@@ -1,7 +1,7 @@
 //! Actions for attributes.
 
 use super::Parser;
-use crate::ir::{Attribute, AttributeSet, AttributeValue, ItemKind, Span, Type};
+use crate::ir::{Attribute, AttributeSet, AttributeValue, ItemKind, Span, Type, is_alignment};
 use crate::text::lexer::{Kind, Scanner, Token};
 use crate::text::spelling::decimal;
 use crate::text::tokens::Gap;
@@ -34,15 +34,12 @@ impl RawAttribute {
     }
 }
 
-/// The largest alignment that LLVM has.
-const MAX_ALIGNMENT: u64 = 1 << 32;
-
 impl Parser<'_> {
     /// `None` for `align 0`, the old way to give none.
     pub fn alignment(&mut self, token: Span) -> Option<u64> {
         match self.number(token) {
             0 => self.upgrade(),
-            bytes if bytes.is_power_of_two() && bytes <= MAX_ALIGNMENT => return Some(bytes),
+            bytes if is_alignment(bytes) => return Some(bytes),
             _ => self.fail_at(token, "an alignment is a power of two, at most 2^32"),
         }
         None

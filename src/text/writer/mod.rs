@@ -124,6 +124,12 @@ pub fn instruction_text(context: &Context, function: &Function, instruction: Val
     printed(Printer::within(context, function, Names::default()), |printer| printer.operation(instruction))
 }
 
+/// A value as `query` prints it and `--facts` reads it. An instruction without a result goes by its whole text.
+pub fn row_text(context: &Context, function: &Function, value: Value) -> String {
+    let is_nameless = function.is_instruction(value) && function.ty(value) == Type::VOID;
+    if is_nameless { instruction_text(context, function, value) } else { value_text(context, function, value) }
+}
+
 /// A block's name with its `%`, numbered as in the input.
 pub fn block_text(function: &Function, block: Block) -> String {
     let mut text = vec![b'%'];
