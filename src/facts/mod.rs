@@ -16,6 +16,7 @@ mod metadata;
 mod module;
 mod names;
 mod recipes;
+mod spellings;
 mod target;
 mod types;
 mod vocabulary;

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::stamp::{Stamp, hash, key, parse};
-use super::{Edits, RuleErrors, RuleSet};
+use super::{RuleErrors, RuleSet};
 use crate::datalog::front::problem::{Problem, Sources};
 use crate::datalog::front::syntax::{Item, Namespace};
 
@@ -14,6 +14,22 @@ pub const HIDDEN: &str = " (built in)";
 
 /// The items of one side, each under its key and with the hash of its text.
 type Side = BTreeMap<String, (String, Item)>;
+
+/// How a directory differs from its stamp. Each item is given by its kind and name.
+#[derive(Default)]
+pub struct Edits {
+    pub changed: Vec<String>,
+    pub added: Vec<String>,
+    pub deleted: Vec<String>,
+    /// The version that made the export, if this release's rules are different ones.
+    pub rebased_from: Option<String>,
+    /// What both the user and this release have changed. The user's version holds.
+    pub contested: Vec<String>,
+    /// Edits of what this release no longer has, which therefore bear on nothing.
+    pub idle: Vec<String>,
+    /// What the user deleted, and this release's new rules need.
+    pub restored: Vec<String>,
+}
 
 impl RuleSet {
     /// The rules of a directory. Without a stamp they add to the built-in rules, unless they are a whole rule set.

@@ -3,7 +3,6 @@
 mod binding;
 mod claims;
 mod directory;
-mod edits;
 #[cfg(all(test, feature = "compiled"))]
 mod engine_tests;
 mod external;
@@ -20,6 +19,7 @@ mod report;
 mod rounds;
 mod rule_set;
 mod stamp;
+mod switches;
 
 use std::time::{Duration, Instant};
 
@@ -27,7 +27,7 @@ use rayon::prelude::*;
 
 use claims::Bodies;
 pub use claims::Claims;
-pub use edits::Edits;
+pub use directory::Edits;
 pub use memory::print_memory_ssa;
 pub use memory_ssa::{DefiningAccess, InstructionId, MemorySsa};
 pub use passes::Pass;

@@ -1,26 +1,10 @@
-//! A user's changes to the rules: how a directory differs from its export, and rules switched on or off by name.
+//! Switches rules on and off by name, and says when that can miscompile.
 
 use miette::{Result, miette};
 
 use super::RuleSet;
 use crate::datalog::front::problem::closest;
 use crate::datalog::{Polarities, Polarity, Rule, RuleId};
-
-/// How a directory differs from its stamp. Each item is given by its kind and name.
-#[derive(Default)]
-pub struct Edits {
-    pub changed: Vec<String>,
-    pub added: Vec<String>,
-    pub deleted: Vec<String>,
-    /// The version that made the export, if this release's rules are different ones.
-    pub rebased_from: Option<String>,
-    /// What both the user and this release have changed. The user's version holds.
-    pub contested: Vec<String>,
-    /// Edits of what this release no longer has, which therefore bear on nothing.
-    pub idle: Vec<String>,
-    /// What the user deleted, and this release's new rules need.
-    pub restored: Vec<String>,
-}
 
 impl RuleSet {
     /// Switches the rule called `name` on or off. If doing without it can miscompile, the result says why.
