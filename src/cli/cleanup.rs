@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 struct Leftovers {
@@ -37,6 +37,11 @@ pub fn run(command: &mut Command) -> io::Result<Output> {
     leftovers().children.retain(|&other| other != id);
     yield_to_signal();
     output
+}
+
+/// Runs a program without input, and gathers all that it prints.
+pub fn capture(command: &mut Command) -> io::Result<Output> {
+    run(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
 }
 
 /// Never returns once a signal has come. What fails after that is no news, and the signal gives the exit status.

@@ -1,4 +1,4 @@
-//! Reads modules from files or stdin, and writes results without ever leaving half a file.
+//! Finds and reads files, and writes results without ever leaving half a file.
 
 use std::collections::HashSet;
 use std::fs;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::{WrongUsage, cleanup, identity, tell};
 use crate::ir::{Module, printable_lines};
@@ -49,6 +49,16 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 /// The same, with an error that names the file.
 pub fn text(path: &Path) -> Result<String> {
     read_text(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))
+}
+
+/// The bytes of a file, with an error that names it.
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))
+}
+
+/// A folder that goes when it is dropped, or when a signal ends hornopt.
+pub fn scratch_folder() -> Result<TempDir> {
+    cleanup::temporary(tempfile::tempdir).into_diagnostic().wrap_err("cannot make a temporary folder")
 }
 
 /// The newest of `TOOL-22` to `TOOL-15` on PATH, or else plain `TOOL`.
@@ -110,6 +120,13 @@ fn colour_length(text: &str) -> usize {
 /// Writes to a file, or to stdout for `-`.
 pub fn write(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     stage(path, contents)?.commit()
+}
+
+/// Writes a file, and first makes the folders that it is in.
+pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    made.into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))?;
+    write(path, |out| out.write_all(bytes))
 }
 
 /// An output that has been written, but has not yet replaced its file.

@@ -86,13 +86,8 @@ impl FromStr for Passes {
     fn from_str(list: &str) -> Result<Self, String> {
         // opt nests its passes and spells out their defaults, as in `function(sroa<modify-cfg>,loop-mssa(licm))`.
         let fillers = ["", "none", "function", "loop", "loop-mssa", "modify-cfg", "allowspeculation"];
-        let is_pass = |word: &&str| !fillers.contains(word);
-        list.split([',', '(', ')', '<', '>'])
-            .map(str::trim)
-            .filter(is_pass)
-            .map(|name| Ok(Pass::named(name)))
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let words = list.split([',', '(', ')', '<', '>']).map(str::trim);
+        Ok(Self(words.filter(|word| !fillers.contains(word)).map(Pass::named).collect()))
     }
 }
 

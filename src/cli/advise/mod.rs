@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
+use miette::{IntoDiagnostic, Result, bail, miette};
 use rayon::prelude::*;
 
 use self::unit::{Build, Unit};
@@ -183,8 +183,7 @@ fn read_baseline(path: &Path) -> Result<Vec<Identity>> {
 
 /// Its full path, since each file is compiled in a folder of its own.
 fn checked_profile(path: &Path) -> Result<PathBuf> {
-    let bytes = std::fs::read(path).into_diagnostic().wrap_err_with(|| format!("cannot read {}", path.display()))?;
-    if !bytes.starts_with(PROFILE_MAGIC) {
+    if !files::bytes(path)?.starts_with(PROFILE_MAGIC) {
         let help =
             "build with `-fprofile-generate`, run it, and pass what `llvm-profdata merge` makes of the .profraw files";
         bail!(help = help, "{} is not an indexed profile of LLVM", path.display());

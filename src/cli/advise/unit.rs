@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
+use miette::{Result, bail, miette};
 
 use crate::cli::cc::Clang;
 use crate::cli::{cleanup, files};
@@ -67,8 +67,7 @@ impl Unit {
     }
 
     pub fn module(&self, build: &Build) -> Result<Module> {
-        let scratch =
-            cleanup::temporary(tempfile::tempdir).into_diagnostic().wrap_err("cannot make a temporary folder")?;
+        let scratch = files::scratch_folder()?;
         let output = scratch.path().join("unit.ll");
         let for_rustc = || {
             let profile = build.profile.iter().map(|path| format!("-Cprofile-use={}", path.display()));
@@ -96,9 +95,7 @@ impl Unit {
                 self.run_clang(folder, words, build, &output)?;
             }
             Unit::Rust(file) => {
-                let text = std::fs::read(file)
-                    .into_diagnostic()
-                    .wrap_err_with(|| format!("cannot read {}", file.display()))?;
+                let text = files::bytes(file)?;
                 let is_program = memchr::memmem::find(&text, b"fn main(").is_some();
                 let has = |flag: &str| build.flags.iter().any(|word| word.to_string_lossy().starts_with(flag));
                 let defaults = [
@@ -158,7 +155,7 @@ impl Unit {
 
 /// What a program prints on stdout, or if it fails, on stderr.
 pub fn run(command: &mut Command) -> Result<Result<Vec<u8>, String>> {
-    let output = cleanup::run(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let output = cleanup::capture(command);
     let help = "install it, or put it on PATH";
     let output =
         output.map_err(|error| miette!(help = help, "cannot run {}: {error}", command.get_program().display()))?;

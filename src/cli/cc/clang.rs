@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Output, Stdio};
+use std::process::{Command, ExitCode, Output};
 
 use bstr::ByteSlice;
 use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
@@ -100,9 +100,7 @@ impl Clang {
     }
 
     fn output(&self, command: &mut Command) -> Result<Output> {
-        cleanup::run(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
-            .into_diagnostic()
-            .wrap_err_with(|| self.failure())
+        cleanup::capture(command).into_diagnostic().wrap_err_with(|| self.failure())
     }
 
     fn failure(&self) -> String {

@@ -14,14 +14,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{IntoDiagnostic, Result, miette};
 
 pub use self::clang::Clang;
 use self::job::{Compilation, Job};
 use self::remarks::Remarks;
 use super::optimize::OptimizeOptions;
 use super::options::start_threads;
-use super::{cleanup, relay, tell};
+use super::{files, relay, tell};
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -65,7 +65,7 @@ pub fn run(Arguments { mut words }: Arguments, driver: Driver) -> Result<ExitCod
     }
     let flags = read_flags()?;
     let clang = Clang::find()?;
-    let scratch = cleanup::temporary(tempfile::tempdir).into_diagnostic().wrap_err("cannot make a temporary folder")?;
+    let scratch = files::scratch_folder()?;
     if driver == Driver::Cxx {
         words.insert(0, "--driver-mode=g++".into());
     }

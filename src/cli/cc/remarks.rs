@@ -1,11 +1,10 @@
 //! Where `hornopt cc` puts remarks. A build runs many commands with the same `--remarks`, so each object or program
 //! gets a file of its own too.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
-use miette::{IntoDiagnostic, Result, WrapErr};
+use miette::Result;
 
 use super::job::Job;
 use crate::cli::identity::{Identity, STDIN, STDOUT};
@@ -80,12 +79,11 @@ impl<'a> Remarks<'a> {
 
     pub fn write(self) -> Result<()> {
         for (path, text) in self.texts {
-            if let Some(folder) = path.parent().filter(|_| path != self.place) {
-                fs::create_dir_all(folder)
-                    .into_diagnostic()
-                    .wrap_err_with(|| format!("cannot write {}", path.display()))?;
+            if path == self.place {
+                files::write(&path, |out| out.write_all(&text))?;
+            } else {
+                files::write_with_folders(&path, &text)?;
             }
-            files::write(&path, |out| out.write_all(&text))?;
         }
         Ok(())
     }

@@ -107,8 +107,7 @@ impl File {
         for file in BUILT_IN.iter() {
             let path = folder.join(&file.uri);
             if !fs::read(&path).is_ok_and(|old| old == file.text.as_bytes()) {
-                fs::create_dir_all(path.parent()?).ok()?;
-                files::write(&path, |out| out.write_all(file.text.as_bytes())).ok()?;
+                files::write_with_folders(&path, file.text.as_bytes()).ok()?;
             }
         }
         Some(uri_of(&folder.join(&self.uri)))

@@ -17,12 +17,7 @@ pub fn export(directory: &Path) -> Result<ExitCode> {
     if directory.join(Stamp::FILE).exists() || directory.exists() && !files::under(directory, &["dl"])?.is_empty() {
         bail!(help = "export to a new directory", "{shown} already holds rules, and they would be overwritten");
     }
-    let write = |name: &str, text: &str| {
-        let path = directory.join(name);
-        let made = fs::create_dir_all(path.parent().unwrap_or(directory));
-        made.into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))?;
-        files::write(&path, |out| out.write_all(text.as_bytes()))
-    };
+    let write = |name: &str, text: &str| files::write_with_folders(&directory.join(name), text.as_bytes());
     let sources = RuleSet::builtin_sources();
     for file in &sources.files {
         write(file.name.trim_start_matches("rules/"), &file.text)?;

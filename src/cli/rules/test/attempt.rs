@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 use std::{fs, io};
 
 use bstr::ByteSlice;
@@ -110,7 +110,7 @@ impl Attempt<'_> {
 
     fn output(&self, command: &mut Command) -> io::Result<Output> {
         command.current_dir(self.folder).env("NO_COLOR", "1").env_remove("FORCE_COLOR").env_remove("CLICOLOR_FORCE");
-        cleanup::run(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
+        cleanup::capture(command)
     }
 }
 
