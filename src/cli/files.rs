@@ -26,7 +26,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 /// Reads IR text or bitcode from a file, or from stdin for `-`.
 pub fn read_module(path: &Path) -> Result<Module> {
     if identity::is_overwritten_by_stdout(path) {
-        return Err(WrongUsage(format!("stdout is redirected to the input, {}", path.display())).into());
+        return Err(WrongUsage::Overwrites(format!("stdout is redirected to the input, {}", path.display())).into());
     }
     let (name, bytes) = if is_standard_stream(path) {
         let mut bytes = Vec::new();

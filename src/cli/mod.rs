@@ -79,11 +79,16 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-/// A command line that would do harm. Like those that clap refuses, it gives the exit status 2.
+/// A command line that clap accepts and hornopt cannot. Like those that clap refuses, it gives the exit status 2.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[error("{0}")]
-#[diagnostic(help("write to another file"))]
-struct WrongUsage(String);
+enum WrongUsage {
+    /// An output would take the place of a file that is needed.
+    #[error("{0}")]
+    #[diagnostic(help("write to another file"))]
+    Overwrites(String),
+    #[error("{0}")]
+    UnknownPass(String),
+}
 
 /// Runs the `hornopt` program on this process's arguments.
 #[doc(hidden)]

@@ -58,7 +58,7 @@ fn refuse_collisions(remarks: &Path, input: &Path, output: &Path) -> Result<(), 
     let others = [("input", input, STDIN), ("output", output, STDOUT)];
     match others.into_iter().find(|&(_, path, standard)| Identity::of(path, standard).as_ref() == Some(&own)) {
         Some((role, ..)) => {
-            Err(WrongUsage(format!("`--remarks {}` is the same file as the {role}", remarks.display())))
+            Err(WrongUsage::Overwrites(format!("`--remarks {}` is the same file as the {role}", remarks.display())))
         }
         None => Ok(()),
     }
@@ -96,9 +96,12 @@ impl OptimizeOptions {
         let (own, mut paths) = (Identity::of(output, STDOUT), files::under(directory, &["dl"])?);
         paths.push(directory.join(Stamp::FILE));
         match paths.iter().find(|path| Identity::of(path, STDIN) == own) {
-            Some(path) => {
-                Err(WrongUsage(format!("{} would overwrite the rules in {}", output.display(), path.display())).into())
-            }
+            Some(path) => Err(WrongUsage::Overwrites(format!(
+                "{} would overwrite the rules in {}",
+                output.display(),
+                path.display()
+            ))
+            .into()),
             None => Ok(()),
         }
     }

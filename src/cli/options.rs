@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use miette::{IntoDiagnostic, Result};
 
-use super::{files, tell};
+use super::{WrongUsage, files, tell};
 use crate::{Pass, RuleSet};
 
 /// Taken wherever rules run.
@@ -93,7 +93,7 @@ impl FromStr for Passes {
 
 impl Passes {
     pub fn check(&self, rules: &RuleSet) -> Result<()> {
-        Ok(self.0.iter().try_for_each(|pass| rules.pass(pass.name()).map(drop)).map_err(super::WrongUsage)?)
+        Ok(self.0.iter().try_for_each(|pass| rules.pass(pass.name()).map(drop)).map_err(WrongUsage::UnknownPass)?)
     }
 }
 

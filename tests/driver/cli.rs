@@ -87,7 +87,9 @@ fn closed_pipe_is_quiet() {
 }
 
 fn wrong_usage_exits_2() {
-    folder().shell("hornopt --passes sroa,gvn in.ll").failure(2, "gvn");
+    let unknown = folder().shell("hornopt --passes sroa,gvn in.ll");
+    unknown.failure(2, "gvn");
+    assert!(!unknown.stderr.contains("another file"), "{}", unknown.stderr);
     folder().shell("hornopt in.ll broken.ll").failure(2, "one file at a time");
     folder().shell("hornopt -j 0 in.ll").failure(2, "--jobs");
     folder().shell("hornopt --verfy in.ll").failure(2, "--verify");

@@ -33,7 +33,10 @@ impl<'a> Remarks<'a> {
                     |other: &&Path| [STDIN, STDOUT].iter().any(|&it| Identity::of(other, it).as_ref() == Some(&own));
                 if let Some(other) = jobs.iter().flat_map(Job::paths).find(is_same) {
                     let (path, other) = (path.display(), other.display());
-                    return Err(WrongUsage(format!("the remarks in {path} would overwrite clang's {other}")).into());
+                    return Err(WrongUsage::Overwrites(format!(
+                        "the remarks in {path} would overwrite clang's {other}"
+                    ))
+                    .into());
                 }
             }
         }
