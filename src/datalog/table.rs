@@ -187,13 +187,14 @@ impl Table {
         };
         let sorted = if self.is_empty() { &[][..] } else { self.sorted.get((columns, column), sort) };
         let count = sorted.len() / width;
-        // Whether a row has the key, and whether it comes before the key with `limit`.
-        let order = |index: usize, limit: Cell| {
+        // Whether a row has the key, and whether it comes before the key with `limit`, which may be past every cell.
+        let order = |index: usize, limit: i128| {
             let row = &sorted[index * width..][..width];
             let differing = key.iter().zip(row).find(|(wanted, cell)| wanted != cell);
-            differing.map_or_else(|| (true, row[key.len()] < limit), |(wanted, cell)| (false, cell < wanted))
+            differing
+                .map_or_else(|| (true, i128::from(row[key.len()]) < limit), |(wanted, cell)| (false, cell < wanted))
         };
-        let first_from = |limit: Cell| {
+        let first_from = |limit: i128| {
             let (mut low, mut high) = (0, count);
             while low < high {
                 let middle = (low + high) / 2;
@@ -202,10 +203,11 @@ impl Table {
             low
         };
         let only = |index: usize| if index < count && order(index, 0).0 { index..index + 1 } else { 0..0 };
+        let limit = |place: usize| i128::from(limits[place]);
         let found = match search {
-            Aggregator::Floor => only(first_from(limits[0].saturating_add(1)).wrapping_sub(1)),
-            Aggregator::Ceiling => only(first_from(limits[0])),
-            _ => first_from(limits[0])..first_from(limits[1]),
+            Aggregator::Floor => only(first_from(limit(0) + 1).wrapping_sub(1)),
+            Aggregator::Ceiling => only(first_from(limit(0))),
+            _ => first_from(limit(0))..first_from(limit(1)),
         };
         found.map(move |index| sorted[(index + 1) * width - 1])
     }
@@ -227,5 +229,18 @@ impl Table {
     pub fn near<const ARITY: usize>(&self, columns: Mask, hash: u64) -> impl Iterator<Item = &[Cell; ARITY]> {
         let rows = self.all();
         self.bucket(columns, hash).map(move |index| &rows[index])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_floor_may_be_the_greatest_cell() {
+        let mut table = Table::new(1);
+        [1, Cell::MAX].into_iter().for_each(|cell| table.push(&[cell]));
+        let floor = |limit| table.search((0, &[]), 0, Aggregator::Floor, &[limit]).next();
+        assert_eq!([0, Cell::MAX - 1, Cell::MAX].map(floor), [None, Some(1), Some(Cell::MAX)]);
     }
 }
