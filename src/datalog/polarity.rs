@@ -78,8 +78,17 @@ impl Polarities {
         found
     }
 
+    /// Whether the output may go wrong if `relation` has more rows (`Permits`), or if it has fewer (`Forbids`).
+    pub fn has_risk(&self, relation: RelationId, risk: Polarity) -> bool {
+        [risk, Polarity::Mixed, Polarity::Plans].contains(&self.0[relation])
+    }
+
     pub fn of_rule(&self, rule: &Rule) -> Polarity {
-        if bears_on_legality(&rule.header.marks) { self.0[rule.head.relation] } else { Polarity::Neutral }
+        match &rule.header.marks {
+            marks if !bears_on_legality(marks) => Polarity::Neutral,
+            marks if marks.has("permits") => Polarity::Permits,
+            _ => self.0[rule.head.relation],
+        }
     }
 }
 

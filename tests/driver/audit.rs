@@ -8,7 +8,8 @@ use crate::trials;
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
         own_file_exercises_an_edit, deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
-        false_mark_is_found, unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
+        false_mark_is_found, false_relation_mark_is_found, module_rule_is_needed,
+        unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
 }
 
 /// A folder whose directory `mine` has the built-in rules and some more, each given by its name and its text.
@@ -144,6 +145,23 @@ fn false_mark_is_found() {
     folder.shell(&format!("sed -i.old '/^may_store_on_exit/{mark}' mine/licm/promote.dl")).success();
     let report = folder.shell("! hornopt rules audit --rules mine --mutate --only store_dominates_exits:2").success();
     assert!(report.starts_with("MISMARKED store_dominates_exits:2"), "{report}");
+}
+
+fn false_relation_mark_is_found() {
+    let folder = with_added(&[]);
+    let audit = "hornopt rules audit --rules mine --mutate --count 200 --only";
+    assert!(folder.shell(&format!("{audit} bounds_of_mask:0")).success().starts_with("careful"));
+    folder.shell("sed -i.old 's/^relation loop_tree/#[permits] &/' mine/cfg/nesting.dl").success();
+    let report = folder.shell(&format!("! {audit} loop_hangs_from_entry:0")).success();
+    assert!(report.starts_with("MISMARKED loop_hangs_from_entry:0"), "{report}");
+}
+
+/// No round derives a `module` relation.
+fn module_rule_is_needed() {
+    let file =
+        shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/audit/globals.ll")).expect("a path has no NUL");
+    let command = format!("hornopt rules audit --mutate --count 0 --only callee_touches_global:0 {file}");
+    assert!(Folder::empty().shell(&command).success().starts_with("needed"));
 }
 
 fn dropped_condition_has_small_counterexample() {

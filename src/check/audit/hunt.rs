@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::meanings::Runs;
-use super::probe::Probe;
-use super::{ENDLESS, Fault, Mutant, Role, Scope, Trial, printed};
+use super::probe::{ModuleProbe, Probe};
+use super::{ENDLESS, Fault, Mutant, Scope, Trial, printed};
 use crate::datalog::Database;
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
@@ -44,6 +44,8 @@ pub struct Outcome {
     pub stopped: usize,
     /// How much of `reached` the files account for.
     reached_in_files: usize,
+    /// Whether it changes what is derived for the module at hand, without the optional rules and with them.
+    changes_module: [bool; 2],
 }
 
 /// One thread's mutants.
@@ -61,12 +63,14 @@ struct Variant {
     observed: RuleSet,
     observed_editable: RuleSet,
     steps_left: Arc<AtomicU64>,
+    module_probe: ModuleProbe,
 }
 
 impl Variant {
     fn new(rules: &RuleSet, has_optional_rules: bool) -> Variant {
         let (rules, steps_left) = (rules.clone().with_optional(has_optional_rules), Arc::default());
         let editable = rules.clone().limited(Arc::clone(&steps_left));
+        let module_probe = ModuleProbe::new(rules.program());
         let (watched, observed_editable) = (rules.watched(), editable.clone().exhaustive());
         Variant {
             has_optional_rules,
@@ -75,6 +79,7 @@ impl Variant {
             editable,
             observed_editable,
             steps_left,
+            module_probe,
         }
     }
 }
@@ -101,11 +106,12 @@ impl Hunt<'_> {
         shares.into_par_iter().for_each(|mut share| {
             let mut variants = [false, true].map(|on| Variant::new(self.rules, on));
             let mut try_module = |share: &mut Share, module: &Module| {
+                variants.iter_mut().for_each(|variant| share.note_module(variant, module));
                 let others = self.scope.other_passes.chunks(1).filter(|pass| *pass != [Pass::Mem2reg]);
                 for passes in [&self.scope.passes[..]].into_iter().chain(others) {
                     variants.iter_mut().for_each(|variant| share.try_module(variant, module, passes));
                 }
-                module.functions.iter().for_each(|function| share.try_meanings(&mut variants[0], module, function));
+                module.functions.iter().for_each(|function| share.try_meanings(&mut variants, module, function));
             };
             for module in self.files {
                 try_module(&mut share, module);
@@ -149,23 +155,49 @@ impl Share<'_> {
         }
     }
 
+    /// Notes which mutants change the relations of the module, since no probe of a round shows that.
+    fn note_module(&mut self, variant: &mut Variant, module: &Module) {
+        let Variant { watched, editable, module_probe: probe, steps_left, .. } = variant;
+        let mut usual = None;
+        for (mutant, outcome) in &mut self.hunted {
+            let is_watched = probe.watches(watched.program(), mutant.rule);
+            let usual = is_watched.then(|| &*usual.get_or_insert_with(|| probe.rows(watched, module)));
+            // Nothing is derived while no rule that is on needs it.
+            let usual = usual.filter(|rows| rows.as_ref().is_some_and(|rows| !rows.is_empty()));
+            outcome.changes_module[usize::from(variant.has_optional_rules)] = usual.is_some_and(|usual| {
+                let values: usize = module.functions.iter().map(|function| function.value_count()).sum();
+                steps_left.store(STEPS_PER_VALUE * values as u64, Relaxed);
+                mutant.applied(editable, |rules| probe.rows(rules, module)) != *usual
+            });
+        }
+    }
+
+    /// For each mutant, whether it is reached in every function of the module.
+    fn reached_by_module(&self, variant: &Variant) -> Vec<bool> {
+        self.hunted.iter().map(|(_, outcome)| outcome.changes_module[usize::from(variant.has_optional_rules)]).collect()
+    }
+
     /// A condition that no rewrite shows to be needed may still keep a fact true.
-    fn try_meanings(&mut self, variant: &mut Variant, module: &Module, function: &Function) {
+    fn try_meanings(&mut self, variants: &mut [Variant], module: &Module, function: &Function) {
         let Some(runs) = (!self.hunted.is_empty()).then(|| Runs::of(module, function, self.inputs)).flatten() else {
             return;
         };
-        let mut reached = vec![false; self.hunted.len()];
-        let mut look = |database: Database| {
-            self.note_reached(&variant.observed, &Probe::of_database(database, |_| true), &mut reached);
-        };
-        if runs.refute(&variant.observed, &mut look).is_some() {
-            return;
-        }
-        for ((mutant, outcome), _) in
-            self.hunted.iter_mut().zip(reached).filter(|((_, it), reached)| *reached && it.false_fact.is_none())
-        {
-            variant.steps_left.store(STEPS_PER_VALUE * function.value_count() as u64, Relaxed);
-            outcome.false_fact = mutant.applied(&mut variant.observed_editable, |rules| runs.fault(rules, &mut |_| {}));
+        for variant in variants {
+            let mut reached = self.reached_by_module(variant);
+            let mut look = |database: Database| {
+                self.note_reached(&variant.observed, &Probe::of_database(database, |_| true), &mut reached);
+            };
+            if runs.refute(&variant.observed, &mut look).is_some() {
+                continue;
+            }
+            for ((mutant, outcome), _) in
+                self.hunted.iter_mut().zip(reached).filter(|((_, it), reached)| *reached && it.false_fact.is_none())
+            {
+                variant.steps_left.store(STEPS_PER_VALUE * function.value_count() as u64, Relaxed);
+                let fault = mutant.applied(&mut variant.observed_editable, |rules| runs.fault(rules, &mut |_| {}));
+                let has_optional_rules = variant.has_optional_rules;
+                outcome.false_fact = fault.map(|fault| Box::new(Fault { has_optional_rules, ..*fault }));
+            }
         }
     }
 
@@ -178,7 +210,7 @@ impl Share<'_> {
         passes: &[Pass],
     ) -> Option<Function> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
-        let mut reached = vec![false; self.hunted.len()];
+        let mut reached = self.reached_by_module(variant);
         let mut observe =
             |round: &Round| self.note_reached(&variant.watched, &Probe::of(round, |_| true), &mut reached);
         let unmutated = Trial { rules: &variant.watched, passes: last };
@@ -191,9 +223,9 @@ impl Share<'_> {
             variant.steps_left.store(STEPS_PER_VALUE * input.value_count() as u64, Relaxed);
             mutant.applied(&mut variant.editable, |rules| {
                 let output = Trial { rules, passes: last }.run(module, input, &mut |_| {});
-                // Rounds that never end are the limit of being slow, and a mark for speed or profit allows that.
+                // Rounds that never end are the limit of being slow, and a mark allows that.
                 let is_endless = output.as_ref().is_err_and(|message| message == ENDLESS);
-                if variant.steps_left.load(Relaxed) == 0 || (is_endless && matches!(mutant.role, Role::Optional(_))) {
+                if variant.steps_left.load(Relaxed) == 0 || (is_endless && mutant.role.is_harmless()) {
                     return outcome.stopped += 1;
                 }
                 let printed = output.as_ref().ok().map(text);

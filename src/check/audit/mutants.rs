@@ -14,6 +14,15 @@ pub enum Role {
     Unmodelled,
     /// It has this mark, which says that nothing goes wrong.
     Optional(&'static str),
+    /// Taking it away only makes the rules more careful, by the marks on its rule or on the relations that it feeds.
+    Careful,
+}
+
+impl Role {
+    /// Whether the mutant tests a mark, so that a counterexample refutes the mark.
+    pub fn is_harmless(self) -> bool {
+        matches!(self, Role::Optional(_) | Role::Careful)
+    }
 }
 
 fn optional_mark(marks: &Marks) -> Option<&'static str> {
@@ -47,9 +56,11 @@ impl Census {
         let read = Polarities::along(program, |_| true);
         let legal = Polarities::along(program, |marks| optional_mark(marks).is_none());
         let modelled = Polarities::along(program, |marks| optional_mark(marks).is_none() && !marks.has("unmodelled"));
+        let marked = Polarities::new(program);
         let mut census = Census::default();
         for (id, rule) in program.rules.iter().filter(|&(id, _)| rules.engine().enabled[id]) {
             let (relation, of_rule) = (rule.head.relation, &rule.header.marks);
+            let can_go = rule.is_optional() || of_rule.has("permits");
             // The edit makes the rules bolder if the polarity is `bolder`.
             let role = |marks: &Marks, bolder: Polarity| match optional_mark(marks) {
                 Some(mark) => (read[relation] != Polarity::Neutral).then_some(Role::Optional(mark)),
@@ -57,8 +68,11 @@ impl Census {
                 None if marks.has("unmodelled") || of_rule.has("unmodelled") => {
                     [bolder, Polarity::Mixed].contains(&legal[relation]).then_some(Role::Unmodelled)
                 }
+                None if ![bolder, Polarity::Mixed].contains(&modelled[relation]) => None,
+                None if !marked.has_risk(relation, bolder) => Some(Role::Careful),
+                None if bolder == Polarity::Forbids && can_go => Some(Role::Careful),
                 None if modelled[relation] == Polarity::Mixed => Some(Role::Mixed),
-                None => (modelled[relation] == bolder).then_some(Role::Legality),
+                None => Some(Role::Legality),
             };
             let mutant = |number: usize, span, edit, role, remainder| {
                 let (name, place) = (format!("{}:{number}", rule.name()), sources.place(span));

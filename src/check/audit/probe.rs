@@ -3,8 +3,12 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
-use crate::datalog::{Bindings, Cell, Database, Flow, Kind, Mask, RelationId, Row, Rule, RuleId};
-use crate::pipeline::{Pass, Round};
+use crate::datalog::{
+    Bindings, Cell, Database, Flow, Kind, Mask, Program, RelationId, Row, Rule, RuleId, Scope, Tables,
+};
+use crate::facts::Facts;
+use crate::ir::Module;
+use crate::pipeline::{Pass, Round, RuleSet};
 use crate::rewrite::{MemoryUpdate, Plans};
 
 /// A round of watched rules.
@@ -100,6 +104,37 @@ impl Drop for Probe<'_> {
     /// The probe's own questions are not the next round's.
     fn drop(&mut self) {
         self.database.tables.take_asked();
+    }
+}
+
+/// Shows the `module` relations. They are derived before any round, so a [`Probe`] sees nothing of their rules.
+pub struct ModuleProbe {
+    /// The relations that a round derives, and those of the module that it reads.
+    read_by_rounds: SecondaryMap<RelationId, bool>,
+}
+
+impl ModuleProbe {
+    pub fn new(program: &Program) -> ModuleProbe {
+        let results = program.relations.iter().filter(|(_, relation)| relation.is_result()).map(|(id, _)| id);
+        let runs_in_rounds = |rule: RuleId| program.relations[program.rules[rule].head.relation].scope != Scope::Module;
+        ModuleProbe { read_by_rounds: program.reached_from(results, runs_in_rounds) }
+    }
+
+    /// Whether `rule` runs only for the sake of the module.
+    pub fn watches(&self, program: &Program, rule: RuleId) -> bool {
+        let relation = program.rules[rule].head.relation;
+        program.relations[relation].scope == Scope::Module || !self.read_by_rounds[relation]
+    }
+
+    /// The rows of each derived relation that a round can read, or none if the rules fail.
+    pub fn rows(&self, rules: &RuleSet, module: &Module) -> Option<Vec<(RelationId, FxHashSet<Row>)>> {
+        let shared = rules.module_facts(module, &[]).ok()?;
+        let facts = Facts::new(&module.context, module.functions.first()?, &shared, "audit");
+        let tables = Tables::new(rules.program(), false);
+        let database = Database { engine: rules.engine(), host: &facts, tables: &tables };
+        let read =
+            rules.program().relations.keys().filter(|id| self.read_by_rounds[*id] && shared.derived.contains_key(id));
+        Some(read.map(|id| (id, database.table(id).rows().map(Row::from).collect())).collect())
     }
 }
 

@@ -31,7 +31,7 @@ pub const RELATION_MARKS: &[&str] = &[
     "telling",
     "profit",
 ];
-pub const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "hint", "profit", "speed", "unmodelled"];
+pub const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "permits", "hint", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 
 type Checked<T> = Result<T, Problem>;

@@ -37,7 +37,7 @@ pub fn mutate(arguments: &Arguments, rules: RuleSet, scope: &Scope, files: &[Mod
     text += &summary(&tried, arguments.only.is_empty().then_some((&untried, generators)));
     let is_settled = |&(mutant, outcome): &(&Mutant, &Outcome)| match mutant.role {
         Role::Legality => outcome.fault.is_some(),
-        Role::Optional(_) => outcome.fault.is_none(),
+        Role::Optional(_) | Role::Careful => outcome.fault.is_none(),
         Role::Mixed | Role::Unmodelled => true,
     };
     Ok((text, tried.iter().all(is_settled)))
@@ -80,23 +80,25 @@ fn summary(tried: &[(&Mutant, &Outcome)], rest: Option<(&Vec<Mutant>, usize)>) -
             _ => writeln!(text, "{title}: {}, not all tried.", all + untried),
         };
     };
-    line("Legality conditions", |role| !matches!(role, Role::Optional(_)));
+    line("Legality conditions", |role| !role.is_harmless());
     line("  in rules that only permit or only forbid", |role| role == Role::Legality);
     line("  in rules that do both", |role| role == Role::Mixed);
     line("  marked as unmodelled", |role| role == Role::Unmodelled);
     line("Marked as being for speed or profit", |role| matches!(role, Role::Optional(_)));
+    line("Marked as only making the rules more careful", |role| role == Role::Careful);
     text.extend(rest.map(|(_, count)| format!("Conditions that bind a variable, and cannot be dropped: {count}.\n")));
     text
 }
 
 fn outcome_line(mutant: &Mutant, Outcome { fault, reached, changed, stopped, .. }: &Outcome) -> String {
     let word = match (mutant.role, fault) {
-        (Role::Optional(_), Some(_)) => "MISMARKED",
+        (Role::Optional(_) | Role::Careful, Some(_)) => "MISMARKED",
         (_, Some(_)) => "needed",
         (Role::Legality, None) => "SURVIVED",
         (Role::Mixed, None) => "survived",
         (Role::Unmodelled, None) => "unmodelled",
         (Role::Optional(mark), None) => mark,
+        (Role::Careful, None) => "careful",
     };
     let detail = match fault {
         Some(fault) => {
