@@ -35,3 +35,21 @@ done:
   %value = load i32, ptr %slot
   ret i32 %value
 }
+
+define i32 @only_other_markers_come_first(i1 noundef %c) {
+; ABSENT: slot.lent
+  %slot = alloca i32
+  %other = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %other)
+  store volatile i32 1, ptr %other
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  br i1 %c, label %rare, label %done
+rare:
+  call void @ignores(ptr %slot)
+  br label %done
+done:
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  store volatile i32 1, ptr %slot
+  %value = load i32, ptr %slot
+  ret i32 %value
+}
