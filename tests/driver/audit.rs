@@ -147,21 +147,25 @@ fn false_mark_is_found() {
     assert!(report.starts_with("MISMARKED store_dominates_exits:2"), "{report}");
 }
 
+/// The command that tries one mutant on one file of `tests/audit`.
+fn mutate_on(file: &str, mutant: &str) -> String {
+    let path = format!("{}/tests/audit/{file}", env!("CARGO_MANIFEST_DIR"));
+    let path = shlex::try_quote(&path).expect("a path has no NUL");
+    format!("hornopt rules audit --mutate --count 0 --only {mutant} {path}")
+}
+
 fn false_relation_mark_is_found() {
     let folder = with_added(&[]);
-    let audit = "hornopt rules audit --rules mine --mutate --count 60 --only";
-    assert!(folder.shell(&format!("{audit} bounds_of_mask:0")).success().starts_with("careful"));
+    assert!(folder.shell(&mutate_on("bounds.ll", "bounds_of_mask:0")).success().starts_with("careful"));
     folder.shell("sed -i.old 's/^relation loop_tree/#[permits] &/' mine/cfg/nesting.dl").success();
-    let report = folder.shell(&format!("! {audit} loop_hangs_from_entry:0")).success();
+    let report =
+        folder.shell(&format!("! {} --rules mine", mutate_on("aliasing.ll", "loop_hangs_from_entry:0"))).success();
     assert!(report.starts_with("MISMARKED loop_hangs_from_entry:0"), "{report}");
 }
 
 /// No round derives a `module` relation.
 fn module_rule_is_needed() {
-    let file =
-        shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/audit/globals.ll")).expect("a path has no NUL");
-    let command = format!("hornopt rules audit --mutate --count 0 --only callee_touches_global:0 {file}");
-    assert!(Folder::empty().shell(&command).success().starts_with("needed"));
+    assert!(Folder::empty().shell(&mutate_on("globals.ll", "callee_touches_global:0")).success().starts_with("needed"));
 }
 
 fn dropped_condition_has_small_counterexample() {
