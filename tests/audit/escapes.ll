@@ -104,3 +104,13 @@ define void @store_is_to_one_of_two_objects(i1 noundef %c) {
   store i32 1, ptr %either
   ret void
 }
+
+declare i32 @takes_a_copy(ptr byval(i32) readnone) nounwind willreturn memory(none)
+
+define i32 @caller_copies_a_byval_argument() {
+; UNCHANGED
+  %a = alloca i32
+  store i32 1, ptr %a
+  %x = call i32 @takes_a_copy(ptr byval(i32) %a)
+  ret i32 %x
+}
