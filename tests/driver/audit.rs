@@ -8,7 +8,8 @@ use crate::trials;
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
         own_file_exercises_an_edit, deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
-        false_mark_is_found, unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
+        false_mark_is_found, false_relation_mark_is_found, module_rule_is_needed,
+        unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
 }
 
 /// A folder whose directory `mine` has the built-in rules and some more, each given by its name and its text.
@@ -146,6 +147,27 @@ fn false_mark_is_found() {
     assert!(report.starts_with("MISMARKED store_dominates_exits:2"), "{report}");
 }
 
+/// The command that tries one mutant on one file of `tests/audit`.
+fn mutate_on(file: &str, mutant: &str) -> String {
+    let path = format!("{}/tests/audit/{file}", env!("CARGO_MANIFEST_DIR"));
+    let path = shlex::try_quote(&path).expect("a path has no NUL");
+    format!("hornopt rules audit --mutate --count 0 --only {mutant} {path}")
+}
+
+fn false_relation_mark_is_found() {
+    let folder = with_added(&[]);
+    assert!(folder.shell(&mutate_on("bounds.ll", "bounds_of_mask:0")).success().starts_with("careful"));
+    folder.shell("sed -i.old 's/^relation loop_tree/#[permits] &/' mine/cfg/nesting.dl").success();
+    let report =
+        folder.shell(&format!("! {} --rules mine", mutate_on("aliasing.ll", "loop_hangs_from_entry:0"))).success();
+    assert!(report.starts_with("MISMARKED loop_hangs_from_entry:0"), "{report}");
+}
+
+/// No round derives a `module` relation.
+fn module_rule_is_needed() {
+    assert!(Folder::empty().shell(&mutate_on("globals.ll", "callee_touches_global:0")).success().starts_with("needed"));
+}
+
 fn dropped_condition_has_small_counterexample() {
     let folder = Folder::empty();
     folder.shell("hornopt rules audit --mutate --only store_dominates_exits").success();
@@ -156,5 +178,5 @@ fn dropped_condition_has_small_counterexample() {
 /// A new condition needs a function under tests/ that shows why, or a mark.
 fn every_legality_condition_is_needed() {
     let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
-    Folder::empty().shell(&format!("hornopt rules audit --mutate --quick --count 200 {tests}")).success();
+    Folder::empty().shell(&format!("hornopt rules audit --mutate --quick --count 0 {tests}")).success();
 }
