@@ -54,8 +54,17 @@ struct Run<'a> {
 
 /// What the journals of some defined runs of `function` show, in no order.
 pub fn observe(function: &Function, journals: impl Iterator<Item = Vec<Entry>>) -> Vec<Observation> {
-    let (mut rows, mut extremes) = Default::default();
-    journals.for_each(|journal| add_run(function, &journal, &mut rows, &mut extremes));
+    let (mut rows, mut extremes) = (FxHashSet::default(), Extremes::default());
+    for journal in journals {
+        if matches!(journal.first(), Some(Entry::SharesNoalias)) {
+            // The analyses take such an argument for an object of its own, except where they speak of two reads.
+            let mut all = FxHashSet::default();
+            add_run(function, &journal, &mut all, &mut Extremes::default());
+            rows.extend(all.into_iter().filter(|row| row.0 == "seen_reading"));
+        } else {
+            add_run(function, &journal, &mut rows, &mut extremes);
+        }
+    }
     let range = |((relation, value), (least, greatest))| {
         (relation, smallvec![Field::Value(value), Field::Number(least), Field::Number(greatest)])
     };
@@ -92,7 +101,7 @@ fn add_run(function: &Function, journal: &[Entry], rows: &mut FxHashSet<Observat
             (Entry::Touches(object, range, access), Some(inst)) => run.touch(inst, (*object, range.clone()), *access),
             (&Entry::Frees(object), Some(inst)) => run.free(inst, object),
             (Entry::Lands, _) => run.break_off(),
-            (Entry::Touches(..) | Entry::Frees(_), None) => {}
+            (Entry::Touches(..) | Entry::Frees(_), None) | (Entry::SharesNoalias, _) => {}
         }
     }
     run.break_off();
@@ -130,12 +139,14 @@ impl Run<'_> {
             // The least number of all is no cell.
             Known::Number(known) => number("seen_number", known.max(-i64::MAX)),
             Known::Null => number("seen_room", 0),
-            Known::Address { object, offset, room, alignment } => {
+            Known::Address { object, offset, room, alignment, is_given } => {
                 number("seen_room", room as i64);
                 number("seen_alignment", alignment as i64);
+                self.rows.extend(is_given.then(|| ("seen_given", smallvec![Field::Value(value)])));
                 self.pointees.entry(value).or_default().insert(object);
                 self.relate(value, object, offset);
             }
+            Known::Outside => _ = self.rows.insert(("seen_outside", smallvec![Field::Value(value)])),
             Known::Nothing => {}
         }
     }
@@ -198,7 +209,12 @@ impl Run<'_> {
 
     /// The run ends, or goes on at a second return.
     fn break_off(&mut self) {
-        let has_no_next = |&inst: &Value| matches!(self.function.opcode(inst), Opcode::Ret | Opcode::Resume);
+        let has_no_next = |&inst: &Value| {
+            matches!(
+                self.function.opcode(inst),
+                Opcode::Ret | Opcode::Resume | Opcode::CleanupRet | Opcode::CatchSwitch
+            )
+        };
         let stopped = self.running.take().filter(|inst| !has_no_next(inst));
         self.rows.extend(stopped.map(|inst| ("seen_stopping", smallvec![Field::Value(inst)])));
         self.latest.retain(|&value, _| !self.function.is_instruction(value));

@@ -155,10 +155,10 @@ impl Pair<'_> {
                 break;
             }
             let compared = self.record(&mut inputs, seeds.u64(..), roomy);
-            match compared.and_then(|(input, trace)| Ok((self.compare(&input, &trace)?, input))) {
-                Ok((None, _)) => agreed += 1,
-                Ok((Some((difference, halt)), input)) => {
-                    let input = inputs.describe(&input);
+            match compared.and_then(|(input, trace)| Ok((self.compare(&input, &trace)?, input, trace))) {
+                Ok((None, ..)) => agreed += 1,
+                Ok((Some((difference, halt)), input, trace)) => {
+                    let input = inputs.describe(&input, &trace);
                     return Verdict::Diverges(Divergence {
                         difference,
                         input,

@@ -1,8 +1,7 @@
 ; Rewrites that look different when run, and are right all the same.
 ; RUN: check %s after
-; PRESENT: 0 failed, 2 skipped
+; PRESENT: 0 failed, 1 skipped
 ; PRESENT: @always_undefined skipped: no run was defined; most had a branch on undef
-; PRESENT: @assembly skipped: .* inline assembly
 target datalayout = "e-i64:64-n32:64"
 
 define i32 @undef_refined(i1 noundef %c, i32 noundef %x) {

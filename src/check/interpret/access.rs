@@ -2,6 +2,7 @@
 
 use super::contract::Guarantees;
 use super::data::{Byte, Data, Marks, ObjectId, Provenance, Word, filled, is_defined};
+use super::devices::Device;
 use super::input::Wish;
 use super::machine::{Frame, Machine};
 use super::memory::Kind;
@@ -18,6 +19,7 @@ pub struct Target {
     pub offset: usize,
     pub size: usize,
     pub is_volatile: bool,
+    pub is_atomic: bool,
 }
 
 impl Target {
@@ -41,7 +43,26 @@ impl<'a> Machine<'a> {
         undefined_if(!address.is_defined(), "an access through undef or poison")?;
         let object = address.provenance.object().ok_or(Stop::Undefined("an access through a pointer to no object"))?;
         let offset = self.object(object)?.locate(address, pointer.len() as u32 * 8, size, alignment)?;
-        Ok(Target { provenance: address.provenance, object, offset, size, is_volatile: false })
+        Ok(Target { provenance: address.provenance, object, offset, size, is_volatile: false, is_atomic: false })
+    }
+
+    /// The target of an access through a pointer of type `ty`. In some functions and address spaces, null has an object.
+    pub fn target_as(
+        &mut self,
+        frame: &Frame,
+        ty: Type,
+        pointer: &[Byte],
+        size: usize,
+        alignment: u64,
+    ) -> Result<Target> {
+        let has_null = |_: &ObjectId| ty != Type::PTR || frame.body.prepared.contract.may_access_null;
+        match self.input.at_null.filter(has_null).map(|id| (id, Word::read(pointer))) {
+            Some((id, address)) if address.provenance == Provenance::NONE => {
+                let address = Word { provenance: Provenance::of(id), ..address };
+                self.target(&address.data(pointer.len() as u32 * 8), size, alignment)
+            }
+            _ => self.target(pointer, size, alignment),
+        }
     }
 
     pub fn read(&mut self, target: Target, claimant: Claimant) -> Result<Data> {
@@ -50,7 +71,7 @@ impl<'a> Machine<'a> {
             undefined_if(object.kind != Kind::Stack, "a load from freed memory")?;
             return Ok(filled(Byte::POISON, target.size as u32 * 8));
         }
-        let bytes = Data::from_slice(&object.bytes[target.offset..][..target.size]);
+        let mut bytes = Data::from_slice(&object.bytes[target.offset..][..target.size]);
         if object.read_only {
             return Ok(bytes);
         }
@@ -60,6 +81,7 @@ impl<'a> Machine<'a> {
             self.set_invariant(target, true)?;
         }
         self.keep_promises(&target.touch(Access::READ), claimant)?;
+        self.watch_bytes(target, Some(&mut bytes))?;
         Ok(bytes)
     }
 
@@ -78,13 +100,23 @@ impl<'a> Machine<'a> {
     }
 
     pub fn write(&mut self, target: Target, bytes: &[Byte], claimant: Claimant) -> Result<()> {
+        let (releases, is_before) = (self.releases, self.role.is_recording());
+        let is_ignored = target.is_volatile && self.input.device == Device::Deaf;
         let object = self.object(target.object)?;
         undefined_if(!object.live, "a store to an object whose lifetime is over or has not begun")?;
         undefined_if(object.read_only, "a store to read-only memory")?;
+        if is_ignored {
+            return Ok(());
+        }
+        // AFTER may store what is there already.
+        if is_before || object.bytes[target.offset..].iter().zip(bytes).any(|(old, new)| !new.refines(old)) {
+            object.releases_at_write = releases;
+        }
         undefined_if(object.write(target.offset, bytes, Marks::WRITTEN), "a change to invariant memory")?;
         if !target.is_volatile {
             self.note_change(target.object, target.offset..target.offset + target.size);
         }
+        self.watch_bytes(target, None)?;
         self.keep_promises(&target.touch(Access::WRITE), claimant)
     }
 
@@ -143,9 +175,10 @@ impl<'a> Machine<'a> {
     fn target_of(&mut self, frame: &Frame<'a>, instruction: Value, pointer: usize, ty: Type) -> Result<Target> {
         let function = frame.body.function;
         let alignment = function.effective_alignment(self.program.context(), instruction).unwrap_or(1);
-        let target =
-            self.target(frame.operand(instruction, pointer)?, self.program.shapes.store_size(ty)?, alignment)?;
-        Ok(Target { is_volatile: function.flags(instruction).contains(Flags::VOLATILE), ..target })
+        let (pointer, size) = (function.operands(instruction)[pointer], self.program.shapes.store_size(ty)?);
+        let target = self.target_as(frame, function.ty(pointer), frame.get(pointer)?, size, alignment)?;
+        let is_volatile = function.flags(instruction).contains(Flags::VOLATILE);
+        Ok(Target { is_volatile, is_atomic: function.ordering(instruction) >= Ordering::Unordered, ..target })
     }
 
     pub fn load(&mut self, frame: &Frame<'a>, load: Value) -> Result<Data> {
@@ -203,6 +236,7 @@ impl<'a> Machine<'a> {
         let (opcode, ordering) = (function.opcode(access), function.ordering(access));
         if target.is_volatile {
             self.announce_volatile(opcode.keyword(), target, stored)?;
+            self.let_device_write(target, frame.claimant(access))?;
         }
         if ordering > Ordering::Unordered && self.is_reachable_outside(target.object) {
             let moment = Moment::Atomic(opcode, ordering);
@@ -212,7 +246,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The size, the address unless the object is the run's own, and the bytes that are stored.
-    fn access_values(&self, target: Target, stored: Option<&[Byte]>) -> Vec<Data> {
+    pub fn access_values(&self, target: Target, stored: Option<&[Byte]>) -> Vec<Data> {
         let object = &self.objects[&target.object];
         let is_given = matches!(object.kind, Kind::Public | Kind::Exclusive);
         let address =
@@ -221,23 +255,13 @@ impl<'a> Machine<'a> {
         vec![Word::of(target.size as u128).data(32), address.data(64), stored]
     }
 
-    pub fn announce_volatile(&mut self, what: &'static str, target: Target, stored: Option<&[Byte]>) -> Result<()> {
-        if self.role.ignores_volatile() {
-            return Ok(());
-        }
-        self.encounter(Encounter::new(Moment::Volatile(what), self.access_values(target, stored)))?;
-        // A volatile store need not return.
-        let may_stop =
-            stored.is_some() && self.objects[&target.object].kind == Kind::Public && self.input.volatile_stops;
-        if may_stop && !self.has_volatile_block { Err(Stop::Abandoned) } else { Ok(()) }
-    }
-
     pub fn fence(&mut self, ordering: Ordering) -> Result<()> {
         let moment = Moment::Atomic(Opcode::Fence, ordering);
         if !self.merges_fence(&moment, self.idle_fence == Some(ordering)) {
             self.synchronize(moment, ordering, Vec::new())?;
         }
         self.idle_fence = Some(ordering);
+        self.releases += u64::from(ordering >= Ordering::Release);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::program::Body;
 use super::promises::Depth;
 use super::restrictions::{Bans, Restrictions};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Access, Global, Type, TypeKind, Value, ValueKind};
+use crate::ir::{Access, Global, Type, TypeKind, Value};
 
 const DEEPEST_CALL: u32 = 48;
 
@@ -40,12 +40,16 @@ impl<'a> Machine<'a> {
             types: operands.iter().map(|&operand| function.ty(operand)).collect(),
             result: function.ty(instruction),
         };
+        if self.depth == 1 {
+            self.call_may_unwind = contract.may_unwind;
+        }
         if call.name.starts_with("llvm.") && !call.is_setjmp() && !call.is_longjmp() {
             return self.intrinsic(frame, &call);
         }
         for ((data, &ty), guarantees) in call.arguments.iter_mut().zip(&call.types).zip(&contract.parameters) {
             self.enforce(guarantees, ty, data)?;
         }
+        self.act_on_bundles(frame, &call)?;
         let site = self.site;
         let outcome = match callee.and_then(|callee| self.program.linked_body(callee, self.input.is_relinked)) {
             Some(body) => self.call_inside(frame, self.program.body(body), &call, restrictions)?,
@@ -53,16 +57,25 @@ impl<'a> Machine<'a> {
         };
         if outcome.is_some() {
             self.site = site;
+            self.consume_arguments(&call)?;
         }
         self.conclude(contract, call.result, outcome)
+    }
+
+    /// The callee leaves nothing of use in an argument that it owns, whatever it promises of the parameter.
+    fn consume_arguments(&mut self, call: &Call<'a>) -> Result<()> {
+        for (pointer, guarantees) in call.arguments.iter().zip(&call.contract.parameters) {
+            if let Some(size) = guarantees.consumed.filter(|_| call.contract.memory.argument.contains(Access::WRITE)) {
+                let target = self.target(pointer, checked_size(size.into())?, 1)?;
+                self.write(target, &vec![Byte::UNDEF; target.size], None)?;
+            }
+        }
+        Ok(())
     }
 
     fn callee(&mut self, frame: &Frame<'a>, call: Value) -> Result<Option<Global>> {
         let function = frame.body.function;
         let Some(callee) = function.callee(call) else { return Ok(None) };
-        if function.kind(callee) == ValueKind::InlineAsm {
-            return unsupported("inline assembly");
-        }
         let Ok(pointer) = frame.get(callee).map(Word::read) else { return Ok(function.called_global(call)) };
         undefined_if(!pointer.is_defined() || pointer.value == 0, "a call through null, undef or poison")?;
         Ok(pointer.provenance.object().and_then(|object| self.program.global_at(object)))

@@ -40,7 +40,7 @@ impl Machine<'_> {
                 let differing = before.get(offset).copied().zip(after.get(offset).copied()).unwrap_or_default();
                 let which = match moment {
                     Moment::Return => "the result".to_owned(),
-                    Moment::Call(_) | Moment::Hang => format!("argument {}", index + 1),
+                    Moment::Call(_) | Moment::Bundle | Moment::Hang => format!("argument {}", index + 1),
                     _ => ["the size", "the address", "the value"][index.min(2)].to_owned(),
                 };
                 let (before, after) = (describe_in(before, &trace.objects), describe_in(after, &self.objects));
@@ -50,6 +50,7 @@ impl Machine<'_> {
                 ));
             }
         }
+        self.compare_settled(event)?;
         let mut unchanged = Vec::new();
         for (&id, object) in self.objects.iter().filter(|_| *reads_all) {
             if object.is_changed_in_public(*calls_back) && object.live && event.seen.iter().all(|seen| seen.0 != id) {
@@ -119,6 +120,9 @@ impl Machine<'_> {
                 event.encounter.moment
             )));
         }
+        if trace.has_volatile_block && !self.has_volatile_access && trace.endless.is_none() {
+            return Err(Stop::Diverged("BEFORE has a volatile copy or fill, and AFTER no volatile access".to_owned()));
+        }
         let given = self.objects.keys().filter(|id| id.0 < self.input.first_local).map(|&id| (id, id));
         let held = self.role.partners.iter().map(|(&theirs, &ours)| (theirs, ours));
         let mut pairs: Vec<_> = given.chain(held).filter(|(_, ours)| self.objects[ours].dirty).collect();
@@ -130,7 +134,8 @@ impl Machine<'_> {
             let (before, after) = (trace.objects.get(&theirs), &self.objects[&ours]);
             let is_new =
                 |&offset: &usize| is_written(after, offset) && !before.is_some_and(|before| is_written(before, offset));
-            if let Some(offset) = (after.private_bytes..after.bytes.len()).find(is_new) {
+            let mut shared = (0..after.private_bytes.start).chain(after.private_bytes.end..after.bytes.len());
+            if let Some(offset) = shared.find(is_new) {
                 let place = format!("byte {offset} of {}", after.name);
                 return Err(Stop::Diverged(format!(
                     "AFTER writes {place}, which other threads may use and BEFORE does not write"

@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 
 use super::data::mask;
 use crate::ir::{
-    Access, AttributeSet, AttributeValue, Captures, Context, MemoryEffects, Signature, Symbol, Value, Values,
+    Access, AttributeSet, AttributeValue, Captures, Context, Details, MemoryEffects, Signature, Symbol, Value,
+    ValueKind, Values,
 };
 
 /// What is promised of a parameter, a result, or a value that is loaded or cast.
@@ -21,6 +22,8 @@ pub struct Guarantees {
     pub writable: bool,
     /// The size of the copy that a `byval` parameter gets.
     pub by_value: Option<u64>,
+    /// The size of an argument that is passed in place, whose memory the callee then owns.
+    pub consumed: Option<u64>,
     pub returned: bool,
     /// Nothing frees the object through this pointer.
     pub nofree: bool,
@@ -68,7 +71,8 @@ impl Guarantees {
                 self.nonnull |= name == "dereferenceable";
             }
             ("byval", &AttributeValue::Type(ty)) => self.by_value = context.alloc_size(ty),
-            ("sret" | "byref" | "inalloca", &AttributeValue::Type(ty)) => {
+            ("sret" | "byref" | "inalloca" | "preallocated", &AttributeValue::Type(ty)) => {
+                self.consumed = context.store_size(ty).filter(|_| ["inalloca", "preallocated"].contains(&name));
                 self.is_result_place |= name == "sret";
                 self.add(context, "dereferenceable", &AttributeValue::Int(context.store_size(ty).unwrap_or(0)));
             }
@@ -123,6 +127,9 @@ pub struct Contract {
     /// It may call a function of the module, or jump into one.
     pub may_call_back: bool,
     pub returns_twice: bool,
+    pub may_access_null: bool,
+    /// It may depend on the floating-point environment, or on the threads that run it together.
+    pub sees_environment: bool,
     /// The argument that gives the size of the object that is returned.
     pub size_argument: Option<usize>,
     pub parameters: Vec<Guarantees>,
@@ -138,6 +145,12 @@ impl Contract {
         if values.bundles(call).any(|(tag, _)| context.symbol_text(tag) == "deopt") {
             contract.memory.other |= Access::READ;
             contract.memory.argument |= Access::READ;
+        }
+        let assembly = values.callee(call).filter(|&callee| values.kind(callee) == ValueKind::InlineAsm);
+        if let Some(&Details::Text(text)) = assembly.map(|assembly| values.details(assembly))
+            && context.symbol_text(text).split('"').next().is_some_and(|keywords| keywords.contains("sideeffect"))
+        {
+            contract.memory.inaccessible = Access::all();
         }
         Some(contract)
     }
@@ -159,6 +172,8 @@ impl Contract {
             may_free: !has("nofree"),
             may_call_back: !has("nocallback"),
             returns_twice: has("returns_twice"),
+            may_access_null: has("null_pointer_is_valid"),
+            sees_environment: has("strictfp") || has("convergent"),
             size_argument: all().find_map(|attributes| attributes.int("allocsize")).map(|index| index as usize),
             parameters: (0..parameters).map(|index| Guarantees::of_attributes(context, parameter(index))).collect(),
             result: Guarantees::of_attributes(context, signatures.iter().map(|signature| signature.result)),

@@ -1,6 +1,7 @@
 //! The moments at which the outside can look at a run: what it sees there, and what it can reach from then on.
 
 use super::data::{Byte, Data, ObjectId, Word};
+use super::endless::Endless;
 use super::machine::Machine;
 use super::memory::{Kind, Object, local_pointer};
 use super::program::Body;
@@ -17,8 +18,12 @@ impl Machine<'_> {
         let mut encounter = Encounter { reads_all: true, ..Encounter::new(moment, result.into_iter().collect()) };
         for (argument, guarantees) in self.input.arguments.iter().zip(&body.prepared.contract.parameters) {
             let pointer = Word::read(argument).provenance;
-            let is_dead =
-                guarantees.dead_on_return || (guarantees.dead_on_unwind && encounter.moment != Moment::Return);
+            let is_dead = match encounter.moment {
+                Moment::Return => guarantees.dead_on_return,
+                // A jump out of a call that may unwind is taken to be an unwinding.
+                Moment::Jump if !self.call_may_unwind => false,
+                _ => guarantees.dead_on_return || guarantees.dead_on_unwind,
+            };
             match pointer.object().and_then(|id| self.objects.get_mut(&id)) {
                 Some(object) if is_dead => object.live = false,
                 Some(_) => encounter.lend(pointer, Access::READ, None, false),
@@ -58,6 +63,10 @@ impl Machine<'_> {
         };
         self.compare(trace, event, &encounter)?;
         (self.role.next, self.role.repeats) = (self.role.next + 1, 0);
+        // Beyond its record, the outside may lead an endless run another way.
+        if trace.endless == Some(Endless::Observed) && self.role.has_followed_endless_run() {
+            return Err(Stop::OutOfFuel);
+        }
         if self.promises.depth() != Depth::default() {
             let seen: Vec<_> = event.seen.iter().map(|seen| self.role.partner(seen.0)).collect();
             self.check_outside_reads(&encounter, seen.into_iter())?;
@@ -68,6 +77,7 @@ impl Machine<'_> {
     /// Carries an event's consequences over to this run's objects.
     fn take_effect(&mut self, event: &Event, own: &Encounter) -> Reach {
         let role = &self.role;
+        self.releases += u64::from(event.encounter.shares);
         self.escaped = event.escaped.iter().map(|&(id, writable)| (role.partner(id), writable)).collect();
         for (id, _) in self.escaped.iter().filter(|_| event.encounter.shares) {
             self.objects.get_mut(id).into_iter().for_each(Object::share);
@@ -150,6 +160,9 @@ impl Machine<'_> {
         let (seen, found) = self.visible(first, &encounter);
         self.spend(seen.iter().map(|id| self.objects[id].bytes.len() as u64 / 256).sum())?;
 
+        let is_relaxed = matches!(encounter.moment, Moment::Atomic(..)) && !encounter.shares;
+        let is_settled = |id: &ObjectId| is_relaxed && !self.is_reachable_outside(*id) && self.is_settled(*id);
+        let settled = given.iter().copied().filter(is_settled).collect();
         let mut escaped = self.escaped.clone();
         let kept = lent.iter().filter_map(|(id, lent)| Some((*id, lent.kept_for?.contains(Access::WRITE))));
         let before = escaped.len();
@@ -180,6 +193,7 @@ impl Machine<'_> {
             encounter,
             seen: seen.into_iter().map(|id| (id, self.objects[&id].clone())).collect(),
             escaped,
+            settled,
             reach: Reach { writable, known, plants_pointers: true },
         })
     }

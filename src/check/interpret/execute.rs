@@ -2,19 +2,21 @@
 
 use smallvec::SmallVec;
 
-use super::data::{Byte, Data, ObjectId, Word, bytes_for, is_defined};
+use super::data::{Byte, Data, ObjectId, Word, is_defined};
+use super::endless::Course;
 use super::journal::Entry;
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
 use super::operate::Operation;
 use super::program::{Slot, block_address};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Block, Flags, Name, Opcode, Value};
+use crate::ir::{Block, Name, Opcode, Value};
 
 impl<'a> Machine<'a> {
     pub fn execute(&mut self, frame: &mut Frame<'a>) -> Result<Outcome> {
         let function = frame.body.function;
         let mut next = function.first_instruction(function.entry_block());
+        let mut course = Course::default();
         self.note_start(frame);
         while let Some(mut instruction) = next {
             let opcode = function.opcode(instruction);
@@ -28,13 +30,19 @@ impl<'a> Machine<'a> {
             let edge = match opcode {
                 Opcode::Ret if function.operands(instruction).is_empty() => return Ok(Some(Data::new())),
                 Opcode::Ret => return Ok(Some(Data::from_slice(frame.operand(instruction, 0)?))),
-                Opcode::Resume => return Ok(None),
+                Opcode::Resume | Opcode::CleanupRet if function.blocks(instruction).is_empty() => return Ok(None),
+                Opcode::CleanupRet | Opcode::CatchRet => 0,
+                Opcode::CatchSwitch => match self.dispatch(frame, instruction) {
+                    Some(edge) => edge,
+                    None => return Ok(None),
+                },
                 Opcode::Br | Opcode::Switch | Opcode::IndirectBr => chosen_edge(frame, instruction)?,
                 Opcode::Call | Opcode::Invoke => {
                     let outcome;
                     (instruction, outcome) = self.call_or_land(frame, instruction)?;
                     next = function.next_instruction(instruction);
                     let unwinds = outcome.is_none();
+                    self.follow_thread(frame);
                     frame.set(instruction, outcome.unwrap_or_default());
                     self.note_value(frame, instruction);
                     if !unwinds {
@@ -63,6 +71,7 @@ impl<'a> Machine<'a> {
                 self.note(Entry::Enters(to));
                 function.phis(to).for_each(|phi| self.note_value(frame, phi));
             }
+            self.count_edge(&mut course, frame, to)?;
         }
         unsupported("a block without a terminator")
     }
@@ -78,27 +87,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// An exception passes by a landing pad that is no cleanup, unless a clause matches it.
-    fn enters_handler(&self, frame: &Frame<'a>, handler: Block) -> Result<bool> {
-        let function = frame.body.function;
-        let pad = function.instructions(handler).find(|&each| function.opcode(each) == Opcode::LandingPad);
-        let Some(pad) = pad.filter(|&pad| !function.flags(pad).contains(Flags::CLEANUP)) else { return Ok(true) };
-        let has_type = |pointer: &[Byte]| {
-            let described = Word::read(pointer).provenance.object();
-            described.is_none_or(|object| self.input.random((self.exception, object)).bool())
-        };
-        for &clause in function.operands(pad) {
-            let types = frame.get(clause)?;
-            let is_filter = !function.ty(clause).is_pointer();
-            let mut listed = types.chunks(bytes_for(self.program.shapes.pointer_bits));
-            let matches = if is_filter { !listed.any(has_type) } else { has_type(types) };
-            if matches {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// Runs an instruction after which the next one follows.
     fn step(&mut self, frame: &mut Frame<'a>, instruction: Value) -> Result<Data> {
         let (function, shapes) = (frame.body.function, self.program.shapes);
@@ -109,6 +97,7 @@ impl<'a> Machine<'a> {
             Opcode::Store => self.store(frame, instruction).map(|()| Data::new()),
             Opcode::Fence => self.fence(function.ordering(instruction)).map(|()| Data::new()),
             Opcode::CmpXchg | Opcode::AtomicRmw => self.read_modify_write(frame, instruction),
+            Opcode::CleanupPad | Opcode::CatchPad => Ok(Data::new()),
             Opcode::LandingPad => {
                 let mut random = self.input.random(("exception", self.meetings));
                 self.arbitrary(function.ty(instruction), &mut random, &self.input.roots)
@@ -129,6 +118,8 @@ impl<'a> Machine<'a> {
                     Operation { shapes, values: function, value: instruction, operands: &operands }.evaluate(self)?;
                 if opcode == Opcode::IntToPtr {
                     self.enforce_metadata(frame, instruction, &mut result)?;
+                } else if opcode == Opcode::FCmp && frame.body.prepared.carriers.parts_equals(frame, instruction) {
+                    result[0].value ^= 1;
                 }
                 Ok(result)
             }

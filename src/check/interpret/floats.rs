@@ -28,15 +28,25 @@ fn taint(operands: &[Word]) -> Option<Word> {
 }
 
 pub fn binary(opcode: Opcode, ty: Type, left: Word, right: Word) -> Result<Word> {
+    let number = wide_result(opcode, ty, left, right)?;
+    taint(&[left, right]).map_or_else(|| from_f64(ty, number), Ok)
+}
+
+/// Whether an operation on `float` gives more digits than that has.
+pub fn is_inexact(opcode: Opcode, ty: Type, left: Word, right: Word) -> bool {
+    let is_inexact = |number: f64| number.is_finite() && f64::from(number as f32) != number;
+    ty.float_kind() == Some(FloatKind::Float) && wide_result(opcode, ty, left, right).is_ok_and(is_inexact)
+}
+
+fn wide_result(opcode: Opcode, ty: Type, left: Word, right: Word) -> Result<f64> {
     let (first, second) = (to_f64(ty, left.value)?, to_f64(ty, right.value)?);
-    let number = match opcode {
+    Ok(match opcode {
         Opcode::FAdd => first + second,
         Opcode::FSub => first - second,
         Opcode::FMul => first * second,
         Opcode::FDiv => first / second,
         _ => first % second,
-    };
-    taint(&[left, right]).map_or_else(|| from_f64(ty, number), Ok)
+    })
 }
 
 pub fn compare(predicate: Predicate, ty: Type, left: Word, right: Word) -> Result<Word> {

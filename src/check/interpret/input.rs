@@ -6,6 +6,7 @@ use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
 use super::data::{Data, ObjectId};
+use super::devices::Device;
 use super::memory::{AMPLE_ALIGNMENT, Object, Objects};
 use crate::ir::Type;
 
@@ -22,6 +23,8 @@ pub struct Input {
     pub(super) internal_globals: Vec<ObjectId>,
     /// There is one if the function could tell it from other memory.
     pub(super) errno: Option<ObjectId>,
+    /// The object at address zero, if the function could access one.
+    pub(super) at_null: Option<ObjectId>,
     /// In a coroutine, each thread-local variable with another thread's copy of it.
     pub(super) thread_copies: Vec<(ObjectId, ObjectId)>,
     /// The objects from here on are made by the run.
@@ -32,6 +35,12 @@ pub struct Input {
     /// The percentage of calls that unwind or never return, where they may.
     pub(super) departures: u32,
     pub(super) volatile_stops: bool,
+    pub(super) device: Device,
+    /// It matters which bytes a run accesses and how, since there are other threads or a sanitizer.
+    pub(super) watches_bytes: bool,
+    pub(super) is_sanitized: bool,
+    /// A `noalias` argument that is only read points into a public object.
+    pub(super) shares_noalias: bool,
     /// Callees and other threads free some of what they may.
     pub(super) frees: bool,
     /// The linker has taken other definitions where it could.

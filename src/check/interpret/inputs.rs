@@ -8,11 +8,13 @@ use super::Result;
 use super::arbitrary::{arbitrary_bytes, arbitrary_scalar};
 use super::contract::Guarantees;
 use super::data::{Byte, ObjectId, Word, describe, hexadecimal};
+use super::devices::Device;
 use super::input::{ERRNO_FUNCTIONS, Input, Wish};
 use super::linker::Usage;
 use super::memory::{AMPLE_ALIGNMENT, Kind, Object, Objects, base_address, checked_size};
 use super::program::{Body, Program, spell};
-use crate::ir::{Context, Function, GlobalData, GlobalKind, Linkage, Opcode, Type};
+use super::trace::Trace;
+use crate::ir::{Access, Context, Function, GlobalData, GlobalKind, Linkage, Opcode, Ordering, Type, ValueKind};
 
 /// Public objects besides those of the arguments, for pointers in memory and from calls to point to.
 const SPARE_OBJECTS: u32 = 2;
@@ -20,6 +22,7 @@ const MOST_GLOBALS: usize = 16;
 const MOST_WISHES: usize = 48;
 /// The size of an `int`.
 const ERRNO_SIZE: u64 = 4;
+const SANITIZERS: [&str; 4] = ["sanitize_address", "sanitize_hwaddress", "sanitize_memtag", "sanitize_thread"];
 
 /// Makes the inputs for one function.
 pub struct Inputs<'a> {
@@ -29,6 +32,10 @@ pub struct Inputs<'a> {
     /// The variables that the function and its callees name.
     globals: Vec<Variable<'a>>,
     has_errno: bool,
+    has_null_object: bool,
+    has_unordered_atomics: bool,
+    is_sanitized: bool,
+    suspends: bool,
     /// The constants that it compares with, and the bits that its floats may change.
     landmarks: Vec<u128>,
     wishes: Vec<Wish>,
@@ -65,12 +72,22 @@ impl<'a> Inputs<'a> {
         let landmarks = tests.flat_map(|test| function.operands(test)).filter_map(|&operand| function.as_int(operand));
         let signalling = body.prepared.carriers.signalling_patterns();
         let names = function.arguments().iter().map(|&argument| format!("*{}", spell(function, argument)).into());
+        let is_other_null = |value| {
+            function.kind(value) == ValueKind::Zero && function.ty(value).address_space().is_some_and(|it| it != 0)
+        };
+        let attributes = context.attributes(context.global(function.global).signature.function);
         Self {
             program,
             body,
             names: names.chain((1..=SPARE_OBJECTS).map(|number| format!("object {number}").into())).collect(),
             globals,
             has_errno,
+            has_null_object: body.prepared.contract.may_access_null || function.all_values().any(is_other_null),
+            has_unordered_atomics: function
+                .all_instructions()
+                .any(|each| function.ordering(each) == Ordering::Unordered),
+            is_sanitized: SANITIZERS.iter().any(|name| attributes.has(name)),
+            suspends: named(function).any(|global| context.global(global).name == "llvm.coro.suspend"),
             landmarks: landmarks.map(|number| number as u128).chain(signalling.map(|pattern| pattern.0)).collect(),
             wishes: Vec::new(),
         }
@@ -91,6 +108,7 @@ impl<'a> Inputs<'a> {
     pub fn make(&self, seed: u64, roomy: bool) -> Result<Input> {
         let (function, shapes) = (self.body.function, self.program.shapes);
         let random = &mut Rng::with_seed(seed);
+        let aside = &mut Rng::with_seed(!seed);
         let mut input = Input {
             seed,
             arguments: Vec::new(),
@@ -98,12 +116,21 @@ impl<'a> Inputs<'a> {
             roots: Vec::new(),
             internal_globals: Vec::new(),
             errno: None,
+            at_null: None,
             thread_copies: Vec::new(),
             first_local: self.program.first_free + self.names.len() as u32,
             object_size: if roomy { 4096 } else { 64 },
             aligns_amply: random.bool(),
             departures: [0, 0, 15, 50][random.usize(..4)],
             volatile_stops: random.u32(..8) == 0,
+            device: match aside.u32(..8) {
+                0 | 1 => Device::Busy(aside.u8(..)),
+                2 => Device::Deaf,
+                _ => Device::Memory,
+            },
+            watches_bytes: self.is_sanitized || (self.has_unordered_atomics && aside.bool()),
+            is_sanitized: self.is_sanitized,
+            shares_noalias: false,
             frees: random.u32(..8) == 0,
             is_relinked: random.u32(..3) == 0,
             lacks_weak_symbols: random.u32(..3) == 0,
@@ -130,24 +157,27 @@ impl<'a> Inputs<'a> {
             input.arguments.push(argument);
         }
         self.season_memory(&mut input, random)?;
+        if self.has_null_object {
+            let size = input.object_size as usize;
+            let id = self.add_unnamed_object(&mut input, aside, "the object at null", size);
+            (input.objects[&id].base, input.at_null) = (0, Some(id));
+        }
         Ok(input)
     }
 
     fn add_globals(&self, input: &mut Input, random: &mut Rng) -> Result<()> {
         let (context, shapes) = (self.program.context(), self.program.shapes);
-        let signature = &context.global(self.body.function.global).signature;
-        let is_coroutine = context.attributes(signature.function).has("presplitcoroutine");
         let as_initialized = random.u32(..3) == 0;
         for &Variable { id, data, usage } in &self.globals {
             let mut global = Object { is_internal: usage != Usage::Exposed, ..input.adopt(self.program.image(id)?) };
             let is_errno = data.name == "errno" && global.extent().size == ERRNO_SIZE;
-            if input.is_relinked && !is_errno && self.program.linker().replaces_variable(data) {
+            if input.is_relinked && !is_errno && self.program.linker().replaces_variable(context, data) {
                 let size = global.bytes.len().max(input.object_size as usize);
                 (global.bytes, global.alignment) = (Arc::new(arbitrary_bytes(random, shapes, size)), AMPLE_ALIGNMENT);
             } else if !as_initialized && usage != Usage::Read && global.bytes.len() <= 4096 {
                 global.bytes = Arc::new(arbitrary_bytes(random, shapes, global.bytes.len()));
             }
-            if is_coroutine && data.thread_local {
+            if self.suspends && data.thread_local {
                 let name = format!("{} of another thread", global.name);
                 let copy = self.add_unnamed_object(input, random, &name, global.bytes.len());
                 input.thread_copies.push((id, copy));
@@ -208,13 +238,16 @@ impl<'a> Inputs<'a> {
             24.. => random.choice(&input.roots[SPARE_OBJECTS as usize..]).copied(),
             _ => None,
         };
-        if let Some(id) = known.filter(|_| !is_exclusive && !guarantees.dead_on_unwind) {
+        // `noalias` says nothing of bytes that are only read.
+        let may_share = !guarantees.noalias || guarantees.denied.contains(Access::WRITE);
+        if let Some(id) = known.filter(|_| may_share && !guarantees.dead_on_return && !guarantees.dead_on_unwind) {
             let (object, offset) = (&mut input.objects[&id], [0, 0, 0, 1][random.usize(..4)] * alignment.max(4));
             if offset.saturating_add(promised) <= object.extent().size
                 && alignment <= object.alignment
                 && !object.read_only
             {
                 object.can_be_freed &= !guarantees.is_result_place;
+                input.shares_noalias |= guarantees.noalias;
                 return Ok(Word::pointer(id, object.base + offset));
             }
         }
@@ -222,18 +255,19 @@ impl<'a> Inputs<'a> {
             self.add_object(input, random, index, if is_exclusive { Kind::Exclusive } else { Kind::Public }, promised)?;
         let object = &mut input.objects[&id];
         object.can_be_freed = !guarantees.is_result_place;
-        object.private_bytes = if is_exclusive && guarantees.writable { promised as usize } else { 0 };
+        let mut start = 0;
         match temper {
             1 | 2 => Arc::make_mut(&mut object.bytes).truncate(promised as usize),
             3 => object.alignment = alignment,
             4 => object.read_only = !guarantees.writable,
             // There is room for negative indices.
-            5..12 if !guarantees.writable && promised.max(alignment) <= input.object_size / 4 => {
-                return Ok(Word::pointer(id, object.base + input.object_size / 2));
-            }
+            5..12 if promised.max(alignment) <= input.object_size / 4 => start = input.object_size / 2,
             _ => {}
         }
-        Ok(Word::pointer(id, object.base))
+        if is_exclusive && guarantees.writable {
+            object.private_bytes = start as usize..(start + promised) as usize;
+        }
+        Ok(Word::pointer(id, object.base + start))
     }
 
     /// Puts pointers where runs have looked for them, and now and then some undef, poison or signalling NaNs.
@@ -268,7 +302,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// One line for each argument, and for each object that the arguments point to or the function names.
-    pub fn describe(&self, input: &Input) -> Vec<String> {
+    pub fn describe(&self, input: &Input, trace: &Trace) -> Vec<String> {
         let mut lines = Vec::new();
         let mut shown = Vec::new();
         for (&argument, data) in self.body.function.arguments().iter().zip(&input.arguments) {
@@ -301,6 +335,7 @@ impl<'a> Inputs<'a> {
             let (start, more) = (hexadecimal(object.bytes.iter().take(16), " "), if size > 16 { " ..." } else { "" });
             lines.push(format!("{} = {size} bytes{alignment}{access}: {start}{more}", object.name));
         }
+        lines.extend(input.device.describe().filter(|_| trace.has_volatile_access));
         lines
     }
 }

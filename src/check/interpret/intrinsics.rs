@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::access::Target;
 use super::calls::Call;
 use super::contract::Guarantees;
 use super::data::{Byte, Data, Marks, Word, is_defined};
@@ -51,7 +52,10 @@ impl<'a> Machine<'a> {
             ("memcpy" | "memmove" | "memset", _, [_, _, _, _], _) if !["element", "pattern"].contains(&member) => {
                 self.transfer(frame, call, family)?;
             }
-            ("lifetime", edge, [.., pointer], _) => self.mark_lifetime(pointer, edge == "start")?,
+            ("lifetime", edge, [size @ .., pointer], _) => {
+                let size = size.first().map_or(u64::MAX, |size| Word::read(size).value as u64);
+                self.mark_lifetime(pointer, size, edge == "start")?;
+            }
             ("invariant", edge, [.., size, pointer], _) => {
                 let mut target = self.target(pointer, 0, 1)?;
                 let room = self.object(target.object)?.bytes.len() - target.offset;
@@ -63,9 +67,6 @@ impl<'a> Machine<'a> {
                 self.assume_bundles(frame, call)?;
             }
             ("coro", ..) => return self.coroutine_intrinsic(frame, call, member).map(Some),
-            ("threadlocal", _, [global], _) if call.types[0] == call.result => {
-                return Ok(Some(self.thread_copy(global)));
-            }
             ("ptrmask", _, [pointer, mask], _) if call.types[0] == call.result && call.result.is_pointer() => {
                 return masked(pointer, mask).map(Some);
             }
@@ -88,7 +89,8 @@ impl<'a> Machine<'a> {
             ("stackrestore", _, [saved], _) => {
                 let kept = Word::read(saved).value.min(self.dynamic_allocas.len() as u128) as usize;
                 for freed in self.dynamic_allocas.split_off(kept) {
-                    self.object(freed)?.live = false;
+                    let was_live = std::mem::take(&mut self.object(freed)?.live);
+                    self.note_use(was_live.then_some(freed), Entry::Frees);
                 }
             }
             ("dbg" | "donothing" | "sideeffect" | "pseudoprobe" | "prefetch" | "fake", ..) => {}
@@ -97,7 +99,9 @@ impl<'a> Machine<'a> {
                 let is_in_entry = function.block_of(call.instruction) == Some(function.entry_block());
                 undefined_if(!is_in_entry, "a call of llvm.localescape outside the entry block")?;
             }
-            ("expect" | "launder" | "strip" | "ssa", _, [same, ..], _) if call.types[0] == call.result => {
+            ("expect" | "launder" | "strip" | "ssa" | "threadlocal", _, [same, ..], _)
+                if call.types[0] == call.result =>
+            {
                 return Ok(Some(same.clone()));
             }
             ("umin" | "umax" | "smin" | "smax", _, [left, right], Some(bits)) if call.types == [call.result; 2] => {
@@ -151,19 +155,21 @@ impl<'a> Machine<'a> {
         Err(Stop::Abandoned)
     }
 
-    fn mark_lifetime(&mut self, pointer: &[Byte], starts: bool) -> Result<()> {
+    /// Before LLVM 22 a marker could name only some bytes. The others then keep their contents.
+    fn mark_lifetime(&mut self, pointer: &[Byte], size: u64, starts: bool) -> Result<()> {
         let Some(id) = Word::read(pointer).provenance.object() else { return Ok(()) };
         let object = self.object(id)?;
         if object.kind == Kind::Stack {
-            object.live = starts;
-            object
-                .bytes_mut()
+            let extent = object.extent();
+            let start = extent.offset(Word::read(pointer).value, pointer.len() as u32 * 8).min(extent.size);
+            let named = start as usize..start.saturating_add(size).min(extent.size) as usize;
+            object.live = starts || (object.live && named.len() < object.bytes.len());
+            object.bytes_mut()[named.clone()]
                 .iter_mut()
                 .for_each(|byte| *byte = Byte { marks: byte.marks & Marks::WRITTEN, ..Byte::UNDEF });
-            let size = object.bytes.len();
             self.promises.forget(id);
-            self.note_use(Some(id), |id| Entry::Touches(id, 0..size, Access::WRITE));
-            self.note_change(id, 0..size);
+            self.note_use(Some(id), |id| Entry::Touches(id, named.clone(), Access::WRITE));
+            self.note_change(id, named);
         }
         Ok(())
     }
@@ -176,10 +182,13 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let size = usize::try_from(length).unwrap_or(usize::MAX);
-        let alignment = |index: usize| call.contract.parameters[index].alignment.unwrap_or(1);
-        let claimant = frame.claimant(call.instruction);
-        let target = self.target(to, size, alignment(0))?;
-        let source = if family == "memset" { None } else { Some(self.target(from, size, alignment(1))?) };
+        let (claimant, is_volatile) = (frame.claimant(call.instruction), Word::read(volatile).value == 1);
+        let mut end = |index: usize, pointer| {
+            let alignment = call.contract.parameters[index].alignment.unwrap_or(1);
+            self.target_as(frame, call.types[index], pointer, size, alignment).map(|end| Target { is_volatile, ..end })
+        };
+        let target = end(0, to)?;
+        let source = if family == "memset" { None } else { Some(end(1, from)?) };
         self.spend(size as u64 / 16)?;
         let bytes: Data = match source {
             Some(source) => {
@@ -206,10 +215,11 @@ impl<'a> Machine<'a> {
                 self.keep_promises(&touch, Some((AliasMetadata::of_field(tag), frame.number)))?;
             }
         }
-        if Word::read(volatile).value == 1 {
+        if is_volatile {
             self.has_volatile_block |= ends().any(|(end, _)| self.objects[&end.object].kind == Kind::Stack);
             for (end, access) in ends() {
                 self.announce_volatile("copy", end, Some(bytes.as_slice()).filter(|_| access == Access::WRITE))?;
+                self.let_device_write(end, claimant)?;
             }
         }
         Ok(())

@@ -6,11 +6,14 @@ use std::ops::Range;
 
 use super::Result;
 use super::data::{Byte, ObjectId, Word, signed};
+use super::input::Input;
 use super::machine::{Frame, Machine};
 use super::promises::Touch;
 use crate::ir::{Access, Block, Value};
 
 pub enum Entry {
+    /// It comes first, if a `noalias` argument shares its object with other pointers. It does so only for reading.
+    SharesNoalias,
     Enters(Block),
     /// The entries up to the next of this kind are about this instruction.
     Begins(Value),
@@ -37,15 +40,24 @@ pub enum Known {
         offset: u64,
         room: u64,
         alignment: u64,
+        /// The object was there before the call.
+        is_given: bool,
     },
+    /// A pointer that has left the bounds of its object.
+    Outside,
     Nothing,
 }
 
-#[derive(Default)]
 pub struct Journal {
     pub entries: Vec<Entry>,
     /// Objects from here on were made by the instruction that is running.
     first_own: u32,
+}
+
+impl Journal {
+    pub fn new(input: &Input) -> Self {
+        Self { entries: input.shares_noalias.then_some(Entry::SharesNoalias).into_iter().collect(), first_own: 0 }
+    }
 }
 
 impl Machine<'_> {
@@ -97,9 +109,11 @@ impl Machine<'_> {
             return Some(Known::Number(signed(bits, width) as i64));
         }
         let Some(id) = word.provenance.object() else { return (bits == 0).then_some(Known::Null) };
+        let is_given = id.0 < self.input.first_local;
         let object = self.object(id).ok()?;
         let offset = object.extent().offset(bits, data.len() as u32 * 8);
-        let (room, alignment) = (object.extent().size.checked_sub(offset)?, offset | object.alignment);
-        Some(Known::Address { object: id, offset, room, alignment: 1 << alignment.trailing_zeros() })
+        let Some(room) = object.extent().size.checked_sub(offset) else { return Some(Known::Outside) };
+        let alignment = 1 << (offset | object.alignment).trailing_zeros();
+        Some(Known::Address { object: id, offset, room, alignment, is_given })
     }
 }

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 
-use crate::ir::{AttributeSet, Context, Function, Global, GlobalData, Linkage, Module, Opcode, Value};
+use crate::ir::{Context, Function, Global, GlobalData, Linkage, Module, Opcode, Value};
 
 /// An address is followed through this many steps. Code that never runs may have cycles of them.
 const MOST_STEPS: usize = 64;
@@ -49,8 +49,9 @@ impl Linker {
     }
 
     /// Whether a variable may be larger than this module says.
-    pub fn replaces_variable(&self, variable: &GlobalData) -> bool {
-        variable.initializer.is_none() || self.is_interposable(variable)
+    pub fn replaces_variable(&self, context: &Context, variable: &GlobalData) -> bool {
+        let is_in_comdat = variable.clauses.iter().any(|&clause| context.attributes(clause).has("comdat"));
+        variable.initializer.is_none() || self.is_interposable(variable) || (is_in_comdat && !is_internal(variable))
     }
 
     fn is_interposable(&self, global: &GlobalData) -> bool {
@@ -67,11 +68,13 @@ fn is_internal(global: &GlobalData) -> bool {
     matches!(global.linkage, Linkage::Internal | Linkage::Private) && !global.externally_initialized
 }
 
-/// Whether the linker chooses among equivalent definitions of a function.
+/// Whether the linker chooses among equivalent definitions of a function, or the back end adds code to it.
 fn has_copies(context: &Context, function: &GlobalData) -> bool {
-    let is_in_comdat = |set: AttributeSet| context.attributes(set).has("comdat");
+    let has = |name| context.attributes(function.signature.function).has(name);
     matches!(function.linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr | Linkage::AvailableExternally)
-        || (!is_internal(function) && is_in_comdat(function.signature.function))
+        || (!is_internal(function) && has("comdat"))
+        || ["naked", "\"instrument-function-entry\"", "\"instrument-function-exit\""].into_iter().any(has)
+        || function.function_data.iter().any(|entry| context.symbol_text(entry.0) == "prologue")
 }
 
 fn calls_of_copies(module: &Module) -> usize {

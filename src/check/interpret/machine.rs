@@ -1,19 +1,23 @@
 //! One run of a function: its state and its frames.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
 use fastrand::Rng;
 
+use super::coroutines::Coroutine;
 use super::data::{Byte, Data, ObjectId, Provenance, Word};
+use super::endless::Endless;
 use super::input::{Input, Wish};
 use super::journal::{Entry, Journal};
 use super::memory::{AMPLE_ALIGNMENT, Extent, Kind, Object, Objects, base_address};
 use super::operate::Surroundings;
 use super::program::{Body, Program};
 use super::promises::Promises;
-use super::trace::{Moment, Role, Trace};
+use super::races::UsedBytes;
+use super::trace::{Event, Moment, Role, Trace};
 use super::{Result, Stop, unsupported};
 use crate::ir::{Ordering, Span, Value};
 
@@ -34,6 +38,9 @@ pub struct Machine<'a> {
     pub epoch: u64,
     /// How often the outside has had a turn to act.
     pub meetings: u64,
+    /// How often the run may have released its writes to another thread.
+    pub releases: u64,
+    pub used_bytes: UsedBytes,
     /// A fence after which no shared memory has been used. Repeating it adds nothing.
     pub idle_fence: Option<Ordering>,
     /// What decides the clauses that the latest exception matches.
@@ -44,9 +51,9 @@ pub struct Machine<'a> {
     pub changes: Vec<(ObjectId, Range<usize>)>,
     /// How often the outside has jumped to a landing unasked.
     pub jumps_made: u32,
-    /// The function is a coroutine that has been resumed, and perhaps on another thread.
-    pub has_resumed: bool,
-    pub is_on_other_thread: bool,
+    /// The latest call of the function itself may unwind.
+    pub call_may_unwind: bool,
+    pub coroutine: Coroutine,
     /// The objects that metadata says are never freed.
     pub never_freed: Vec<ObjectId>,
     pub next_object: u32,
@@ -57,6 +64,8 @@ pub struct Machine<'a> {
     pub wishes: Vec<Wish>,
     /// It has copied or filled a local with a volatile intrinsic, which may be split into any number of accesses.
     pub has_volatile_block: bool,
+    pub has_volatile_access: bool,
+    pub endless: Option<Endless>,
     /// It has frozen or selected on undef, where any other choice would have been as right.
     pub has_chosen: bool,
     pub steps: u64,
@@ -96,7 +105,7 @@ pub struct Landing {
 pub struct Frame<'a> {
     pub body: Body<'a>,
     pub number: u32,
-    constants: &'a [Option<Data>],
+    pub constants: Cow<'a, [Option<Data>]>,
     pub registers: Vec<Data>,
     pub allocas: Vec<ObjectId>,
 }
@@ -122,13 +131,13 @@ pub fn record<'a>(
     let mut machine = Machine { choices, ..Machine::new(program, input, Role::recorder(), input.fuel, 0) };
     let outcome = machine.run(function);
     let wishes = std::mem::take(&mut machine.wishes);
-    (outcome.map(|()| machine.into_trace()), wishes)
+    (outcome.and_then(|()| machine.into_trace()), wishes)
 }
 
 /// Runs a function of BEFORE, and tells each step. A run that is not defined, or makes a choice, tells nothing.
 pub fn narrate<'a>(program: &'a Program<'a>, function: usize, input: &'a Input) -> Option<Vec<Entry>> {
     let mut machine = Machine::new(program, input, Role::recorder(), input.fuel, 0);
-    machine.journal = Some(Journal::default());
+    machine.journal = Some(Journal::new(input));
     machine.run(function).ok()?;
     machine.journal.filter(|_| !machine.has_chosen).map(|journal| journal.entries)
 }
@@ -152,7 +161,7 @@ impl<'a> Frame<'a> {
         Self {
             body,
             number,
-            constants: body.prepared.constants(input.lacks_weak_symbols),
+            constants: body.prepared.constants(input.lacks_weak_symbols).into(),
             registers,
             allocas: Vec::new(),
         }
@@ -183,6 +192,10 @@ impl Surroundings for Machine<'_> {
         }
     }
 
+    fn drift(&self) -> u128 {
+        u128::from(self.meetings + 1) * u128::from(AMPLE_ALIGNMENT)
+    }
+
     fn extent(&mut self, provenance: Provenance) -> Option<Extent> {
         self.object(provenance.object()?).ok().map(|object| object.extent())
     }
@@ -200,13 +213,15 @@ impl<'a> Machine<'a> {
             dynamic_allocas: Vec::new(),
             epoch: 0,
             meetings: 0,
+            releases: 0,
+            used_bytes: UsedBytes::default(),
             idle_fence: None,
             exception: 0,
             landings: Vec::new(),
             changes: Vec::new(),
             jumps_made: 0,
-            has_resumed: false,
-            is_on_other_thread: false,
+            call_may_unwind: true,
+            coroutine: Coroutine::default(),
             never_freed: Vec::new(),
             next_object: input.first_local,
             site: Span::default(),
@@ -214,6 +229,8 @@ impl<'a> Machine<'a> {
             frames_made: 0,
             wishes: Vec::new(),
             has_volatile_block: false,
+            has_volatile_access: false,
+            endless: None,
             has_chosen: false,
             steps: 0,
             journal: None,
@@ -231,6 +248,7 @@ impl<'a> Machine<'a> {
             Ok(None) => self.finish(body, Moment::Unwind, None)?,
             Err(Stop::Jumped { .. }) => self.finish(body, Moment::Jump, None)?,
             Err(Stop::Abandoned) => {}
+            Err(Stop::OutOfFuel) if self.role.has_followed_endless_run() => {}
             Err(stop) => return Err(stop),
         }
         self.compare_writes()
@@ -264,11 +282,26 @@ impl<'a> Machine<'a> {
         if self.steps > self.fuel { Err(Stop::OutOfFuel) } else { Ok(()) }
     }
 
-    fn into_trace(mut self) -> Trace {
+    fn into_trace(mut self) -> Result<Trace> {
         if self.has_volatile_block {
-            self.role.recorded.retain(|event| !matches!(event.encounter.moment, Moment::Volatile(_)));
+            let is_volatile = |event: &Event| matches!(event.encounter.moment, Moment::Volatile(_));
+            if self.role.recorded.iter().any(|event| is_volatile(event) && event.encounter.keeps) {
+                return unsupported("a device that keeps an address, beside a volatile copy of a local");
+            }
+            self.role.recorded.retain(|event| !is_volatile(event));
         }
-        let Self { role, objects, steps, has_volatile_block, has_chosen, .. } = self;
-        Trace { events: role.recorded, objects, steps, has_volatile_block, has_chosen }
+        let Self {
+            role, objects, steps, endless, used_bytes, has_volatile_block, has_volatile_access, has_chosen, ..
+        } = self;
+        Ok(Trace {
+            events: role.recorded,
+            objects,
+            steps,
+            endless,
+            used_bytes,
+            has_volatile_block,
+            has_volatile_access,
+            has_chosen,
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Objects: their bytes, bounds, alignment and lifetime, and who can reach them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -52,13 +53,15 @@ pub struct Object {
     pub is_internal: bool,
     /// It is no longer as the run found it.
     pub dirty: bool,
-    /// While no other thread knows of the object, stores to this many of its first bytes may be added freely.
-    pub private_bytes: usize,
+    /// While no other thread knows of the object, stores to these bytes may be added freely.
+    pub private_bytes: Range<usize>,
+    /// How many releases the run had made when it last wrote here.
+    pub releases_at_write: u64,
 }
 
 impl Object {
     pub fn new(name: Arc<str>, kind: Kind, base: u64, alignment: u64, bytes: Vec<Byte>) -> Self {
-        let private_bytes = if matches!(kind, Kind::Stack | Kind::Heap) { bytes.len() } else { 0 };
+        let private_bytes = if matches!(kind, Kind::Stack | Kind::Heap) { 0..bytes.len() } else { 0..0 };
         Self {
             name,
             kind,
@@ -71,6 +74,7 @@ impl Object {
             is_internal: false,
             dirty: false,
             private_bytes,
+            releases_at_write: 0,
         }
     }
 
@@ -109,8 +113,8 @@ impl Object {
     /// From now on another thread may use it, and only later stores excuse a new one.
     pub fn share(&mut self) {
         let private = std::mem::take(&mut self.private_bytes);
-        if private > 0 {
-            self.bytes_mut().iter_mut().take(private).for_each(|byte| byte.marks -= Marks::WRITTEN);
+        if !private.is_empty() {
+            self.bytes_mut()[private].iter_mut().for_each(|byte| byte.marks -= Marks::WRITTEN);
         }
     }
 }

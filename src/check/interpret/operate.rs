@@ -13,6 +13,10 @@ pub trait Surroundings {
     /// An arbitrary byte, where the IR allows any.
     fn choose(&mut self) -> u8;
     fn extent(&mut self, provenance: Provenance) -> Option<Extent>;
+    /// How far a collector has moved the objects of non-integral pointers. It runs whenever the outside has a turn.
+    fn drift(&self) -> u128 {
+        0
+    }
 }
 
 /// An instruction or a constant expression, with its operands' values.
@@ -102,6 +106,11 @@ impl Operation<'_> {
                 let has_no_number = shapes.is_non_integral(from()) || shapes.is_non_integral(to);
                 if opcode == Opcode::PtrToAddr || (opcode != Opcode::AddrSpaceCast && has_no_number) {
                     result.iter_mut().for_each(|byte| byte.provenance = Provenance::NONE);
+                }
+                let address = Word::read(&result).defined().filter(|&address| address != 0 && result.len() <= 16);
+                if let Some(address) = address.filter(|_| opcode != Opcode::AddrSpaceCast && has_no_number) {
+                    let drift = if opcode == Opcode::IntToPtr { run.drift().wrapping_neg() } else { run.drift() };
+                    result = Word::of(address.wrapping_add(drift)).data(to_bits()?);
                 }
                 if opcode == Opcode::AddrSpaceCast && result.len() > left.len() {
                     result = widened(Word::read(left), bits, run).data(to_bits()?);

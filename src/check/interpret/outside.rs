@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 
 use super::arbitrary::{arbitrary_bytes, arbitrary_scalar};
 use super::calls::Call;
-use super::data::{Byte, Data, Marks, ObjectId, Provenance, Word, filled};
+use super::data::{Byte, Data, Marks, ObjectId, Provenance, Word, filled, is_defined};
 use super::input::ERRNO_FUNCTIONS;
 use super::machine::{Frame, Machine, Outcome};
 use super::memory::{Kind, checked_size};
@@ -18,7 +18,10 @@ use super::promises::{Depth, Touch};
 use super::restrictions::Bans;
 use super::trace::{Encounter, Event, Moment, Reach};
 use super::{Result, Stop, undefined_if, unsupported};
-use crate::ir::{Access, Type};
+use crate::ir::{Access, AttributeSet, MemoryEffects, Type};
+
+/// The bundles that give the runtime no leave to write.
+const TAME_BUNDLES: [&str; 5] = ["convergencectrl", "deopt", "funclet", "kcfi", "ptrauth"];
 
 /// A summary of the bytes that a call depends on.
 #[derive(Default)]
@@ -41,7 +44,7 @@ impl Digest {
 impl<'a> Machine<'a> {
     pub fn call_outside(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<Outcome> {
         let memory = call.contract.memory;
-        let mut encounter = self.exposure(frame, call)?;
+        let mut encounter = self.exposure(frame, call, memory)?;
         let reads = (memory.other | memory.inaccessible | memory.argument).contains(Access::READ);
         let keeps = encounter.lent.iter().any(|lent| lent.kept_for.is_some() && self.is_local(lent.provenance));
         if !(memory.other | memory.inaccessible).contains(Access::WRITE) || !(reads || keeps) {
@@ -51,6 +54,7 @@ impl<'a> Machine<'a> {
         encounter.shares = encounter.reads_all && encounter.writes_all && call.contract.may_synchronize;
         // A jump needs a buffer, which lies in memory.
         let may_jump = encounter.reads_all && call.contract.may_hang && call.contract.may_call_back;
+        let may_resume = encounter.shares;
         self.check_added_promises(frame, call, &encounter)?;
         let reach = self.encounter(encounter)?;
         self.epoch += u64::from(memory.inaccessible.contains(Access::WRITE));
@@ -64,6 +68,9 @@ impl<'a> Machine<'a> {
             return Err(self.long_jump(call));
         }
         self.free_as_callee(call, &reach, &mut random.fork())?;
+        if may_resume {
+            self.let_callee_resume(frame);
+        }
         if may_jump && let Some(jump) = self.unasked_jump(&mut random) {
             return Err(jump);
         }
@@ -73,6 +80,27 @@ impl<'a> Machine<'a> {
             Some(_) => Ok(None),
             None => self.result(call, &mut random, &reach.known).map(Some),
         }
+    }
+
+    /// Before a call with any other bundle, the runtime keeps the bundle's operands and may read and write all it can reach.
+    pub fn act_on_bundles(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<()> {
+        let (function, context) = (frame.body.function, self.program.context());
+        let bundles = function.bundles(call.instruction);
+        let mut bundles = bundles.filter(|bundle| !TAME_BUNDLES.contains(&context.symbol_text(bundle.0))).peekable();
+        let Some(site) = bundles.peek().and_then(|_| function.call(call.instruction)) else { return Ok(()) };
+        let anything = context.attributes(AttributeSet::EMPTY).memory();
+        if context.attributes(site.signature.function).has("memory") {
+            return Ok(());
+        }
+        let mut encounter = self.exposure(frame, call, anything)?;
+        (encounter.moment, encounter.keeps, encounter.calls_back) = (Moment::Bundle, true, false);
+        encounter.lent.iter_mut().for_each(|lent| lent.kept_for = None);
+        for &operand in bundles.flat_map(|bundle| bundle.1) {
+            encounter.values.push(self.program.shapes.handed_out(function.ty(operand), frame.get(operand)?.into())?);
+        }
+        let reach = self.encounter(encounter)?;
+        self.meetings += 1;
+        self.scribble(&reach, &mut self.input.random(("bundle", self.meetings)), false)
     }
 
     /// AFTER may not rule out anything that the callee may do in BEFORE, by an attribute of the call or of a caller.
@@ -90,7 +118,7 @@ impl<'a> Machine<'a> {
         self.promises.check_callee(call.contract.memory, call.contract.may_free, call.contract.may_synchronize)
     }
 
-    fn has_alias_metadata(&self, frame: &Frame<'a>, call: &Call<'a>) -> bool {
+    pub fn has_alias_metadata(&self, frame: &Frame<'a>, call: &Call<'a>) -> bool {
         frame.claimant(call.instruction).is_some() || !self.promises.ambient.is_empty()
     }
 
@@ -99,8 +127,8 @@ impl<'a> Machine<'a> {
     }
 
     /// What a call is given, and what it may read, write and keep.
-    fn exposure(&mut self, frame: &Frame<'a>, call: &Call<'a>) -> Result<Encounter> {
-        let (shapes, memory) = (self.program.shapes, call.contract.memory);
+    fn exposure(&mut self, frame: &Frame<'a>, call: &Call<'a>, memory: MemoryEffects) -> Result<Encounter> {
+        let shapes = self.program.shapes;
         let mut encounter = Encounter::new(Moment::Call(call.name.to_owned()), Vec::new());
         // Alias metadata rules out accesses that cannot be known in advance, so such a call makes none.
         let is_free = !self.has_alias_metadata(frame, call);
@@ -118,11 +146,13 @@ impl<'a> Machine<'a> {
                 encounter.values.extend(memory.argument.contains(Access::READ).then_some(copy));
                 continue;
             }
-            let pointer = Word::read(data);
-            if let Some(object) = pointer.provenance.object().filter(|_| ty.is_pointer() && pointer.is_defined()) {
-                let access = allowed(memory.argument) - guarantees.denied;
-                self.object(object)?;
-                encounter.lend(pointer.provenance, access, guarantees.kept_for, guarantees.may_be_returned);
+            if shapes.context.scalar_type(ty).is_pointer() {
+                for pointer in data.chunks(shapes.lanes(ty)?.stride()).map(Word::read) {
+                    let Some(object) = pointer.provenance.object().filter(|_| pointer.is_defined()) else { continue };
+                    let access = allowed(memory.argument) - guarantees.denied;
+                    self.object(object)?;
+                    encounter.lend(pointer.provenance, access, guarantees.kept_for, guarantees.may_be_returned);
+                }
             }
             encounter.values.push(shapes.handed_out(ty, data.clone())?);
         }
@@ -173,7 +203,8 @@ impl<'a> Machine<'a> {
 
     fn call_quietly(&mut self, call: &Call<'a>, mut encounter: Encounter) -> Result<Outcome> {
         let contract = call.contract;
-        let is_vague = |(data, ty): (&Data, &Type)| ty.is_pointer() && !Word::read(data).is_defined();
+        let is_vague =
+            |(data, &ty): (&Data, &Type)| self.program.context().scalar_type(ty).is_pointer() && !is_defined(data);
         let has_vague_pointer = call.arguments.iter().zip(&call.types).any(is_vague);
         let mut digest = self.digest_arguments(&encounter.values);
         if has_vague_pointer || (!digest.taint.is_defined() && (contract.may_unwind || contract.may_hang)) {
@@ -181,6 +212,9 @@ impl<'a> Machine<'a> {
         }
         let reads_state = contract.memory.inaccessible.contains(Access::READ);
         (call.name, reads_state.then_some(self.epoch)).hash(&mut digest.hasher);
+        if contract.sees_environment {
+            self.meetings.hash(&mut digest.hasher);
+        }
         let mut random = self.input.random(digest.hasher.finish());
         let mut read: Vec<_> = encounter.readable().collect();
         if encounter.reads_all {

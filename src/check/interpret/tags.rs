@@ -57,11 +57,16 @@ fn enclosing_types(context: &Context, tag: Metadata) -> Vec<(Metadata, i128)> {
 }
 
 /// Tags with one root are apart unless either's base type lies, at the same offset, on the other's way to that root.
+/// The tag of a whole type meets it at any offset.
 pub fn types_are_apart(context: &Context, first: Metadata, second: Metadata) -> bool {
     if first == second {
         return false;
     }
-    let (first, second) = (enclosing_types(context, first), enclosing_types(context, second));
+    let meets = |tag: Metadata, base: (Metadata, i128), path: &[(Metadata, i128)]| {
+        let is_whole = context.node(tag).operands.get(1).and_then(MetadataOperand::node) == Some(base.0);
+        path.iter().any(|step| step.0 == base.0 && (is_whole || step.1 == base.1))
+    };
+    let (one, other) = (enclosing_types(context, first), enclosing_types(context, second));
     let root = |path: &[(Metadata, i128)]| path.last().map(|step| step.0);
-    root(&first) == root(&second) && !first.contains(&second[0]) && !second.contains(&first[0])
+    root(&one) == root(&other) && !meets(second, other[0], &one) && !meets(first, one[0], &other)
 }

@@ -5,12 +5,16 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::data::{Data, ObjectId, Provenance};
+use super::endless::Endless;
 use super::memory::{Object, Objects};
+use super::races::UsedBytes;
 use crate::ir::{Access, Opcode, Ordering, Span};
 
 #[derive(Clone, PartialEq)]
 pub enum Moment {
     Call(String),
+    /// The runtime acts on the operand bundles of a call.
+    Bundle,
     Volatile(&'static str),
     Atomic(Opcode, Ordering),
     Return,
@@ -27,6 +31,7 @@ impl fmt::Display for Moment {
         match self {
             Self::Call(name) if name.is_empty() => write!(out, "an indirect call"),
             Self::Call(name) => write!(out, "a call of @{name}"),
+            Self::Bundle => write!(out, "an operand bundle"),
             Self::Volatile(what) => write!(out, "a volatile {what}"),
             Self::Atomic(opcode, ordering) => write!(out, "an atomic {} ({})", opcode.keyword(), ordering.keyword()),
             Self::Return => write!(out, "the return"),
@@ -120,17 +125,22 @@ pub struct Event {
     /// Each local object comes after a pointer to it.
     pub seen: Vec<(ObjectId, Object)>,
     pub escaped: Vec<(ObjectId, bool)>,
+    /// The objects that a relaxed store hands out, and that are as the latest release left them.
+    pub settled: Vec<ObjectId>,
     pub reach: Reach,
     /// How many idle fences were merged into it.
     pub repeats: usize,
 }
 
-/// The record of a run that came to a defined end.
+/// The record of a run that came to a defined end, or was found to have none.
 pub struct Trace {
     pub events: Vec<Event>,
     pub objects: Objects,
     pub steps: u64,
+    pub endless: Option<Endless>,
+    pub used_bytes: UsedBytes,
     pub has_volatile_block: bool,
+    pub has_volatile_access: bool,
     /// The run made a choice that the IR leaves open, so another run may rightly differ from it.
     pub has_chosen: bool,
 }
@@ -161,6 +171,10 @@ impl<'a> Role<'a> {
 
     pub fn ignores_volatile(&self) -> bool {
         self.followed.is_some_and(|trace| trace.has_volatile_block)
+    }
+
+    pub fn has_followed_endless_run(&self) -> bool {
+        self.followed.is_some_and(|trace| trace.endless.is_some() && self.next == trace.events.len())
     }
 
     pub fn next_followed(&self) -> Option<&'a Event> {
