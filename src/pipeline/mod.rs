@@ -62,7 +62,7 @@ impl Default for Options {
 #[error("{place}: {message}")]
 pub struct Error {
     place: String,
-    message: String,
+    pub(crate) message: String,
     #[help]
     help: Option<String>,
 }

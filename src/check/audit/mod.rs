@@ -169,7 +169,7 @@ impl Trial<'_> {
         match runner.run_in(&CallGraph::new(&module.functions), &mut output, &mut watch) {
             Ok(()) => Ok(output),
             Err(_) if has_exploded => Err(ENDLESS.to_owned()),
-            Err(error) => Err(error.to_string().split_once(": ").map(|parts| parts.1.to_owned()).unwrap_or_default()),
+            Err(error) => Err(error.message),
         }
     }
 
