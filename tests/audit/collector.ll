@@ -97,3 +97,36 @@ define void @only_copied(ptr addrspace(1) %object, ptr %in, ptr %out) {
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %bytes, i64 8, i1 false)
   ret void
 }
+
+define void @copied_through_what_also_holds_numbers(ptr addrspace(1) %object, ptr %in, ptr %out, i1 noundef %c) {
+  ; PRESENT: %union = alloca
+entry:
+  %union = alloca i64
+  store ptr addrspace(1) %object, ptr %in
+  call void @llvm.memcpy.p0.p0.i64(ptr %union, ptr %in, i64 8, i1 false)
+  br i1 %c, label %number, label %end
+number:
+  store i64 7, ptr %union
+  br label %end
+end:
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %union, i64 8, i1 false)
+  ret void
+}
+
+define i64 @copy_is_read_as_a_number(ptr addrspace(1) %object) {
+  ; ABSENT: ptrtoint
+  %slot = alloca [8 x i8], align 8
+  %copy = alloca i64
+  store ptr addrspace(1) %object, ptr %slot
+  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %slot, i64 8, i1 false)
+  %number = load i64, ptr %copy
+  ret i64 %number
+}
+
+define void @number_is_copied_out(i64 %number, ptr %out) {
+  ; ABSENT: alloca
+  %slot = alloca i64
+  store i64 %number, ptr %slot
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %slot, i64 8, i1 false)
+  ret void
+}
