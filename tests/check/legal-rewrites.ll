@@ -84,6 +84,18 @@ define i32 @pure_call_repeated(i32 %x) {
   ret i32 %value
 }
 
+define float @copy_onto_itself_deleted(ptr %p, i1 noundef %c) {
+entry:
+  store i32 0, ptr %p, !tbaa !3
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %p, i64 4, i1 false) ; BEFORE
+  br i1 %c, label %read, label %end
+read:
+  %value = load float, ptr %p, !tbaa !4
+  ret float %value
+end:
+  ret float 0.0
+}
+
 define void @fences_merged() {
   fence seq_cst
   fence seq_cst ; BEFORE

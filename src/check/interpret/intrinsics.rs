@@ -199,7 +199,13 @@ impl<'a> Machine<'a> {
             }
             None => smallvec![from.first().copied().unwrap_or_default(); size],
         };
+        // A copy onto itself may be deleted, so it cannot be what frees its bytes of their types.
+        let is_in_place = source.is_some_and(|source| (source.object, source.offset) == (target.object, target.offset));
+        let kept_types = is_in_place.then(|| self.promises.types.clone());
         self.write(target, &bytes, claimant)?;
+        if let Some(types) = kept_types {
+            self.promises.types = types;
+        }
         let ends = || source.map(|source| (source, Access::READ)).into_iter().chain([(target, Access::WRITE)]);
         let context = self.program.context();
         let fields =

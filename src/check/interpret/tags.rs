@@ -11,7 +11,7 @@ use crate::ir::{Context, Metadata, MetadataOperand};
 const DEEPEST_TYPE: usize = 64;
 
 /// The tags of the latest stores. Bytes that have none can be loaded with any.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct StoredTypes(FxHashMap<ObjectId, Vec<(Range<usize>, Metadata)>>);
 
 impl StoredTypes {
