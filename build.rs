@@ -12,9 +12,19 @@ use std::{env, fs};
 use front::problem::{Source, Sources};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    compile_grammar(&out)?;
+    compile_rules(&out)
+}
+
+fn compile_grammar(out: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=grammar");
     lalrpop::Configuration::new().set_in_dir("grammar").process()?;
-    compile_rules(&PathBuf::from(env::var("OUT_DIR")?))
+    // Each state spells out an allocation for each token that it expects, which would be most of the parser's code.
+    let code = fs::read_to_string(out.join("llvm.rs"))?
+        .replace("let __expected = alloc::vec![", "let __expected = expected![")
+        .replace("###.to_string(),", "###,");
+    Ok(fs::write(out.join("grammar.rs"), code)?)
 }
 
 fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
@@ -27,7 +37,8 @@ fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
             sources.files.push(Source { name: name.into(), text: fs::read_to_string(&path)?.into() });
         }
     }
-    let program = front::parse(&sources).and_then(front::check).map_err(|problems| {
+    let checked = front::parse(&sources).and_then(|items| front::check(items, &Default::default()));
+    let program = checked.map_err(|problems| {
         problems.iter().for_each(|problem| eprintln!("{:?}", sources.report(problem)));
         "the rule files have mistakes"
     })?;

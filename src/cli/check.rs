@@ -87,7 +87,7 @@ fn render(function: &str, divergence: &Divergence, before: &Module, after: &Modu
     let mut text = format!("@{function} FAILED: {}\n", divergence.difference);
     let mut place = |side: &str, module: &Module, span: Span| {
         let source = &module.context.source;
-        let line = source.slice(span).lines().next().unwrap_or_default().trim().as_bstr();
+        let line = source.slice(span).lines().next().unwrap_or_default().trim_ascii().as_bstr();
         let _ = writeln!(text, "  {side} is at {}:{}: {line}", source.name, source.line(span));
     };
     divergence.before.into_iter().for_each(|span| place("BEFORE", before, span));

@@ -55,7 +55,7 @@ fn lines_with<'a>(source: &'a Source, text: &'a str) -> impl Iterator<Item = (Sp
         let found = next + source.text[next..].find(text)?;
         let line = line_at(source, found);
         next = line.end as usize;
-        Some((line, source.text[line.start as usize..found].trim()))
+        Some((line, source.text[line.start as usize..found].trim_ascii()))
     })
 }
 

@@ -13,10 +13,15 @@ mod tokens;
 mod verify;
 mod writer;
 
+/// The terminals that a state of the parser accepts, as `build.rs` has it list them.
+macro_rules! expected {
+    ($($terminal:literal,)*) => { crate::text::syntax_error::owned(&[$($terminal),*]) };
+}
+
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports, unused_parens)]
     grammar,
-    "/llvm.rs"
+    "/grammar.rs"
 );
 
 pub use lexer::defined_name;

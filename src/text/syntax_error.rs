@@ -14,6 +14,12 @@ use crate::ir::{Fault, Source, Span};
 const SUMMARIES: [(&str, &str); 4] =
     [("ret", "an instruction"), ("splat", "a value"), ("primitive type", "a type"), ("metadata number", "metadata")];
 
+#[cold]
+#[inline(never)]
+pub fn owned(terminals: &[&str]) -> Vec<String> {
+    terminals.iter().map(|&terminal| terminal.to_owned()).collect()
+}
+
 /// `before` is the line so far. The parser shares its states between contexts, so it offers closers that fit nothing.
 fn expectation(expected: &[String], before: &[u8]) -> String {
     let is_open = |opener, closer| before.find_iter(opener).count() > before.find_iter(closer).count();

@@ -51,7 +51,7 @@ impl Clang {
     pub fn run_quietly(&self, words: &[OsString], scratch: &Path) -> Result<Vec<u8>> {
         let output = self.output(self.command().args(words).env("TMPDIR", scratch))?;
         if !output.status.success() {
-            bail!("{}: {}", self.failure(), output.stderr.trim().as_bstr());
+            bail!("{}: {}", self.failure(), output.stderr.trim_ascii().as_bstr());
         }
         Ok(output.stdout)
     }
