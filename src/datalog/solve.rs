@@ -14,16 +14,24 @@ const GO_ON: Flow = Flow::Continue(());
 
 pub type Row = SmallVec<[Cell; MOST_COLUMNS]>;
 
+/// Few rules have more.
+const USUAL_VARIABLES: usize = 14;
+
 /// The values of a rule's variables.
 #[derive(Clone, Debug)]
 pub struct Bindings {
-    pub cells: SmallVec<[Cell; 24]>,
+    pub cells: SmallVec<[Cell; USUAL_VARIABLES]>,
     pub bound: Mask,
 }
 
 impl Bindings {
+    #[inline(always)]
     pub fn new(rule: &Rule) -> Bindings {
-        Bindings { cells: SmallVec::from_elem(0, rule.variables.len()), bound: 0 }
+        let cells = match rule.variables.len() {
+            count @ ..=USUAL_VARIABLES => SmallVec::from_buf_and_len([0; USUAL_VARIABLES], count),
+            count => SmallVec::from_elem(0, count),
+        };
+        Bindings { cells, bound: 0 }
     }
 
     #[inline]
@@ -112,16 +120,21 @@ impl Database<'_> {
         }
         let given = declared.given;
         let agrees = |row: &[Cell]| (given..row.len()).all(|at| known >> at & 1 == 0 || row[at] == pattern[at]);
-        let mut row = Row::from_slice(pattern);
         let mut emit_rest = |rest: &[Cell]| {
-            row[given..].iter_mut().zip(rest).for_each(|(slot, &cell)| *slot = cell);
-            if agrees(&row) { emit(&row) } else { GO_ON }
+            if given == pattern.len() {
+                return emit(pattern);
+            }
+            // Cell by cell, since a call of `memcpy` costs more than so few do.
+            let mut row = [0; MOST_COLUMNS];
+            let row = &mut row[..pattern.len()];
+            (0..row.len()).for_each(|at| row[at] = if at < given { pattern[at] } else { rest[at - given] });
+            if agrees(row) { emit(row) } else { GO_ON }
         };
         if let Some(input) = self.engine.inputs[relation] {
             return self.host.input(input, &pattern[..given], &mut emit_rest);
         }
         #[cfg(feature = "compiled")]
-        if self.engine.compiled
+        if self.engine.compiled[relation]
             && let Some(flow) = self.host.ask_compiled(self, relation, &pattern[..given], &mut emit_rest)
         {
             return flow;
@@ -145,18 +158,21 @@ impl Database<'_> {
         let mut rules = self.program().relations[relation].rules.iter().filter(|&&id| self.runs(id));
         rules.try_for_each(|&id| {
             let rule = &self.program().rules[id];
-            Bindings::new(rule).with(&rule.head.terms, key, &mut |bindings| {
-                self.solve(rule, &rule.body, bindings, &mut |bindings| {
-                    if rule.is_optional() {
-                        self.note_firing(id);
-                    }
-                    emit(id, bindings)
-                })
+            let mut bindings = Bindings::new(rule);
+            if !bindings.unify(&rule.head.terms, key) {
+                return GO_ON;
+            }
+            self.solve(rule, &rule.body, &mut bindings, &mut |bindings| {
+                if rule.is_optional() {
+                    self.note_firing(id);
+                }
+                emit(id, bindings)
             })
         })
     }
 
     /// Calls `then` for each way to satisfy `conditions`, which belong to `rule`, in order.
+    #[inline]
     pub fn solve(
         &self,
         rule: &Rule,
