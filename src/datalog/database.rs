@@ -20,9 +20,9 @@ pub trait Host {
 
     fn builtin(&self, builtin: BuiltinId, arguments: &[Cell]) -> Option<Cell>;
 
-    /// Runs the compiled code of a stratum of the host's own rules, if it has any.
+    /// Runs the compiled code that derives a relation and the rest of its stratum, if there is any.
     #[cfg(feature = "compiled")]
-    fn run_compiled(&self, database: &Database, stratum: StratumId) -> bool;
+    fn run_compiled(&self, database: &Database, relation: RelationId) -> bool;
 
     /// Emits the columns after `key` of each row of a relation that is derived on demand, if that is compiled.
     #[cfg(feature = "compiled")]
@@ -49,16 +49,19 @@ pub struct Engine {
     /// The host's ids for the program's inputs and builtins.
     pub inputs: SecondaryMap<RelationId, Option<RelationId>>,
     pub builtins: SecondaryMap<BuiltinId, Option<BuiltinId>>,
-    /// The program's ids for the host's plans, and the host's ids for the program's rewrites.
+    /// The program's ids for the host's rules and plans, and the host's ids for the program's rewrites.
+    pub rules: SecondaryMap<RuleId, Option<RuleId>>,
     pub plans: SecondaryMap<RelationId, Option<RelationId>>,
     pub rewrites: SecondaryMap<RewriteId, Option<RewriteId>>,
-    /// Whether the compiled code runs it, in which only optional rules can be off. Otherwise it is traced.
-    pub compiled: bool,
-    /// Whether derivations can be asked for although it is compiled. Only fixpoints are then traced from the start.
+    /// The relations that the host's compiled code may derive. Only their optional rules can be off.
+    pub compiled: SecondaryMap<RelationId, bool>,
+    /// Whether that is all of them, so that the code of one may presume what another's rules start from.
+    pub is_as_built: bool,
+    /// Whether fixpoints are traced from the start, so that every relation lists its rows as the evaluator would.
     pub explains: bool,
     /// Whether the exhaustive rules run, which the built-in passes do without. They are never compiled.
     pub exhaustive: bool,
-    /// Whether to note the keys that relations derived on demand are asked about.
+    /// Whether to note the keys that relations derived on demand are asked about, when they are traced.
     pub watched: bool,
     /// How many more conditions may be tried when it is traced. At zero the rule at hand is stopped.
     pub steps_left: Option<Arc<AtomicU64>>,
@@ -236,9 +239,9 @@ impl<'a> Database<'a> {
     #[inline(always)]
     fn run(&self, id: RelationId, relation: &Relation) {
         #[cfg(feature = "compiled")]
-        if self.engine.compiled
+        if self.engine.compiled[id]
             && !(self.engine.explains && self.program().is_fixpoint(relation.stratum))
-            && self.host.run_compiled(self, relation.stratum)
+            && self.host.run_compiled(self, id)
         {
             return;
         }

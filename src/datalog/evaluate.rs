@@ -189,8 +189,7 @@ impl<'a> Database<'a> {
         derived.trace.as_ref().and_then(|trace| trace.history.as_ref()).unwrap_or(&derived.table)
     }
 
-    /// The rule that gave `row`, and its bindings. There is none for an input, or when the rules ran compiled
-    /// and do not explain.
+    /// The rule that gave `row`, and its bindings. There is none for an input. What ran compiled is derived again.
     /// A flat lattice's `MANY` is given by the rule that brought the second value.
     pub fn derivation(&self, relation: RelationId, row: &[Cell]) -> Option<(RuleId, Bindings)> {
         let declared = &self.program().relations[relation];
@@ -210,7 +209,7 @@ impl<'a> Database<'a> {
             Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
         };
         let derived = (declared.kind != Kind::Input).then(|| self.derived(relation))?;
-        if derived.trace.is_some() || !self.engine.explains || self.program().is_fixpoint(declared.stratum) {
+        if derived.trace.is_some() || derived.table.is_empty() || declared.is_shared() {
             return origin(derived);
         }
         if !self.tables.traced.borrow().contains_key(&relation) {

@@ -12,6 +12,7 @@ pub mod front;
 pub mod indexes;
 mod lints;
 mod polarity;
+mod reuse;
 #[cfg(feature = "compiled")]
 pub mod runtime;
 mod solve;

@@ -11,7 +11,12 @@ use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
 #[inline(always)]
 pub fn enabled(database: &Database, rule: u32) -> bool {
-    database.engine.enabled[RuleId::from_u32(rule)]
+    database.engine.rules[RuleId::from_u32(rule)].is_some_and(|rule| database.engine.enabled[rule])
+}
+
+#[cold]
+pub fn note_firing(database: &Database, rule: u32) {
+    database.engine.rules[RuleId::from_u32(rule)].inspect(|&rule| database.note_firing(rule));
 }
 
 /// Takes a row, and says whether to end the search.

@@ -84,8 +84,7 @@ impl<'a> Follower<'a> {
         let speaker =
             Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
         // Compiled code keeps no derivations, so what a refusal rests on is derived again, and nothing else.
-        let traces_again = round.database.engine.compiled && self.effort == Effort::Reason;
-        let tables = traces_again.then(|| Tables::new(program, false));
+        let tables = (self.effort == Effort::Reason).then(|| Tables::new(program, false));
         let traced = |tables| Database { engine: self.setting.rules.engine(), tables, ..round.database };
         let judge = Speaker { search: Search(tables.as_ref().map_or(round.database, traced)), ..speaker };
         let first = self.setting.options.passes.first().map(|pass| pass.name());

@@ -59,8 +59,8 @@ impl Host for Facts<'_> {
     }
 
     #[cfg(feature = "compiled")]
-    fn run_compiled(&self, database: &crate::datalog::Database, stratum: crate::datalog::StratumId) -> bool {
-        compiled::run(database, self, stratum.index())
+    fn run_compiled(&self, database: &crate::datalog::Database, relation: RelationId) -> bool {
+        compiled::run(database, self, relation.index())
     }
 
     #[cfg(feature = "compiled")]

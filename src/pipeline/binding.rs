@@ -9,7 +9,7 @@ use crate::datalog::front::problem::Problem;
 use crate::datalog::{Builtin, Column, Engine, Header, Kind, Program, Relation};
 use crate::rewrite::EditKind;
 
-static BUILTIN: LazyLock<Program> = LazyLock::new(|| RuleSet::builtin().program().clone());
+pub static BUILTIN: LazyLock<Program> = LazyLock::new(|| RuleSet::builtin().program().clone());
 
 fn types<'a>(program: &'a Program, columns: &[Column]) -> Vec<&'a str> {
     columns.iter().map(|column| program.base_name(column.sort)).collect()
@@ -61,6 +61,7 @@ pub fn bind(program: Program) -> Result<Engine, Vec<Problem>> {
             problems.push(unknown(&ours.header, "rewrite"));
         }
     }
+    engine.reuse(builtin);
     if problems.is_empty() { Ok(engine) } else { Err(problems) }
 }
 

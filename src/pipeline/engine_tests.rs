@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use cranelift_entity::EntityRef;
+use fastrand::Rng;
+
 use super::{CallGraph, Options, Pass, RuleSet, Runner};
-use crate::datalog::{Cell, Database, Kind, RelationId, Tables};
+use crate::datalog::front::syntax::{Condition, ConditionKind, Item};
+use crate::datalog::{Cell, Database, Kind, RelationId, RuleId, Tables, front};
 use crate::text;
 
 fn rows<'a>(database: Database<'a>, relation: RelationId) -> BTreeSet<&'a [Cell]> {
@@ -65,4 +69,36 @@ fn the_engines_agree() {
             assert!(output(&name, &bytes, &compiled, &options) == output(&name, &bytes, &traced, &options), "{name}");
         }
     }
+}
+
+/// Compiled code serves what an edit leaves alone, so it must not presume anything of what the edit has changed.
+#[test]
+fn edited_rules_give_the_same_with_compiled_code_as_without() {
+    let (sources, mut random) = (RuleSet::builtin_sources(), Rng::with_seed(1));
+    let items = front::parse(&sources).expect("the built-in rules parse");
+    let text = crate::check::generate(1, 30);
+    let outcome = |rules: &RuleSet| {
+        let (mut module, mut output) = (text::read("", text.clone().into_bytes()).ok()?, Vec::new());
+        super::optimize(&mut module, rules, &Options::default()).ok()?;
+        text::write(&module, false, &mut output).ok().map(|()| output)
+    };
+    let (usual, mut changed) = (outcome(&RuleSet::builtin()), 0);
+    for _ in 0..40 {
+        let mut items = items.clone();
+        items.retain(|item| !matches!(item, Item::Rule(_)) || random.u32(..200) > 0);
+        for item in &mut items {
+            let Item::Rule(rule) = item else { continue };
+            let is_test = |it: &Condition| matches!(it.kind, ConditionKind::Absent(_));
+            rule.body.retain(|condition| !is_test(condition) || random.u32(..100) > 0);
+        }
+        let Ok(mut rules) = RuleSet::from_items(sources.clone(), items) else { continue };
+        let engine = rules.engine();
+        assert!(engine.compiled.values().filter(|&&it| it).count() > engine.program.relations.len() / 2);
+        rules.switch(RuleId::new(random.usize(..engine.program.rules.len())), false);
+        rules = rules.with_optional(random.bool());
+        let mixed = outcome(&rules);
+        assert!(mixed == outcome(&rules.traced()));
+        changed += usize::from(mixed.is_some() && mixed != usual);
+    }
+    assert!(changed > 10, "only {changed} edits changed the output");
 }

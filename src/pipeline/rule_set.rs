@@ -1,15 +1,15 @@
 //! A set of rules that is ready to run: the built-in one, or one that a user has edited.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 use miette::Severity;
 
-use super::binding::bind;
+use super::binding::{BUILTIN, bind};
 use super::external::ExternalRow;
 use crate::datalog::front::problem::{Problem, Source, Sources};
 use crate::datalog::front::syntax::Item;
-use crate::datalog::{Engine, Kind, Program, RuleId, Vocabulary, front, lints};
+use crate::datalog::{Engine, Kind, Program, RelationId, RuleId, StratumId, Vocabulary, front, lints};
 use crate::facts::vocabulary;
 
 /// The path and the text of each file in `rules/`.
@@ -27,6 +27,8 @@ pub struct RuleSet {
     /// What it was checked from, unless it is the built-in one.
     items: Option<Arc<[Item]>>,
     pub(super) external: Vec<ExternalRow>,
+    /// The strata of the module that its results rest on, until a rule is changed or switched.
+    pub(super) module_strata: OnceLock<Vec<StratumId>>,
 }
 
 /// The mistakes in some rule files.
@@ -57,9 +59,11 @@ impl RuleSet {
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
         let plans = program.relations.keys().map(|id| (id, Some(id))).collect();
         let rewrites = program.rewrites.keys().map(|id| (id, Some(id))).collect();
-        let engine =
-            Engine { inputs, builtins, plans, rewrites, compiled: true, exhaustive: false, ..Engine::new(program) };
-        RuleSet { engine, sources, edited: false, items: None, external: Vec::new() }
+        let rules = program.rules.keys().map(|id| (id, Some(id))).collect();
+        let compiled = program.relations.keys().map(|id| (id, true)).collect();
+        let bound = Engine { inputs, builtins, rules, plans, rewrites, ..Engine::new(program) };
+        let engine = Engine { compiled, is_as_built: true, exhaustive: false, ..bound };
+        RuleSet { engine, sources, edited: false, items: None, external: Vec::new(), module_strata: OnceLock::new() }
     }
 
     pub(crate) fn builtin_sources() -> Sources {
@@ -68,16 +72,23 @@ impl RuleSet {
         }
     }
 
-    /// A rule set of `items`, whose spans point into `sources`. It runs in the tracing evaluator.
+    /// A rule set of `items`, whose spans point into `sources`. What they leave as it is built in stays compiled.
     pub(crate) fn from_items(sources: Sources, items: Vec<Item>) -> Result<RuleSet, RuleErrors> {
-        let program = front::check(items.clone()).map_err(|problems| RuleErrors::new(&sources, &problems))?;
+        let program = front::check(items.clone(), &BUILTIN).map_err(|problems| RuleErrors::new(&sources, &problems))?;
         let engine = bind(program).map_err(|problems| RuleErrors::new(&sources, &problems))?;
-        Ok(RuleSet { engine, sources, edited: true, items: Some(items.into()), external: Vec::new() })
+        Ok(RuleSet {
+            engine,
+            sources,
+            edited: true,
+            items: Some(items.into()),
+            external: Vec::new(),
+            module_strata: OnceLock::new(),
+        })
     }
 
     /// The same rules in the tracing evaluator, which can say how each fact was derived.
     pub(crate) fn traced(mut self) -> RuleSet {
-        self.engine.compiled = false;
+        self.engine.interpret(|_| true);
         self
     }
 
@@ -87,16 +98,17 @@ impl RuleSet {
         self
     }
 
-    /// The same rules, traced, with every relation answering for code that no built-in pass looks at.
+    /// The same rules, with every relation answering for code that no built-in pass looks at.
     pub(crate) fn exhaustive(mut self) -> RuleSet {
-        self.engine.exhaustive = true;
-        self.traced()
+        self.engine.run_exhaustive_rules();
+        self
     }
 
-    /// The same rules, traced, and noting what they are asked.
-    pub(crate) fn watched(mut self) -> RuleSet {
+    /// The same rules, tracing some relations and noting what those are asked.
+    pub(crate) fn watched(mut self, is_watched: impl Fn(RelationId) -> bool) -> RuleSet {
         self.engine.watched = true;
-        self.traced()
+        self.engine.interpret(is_watched);
+        self
     }
 
     /// The same rules, traced, and stopped when they have counted `steps` down to zero.
@@ -107,32 +119,37 @@ impl RuleSet {
 
     /// The same rules, with every optional one on or off.
     pub(crate) fn with_optional(mut self, on: bool) -> RuleSet {
-        let optional = self.engine.program.rules.iter().filter(|(_, rule)| rule.is_optional());
-        optional.for_each(|(id, _)| self.engine.enabled[id] = on);
+        let Engine { program, enabled, .. } = self.engine_mut();
+        program.rules.iter().filter(|(_, rule)| rule.is_optional()).for_each(|(id, _)| enabled[id] = on);
         self
     }
 
     /// Exchanges a rule for one that reads no other relations, so that the strata stand. The rules must be traced.
     pub(crate) fn exchange(&mut self, id: RuleId, rule: &mut crate::datalog::Rule) {
         self.edited = true;
-        std::mem::swap(&mut self.engine.program.rules[id], rule);
+        std::mem::swap(&mut self.engine_mut().program.rules[id], rule);
     }
 
     /// Turns on the optional rules too.
     pub fn enable_all(&mut self) {
-        self.engine.program.rules.keys().for_each(|rule| self.engine.enabled[rule] = true);
+        let Engine { program, enabled, .. } = self.engine_mut();
+        program.rules.keys().for_each(|rule| enabled[rule] = true);
     }
 
     pub(crate) fn switch(&mut self, rule: RuleId, on: bool) {
         self.edited |= !on;
-        self.engine.compiled &= on || self.program().rules[rule].is_optional();
-        self.engine.enabled[rule] = on;
+        if !on && !self.program().rules[rule].is_optional() {
+            let head = self.program().rules[rule].head.relation;
+            self.engine.distrust(|relation| relation == head);
+        }
+        self.engine_mut().enabled[rule] = on;
     }
 
     /// Checks a query, whose strings and helper rules join this rule set. The rules must be traced.
     pub(crate) fn check_query(&mut self, text: &str) -> miette::Result<crate::datalog::Rule> {
         let (file, known) = (self.sources.files.len(), self.program().rules.len());
         self.sources.files.push(Source { name: "query".into(), text: text.to_owned().into() });
+        self.module_strata.take();
         let program = &mut self.engine.program;
         let query = front::check_query(program, file, text).map_err(|problem| self.sources.report(&problem))?;
         program.rules.keys().skip(known).for_each(|helper| self.engine.enabled[helper] = true);
@@ -159,6 +176,11 @@ impl RuleSet {
 
     pub(crate) fn engine(&self) -> &Engine {
         &self.engine
+    }
+
+    fn engine_mut(&mut self) -> &mut Engine {
+        self.module_strata.take();
+        &mut self.engine
     }
 
     pub(crate) fn program(&self) -> &Program {

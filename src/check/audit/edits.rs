@@ -107,7 +107,8 @@ fn switched(mut rules: RuleSet, is_on: impl Fn(&crate::datalog::Rule) -> Option<
 }
 
 impl<'a> Edits<'a> {
-    pub fn of(rules: &'a RuleSet) -> Edits<'a> {
+    /// Unless it `watches_all`, a round shows only what the edited rules give.
+    pub fn of(rules: &'a RuleSet, watches_all: bool) -> Edits<'a> {
         let mut sources = rules.sources().clone();
         let mut padded = Sources { files: vec![Source { name: "".into(), text: "".into() }; sources.files.len()] };
         padded.files.extend(RuleSet::builtin_sources().files);
@@ -129,10 +130,12 @@ impl<'a> Edits<'a> {
         let checks = checking_rules(rules.program());
         let is_check = |(kind, name): &Key| *kind == "rule" && checks.contains(name.as_str());
         edits.list = keys.filter(|key| !is_check(key)).filter_map(|key| edits.edit_of(key)).collect();
-        edits.watched = edits.with_built_in_versions().unwrap_or_else(|| rules.clone()).watched();
-        edits.observed = edits.watched.clone().exhaustive();
+        edits.watched = edits.with_built_in_versions().unwrap_or_else(|| rules.clone());
         let signs: Vec<_> = edits.list.iter().map(|edit| edits.sign_of(edit)).collect();
         edits.list.iter_mut().zip(signs).for_each(|(edit, sign)| edit.sign = sign);
+        let edited = edits.edited_relations();
+        edits.watched = edits.watched.watched(|relation| watches_all || edited.contains(&relation));
+        edits.observed = edits.watched.clone().exhaustive();
         edits
     }
 

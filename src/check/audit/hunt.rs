@@ -71,7 +71,7 @@ impl Variant {
         let (rules, steps_left) = (rules.clone().with_optional(has_optional_rules), Arc::default());
         let editable = rules.clone().limited(Arc::clone(&steps_left));
         let module_probe = ModuleProbe::new(rules.program());
-        let (watched, observed_editable) = (rules.watched(), editable.clone().exhaustive());
+        let (watched, observed_editable) = (rules.watched(|_| true), editable.clone().exhaustive());
         Variant {
             has_optional_rules,
             observed: watched.clone().exhaustive(),

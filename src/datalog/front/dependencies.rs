@@ -24,8 +24,7 @@ impl Program {
 
     /// Whether a rule of a module relation reads anything of a function, and so has to run in each.
     pub fn gathers(&self, rule: &Rule) -> bool {
-        let is_local = |atom: &Atom| matches!(self.relations[atom.relation].scope, Scope::Function | Scope::External);
-        rule.body.iter().filter_map(Condition::atom).any(is_local)
+        rule.reads().any(|read| matches!(self.relations[read].scope, Scope::Function | Scope::External))
     }
 
     /// Which relations the `roots` rest on, themselves included, through the rules that `follows` accepts.
@@ -38,8 +37,7 @@ impl Program {
         while let Some(relation) = pending.pop() {
             if !std::mem::replace(&mut reached[relation], true) {
                 let rules = self.relations[relation].rules.iter().filter(|&&rule| follows(rule));
-                let atoms = rules.flat_map(|&rule| &self.rules[rule].body).filter_map(Condition::atom);
-                pending.extend(atoms.map(|atom| atom.relation));
+                pending.extend(rules.flat_map(|&rule| self.rules[rule].reads()));
             }
         }
         reached

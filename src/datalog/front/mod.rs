@@ -32,8 +32,9 @@ pub fn parse(sources: &Sources) -> Result<Vec<Item>, Vec<Problem>> {
 }
 
 /// Resolves names, checks types and bindings, and orders the relations into strata.
-pub fn check(items: Vec<Item>) -> Result<Program, Vec<Problem>> {
-    let mut program = Program::default();
+/// The strings in `known` keep their numbers.
+pub fn check(items: Vec<Item>, known: &Program) -> Result<Program, Vec<Problem>> {
+    let mut program = Program { names: known.names.clone(), ..Program::default() };
     let rest = declarations::declare(&mut program, items)?;
     let add = |item| match item {
         Item::Rule(rule) => resolve::add_rule(&mut program, rule).err(),

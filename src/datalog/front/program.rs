@@ -229,6 +229,11 @@ impl Rule {
         self.optional
     }
 
+    /// The relation of each atom in its body.
+    pub fn reads(&self) -> impl Iterator<Item = RelationId> {
+        self.body.iter().filter_map(Condition::atom).map(|atom| atom.relation)
+    }
+
     pub fn name(&self) -> &str {
         &self.header.name.text
     }
@@ -249,6 +254,13 @@ pub struct Atom {
     pub relation: RelationId,
     pub terms: Vec<Term>,
     pub span: Span,
+}
+
+/// Where an atom is written makes no difference to it.
+impl PartialEq for Atom {
+    fn eq(&self, other: &Atom) -> bool {
+        (self.relation, &self.terms) == (other.relation, &other.terms)
+    }
 }
 
 impl Atom {
@@ -277,7 +289,7 @@ pub struct Condition {
 
 /// A condition that would bind a variable that is already bound tests it instead. So a body means the same
 /// when an atom is moved to the front, or when the head is bound first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ConditionKind {
     Holds(Atom),
     Absent(Atom),
@@ -322,7 +334,7 @@ impl Condition {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aggregate {
     pub aggregator: Aggregator,
     pub results: Vec<Term>,
@@ -351,7 +363,7 @@ pub enum Aggregator {
     Extremes,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Expression {
     Variable(usize),
     Constant(Cell),

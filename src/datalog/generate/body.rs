@@ -89,7 +89,7 @@ impl<'a> Body<'a> {
 
     /// Ends the steps of a rule, after its last condition.
     pub fn finish(&mut self, rule: RuleId) {
-        let note = format!("let _ = database.note_firing(RuleId::from_u32({}))", rule.index());
+        let note = format!("let _ = note_firing(database, {})", rule.index());
         self.steps.extend(self.program.rules[rule].is_optional().then_some(Step::Let(note)));
     }
 

@@ -40,14 +40,15 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
                 let start =
                     format!("#[inline(never)] fn derive_{}(database: &Database, facts: &Facts)", relation.name());
                 code += &format!("{start} {{\nif {} {{ return; }}\n{work}}}\n", guard(program, id));
-                arms += &format!("{} => derive_{}(database, facts),\n", id.index(), relation.name());
+                let members: Vec<_> = stratum.relations.iter().map(|member| member.index().to_string()).collect();
+                arms += &format!("{} => derive_{}(database, facts),\n", members.join(" | "), relation.name());
             }
         }
     }
     format!(
         "{code}
-        pub fn run(database: &Database, facts: &Facts, stratum: usize) -> bool {{
-            match stratum {{ {arms} _ => return false }}
+        pub fn run(database: &Database, facts: &Facts, relation: usize) -> bool {{
+            match relation {{ {arms} _ => return false }}
             true
         }}
         pub fn ask(database: &Database, facts: &Facts, relation: usize, key: &[Cell], emit: Emit) -> Option<bool> {{
@@ -125,7 +126,7 @@ fn guard(program: &Program, stratum: StratumId) -> String {
     let all = |tests: Vec<String>| if tests.is_empty() { "true".to_owned() } else { tests.join(" && ") };
     let roots =
         roots(program, stratum).map_or("false".to_owned(), |roots| all(roots.into_iter().map(is_empty).collect()));
-    format!("{roots} || {}", all(own.collect()))
+    format!("database.engine.is_as_built && {roots} || {}", all(own.collect()))
 }
 
 /// Each rule that does not read its own stratum, with the table that it starts from, if any.

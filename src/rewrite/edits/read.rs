@@ -300,8 +300,11 @@ impl<'a> Reader<'a> {
         for &id in &step.edits {
             let relation = &database.program().relations[id];
             let rows = self.applied.iter().filter(|row| row.relation == id);
-            let fired = rows.clone().filter_map(|row| Some(database.derivation(id, row.cells)?.0));
-            sources.extend(fired);
+            // Compiled code does not say which rule gave a row, and it is seldom asked.
+            match rows.clone().next() {
+                Some(_) if database.engine.compiled[id] => sources.extend(&relation.rules),
+                _ => sources.extend(rows.clone().filter_map(|row| Some(database.derivation(id, row.cells)?.0))),
+            }
             self.edits.counts.extend(step.label_of(relation).map(|label| (interned(label), rows.count())));
         }
         let (edits, recipes) = (self.edits, self.facts.recipes.clone());

@@ -96,7 +96,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 fn audit(arguments: &Arguments, rules: RuleSet, scope: &Scope, files: &[Module]) -> Result<(String, bool)> {
-    let edits = &Edits::of(&rules);
+    let edits = &Edits::of(&rules, arguments.unfired);
     let surveyor = Surveyor { edits, scope, files, lists_unfired: arguments.unfired };
     let progress = Progress::new(surveyor.steps())?;
     let survey = surveyor.run(&move || progress.step());

@@ -160,7 +160,7 @@ fn with_an_expectation(text: &[u8]) -> Vec<u8> {
         return text.to_owned();
     }
     let end = line_end(text);
-    [text.trim_end(), format!("{end}{end}; OUTPUT:{end}").as_bytes()].concat()
+    [text.trim_ascii_end(), format!("{end}{end}; OUTPUT:{end}").as_bytes()].concat()
 }
 
 /// Each new directive is indented as the first line that it replaces.
