@@ -64,12 +64,17 @@ class Change:
         sys.exit(f"{edit} no longer applies to the rules: {self}")
 
 
+def export_edited(hornopt: str, rules: Path, edit: str, changes: list[Change]) -> list[str]:
+    """Writes the edited rules, and returns the names of what the edit has changed."""
+    subprocess.run([hornopt, "rules", "export", rules], check=True, capture_output=True)
+    return [change.apply(rules, edit) for change in changes]
+
+
 def audit(hornopt: str, edit: str, changes: list[Change], flags: list[str]) -> tuple[str, float]:
     """What the audit says of an edit, and how long it takes."""
     with tempfile.TemporaryDirectory() as folder:
         rules = Path(folder, "rules")
-        subprocess.run([hornopt, "rules", "export", rules], check=True, capture_output=True)
-        names = [change.apply(rules, edit) for change in changes]
+        names = export_edited(hornopt, rules, edit, changes)
         command = [hornopt, "rules", "audit", "--strict", "--rules", str(rules), "-o", folder, *flags]
         start = time.perf_counter()
         done = subprocess.run(command, check=False, capture_output=True, text=True)
@@ -88,6 +93,7 @@ def main() -> int:
     parser.add_argument("only", nargs="*", help="the sets or edits to try [default: all]")
     parser.add_argument("--hornopt", default=str(HERE.parent.parent / "target/release/hornopt"))
     parser.add_argument("--flags", default="-j 2", help="more flags for the audit")
+    parser.add_argument("--dry-run", action="store_true", help="only test that each edit still applies to the rules")
     options = parser.parse_args()
 
     is_met = True
@@ -97,11 +103,15 @@ def main() -> int:
         right, slowest = 0, 0.0
         for name in chosen:
             changes = [Change(**change) for change in edits[name]["changes"]]
+            if options.dry_run:
+                with tempfile.TemporaryDirectory() as folder:
+                    export_edited(options.hornopt, Path(folder), name, changes)
+                continue
             answer, seconds = audit(options.hornopt, name, changes, options.flags.split())
             print(f"{seconds:6.1f} s  {answer:10} {title} {name}", flush=True)
             right += answer == ("passed" if is_sound else "refuted")
             slowest = max(slowest, seconds)
-        if len(chosen) == len(edits):
+        if len(chosen) == len(edits) and not options.dry_run:
             print(f"{title}: {right} of {len(edits)} right (at least {target}), in at most {slowest:.1f} s each\n")
             is_met &= right >= target and slowest <= MOST_SECONDS
     return 0 if is_met else 3
