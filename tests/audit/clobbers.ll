@@ -2,7 +2,7 @@
 ; RUN: memssa --clobbers
 ; COUNT: 1 MemoryUse\(3\)
 ; COUNT: 1 MemoryUse\(4\)
-; COUNT: 1 MemoryUse\(1\)
+; COUNT: 2 MemoryUse\(1\)
 target datalayout = "e-i64:64-n8:16:32:64"
 
 define i32 @stored_on_one_path(ptr %p, i1 noundef %c) {
@@ -41,3 +41,16 @@ join:
   %seen = load i32, ptr %p
   ret i32 %seen
 }
+
+declare void @llvm.experimental.noalias.scope.decl(metadata)
+
+define i32 @scope_starts_after_the_store(ptr %p, ptr %other) {
+  store i32 1, ptr %other, !noalias !0
+  call void @llvm.experimental.noalias.scope.decl(metadata !0)
+  %seen = load i32, ptr %p, !alias.scope !0
+  ret i32 %seen
+}
+
+!0 = !{!1}
+!1 = distinct !{!1, !2}
+!2 = distinct !{!2}

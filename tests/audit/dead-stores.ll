@@ -31,6 +31,23 @@ define i8 @scope_starts_anew(ptr %p, ptr %q) {
   ret i8 %x
 }
 
+define i8 @scope_starts_anew_on_next_trip(ptr %p, ptr %q) {
+; UNCHANGED
+entry:
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %write ]
+  call void @llvm.experimental.noalias.scope.decl(metadata !2)
+  br i1 %first, label %write, label %read
+write:
+  store i8 7, ptr %p, !alias.scope !2
+  br label %loop
+read:
+  %x = load i8, ptr %q, !noalias !2
+  store i8 8, ptr %p
+  ret i8 %x
+}
+
 define i8 @read_beyond_the_budget() {
 ; UNCHANGED
   %slot = alloca i8

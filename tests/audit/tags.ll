@@ -83,6 +83,24 @@ define i32 @scope_is_declared_again() {
   ret i32 %x
 }
 
+define i32 @scope_is_declared_on_each_trip() {
+; UNCHANGED
+entry:
+  %q = freeze ptr @g
+  store i32 1, ptr @g
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %write ]
+  call void @llvm.experimental.noalias.scope.decl(metadata !23)
+  br i1 %first, label %write, label %read
+write:
+  store i32 2, ptr %q, !noalias !23
+  br label %loop
+read:
+  %x = load i32, ptr @g, !alias.scope !23
+  ret i32 %x
+}
+
 define i32 @only_the_first_load_has_a_tag() {
   %q = freeze ptr @g
   store i32 1, ptr @g, !tbaa !10
