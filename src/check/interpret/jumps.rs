@@ -84,7 +84,9 @@ impl<'a> Machine<'a> {
         let landing = &self.landings[index];
         frame.registers.clone_from(&landing.registers);
         for (position, alloca) in frame.allocas.iter().enumerate() {
-            self.objects[alloca].live = landing.lives.get(position).is_some_and(|&was_live| was_live);
+            // A jump does not bring back a coroutine's frame that has been freed.
+            let is_on_stack = self.objects[alloca].kind == Kind::Stack;
+            self.objects[alloca].live = is_on_stack && landing.lives.get(position).is_some_and(|&was_live| was_live);
         }
         self.dynamic_allocas.truncate(landing.dynamic_allocas);
         for (object, range) in self.changes[landing.changes..].iter().filter(|change| frame.allocas.contains(&change.0))
