@@ -6,7 +6,8 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "audit": built_in_rules_pass, edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
+    trials!(Trial::test, "audit": built_in_rules_pass, built_in_rules_pass_on_the_tests,
+        edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
         own_file_exercises_an_edit, deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
         false_mark_is_found, false_relation_mark_is_found, module_rule_is_needed,
         unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
@@ -41,6 +42,14 @@ fn built_in_rules_pass() {
         assert!(!report.contains(rule), "{report}");
     }
     assert!(!Folder::empty().shell("hornopt rules audit --count 10").success().contains("pad_may_unwind"));
+}
+
+/// The test files have shapes that the generator lacks, such as a function that takes many rounds.
+fn built_in_rules_pass_on_the_tests() {
+    let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
+    for flags in ["", "--all-rules"] {
+        Folder::empty().shell(&format!("hornopt rules audit {flags} --count 0 {tests}")).success();
+    }
 }
 
 fn edited_rule_is_named() {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::meanings::Runs;
 use super::probe::{ModuleProbe, Probe};
-use super::{ENDLESS, Fault, Mutant, Scope, Trial, printed};
+use super::{ENDLESS, Fault, Mutant, Scope, Trial, mutant_rounds, printed};
 use crate::datalog::Database;
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
@@ -211,10 +211,13 @@ impl Share<'_> {
     ) -> Option<Function> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
         let mut reached = self.reached_by_module(variant);
-        let mut observe =
-            |round: &Round| self.note_reached(&variant.watched, &Probe::of(round, |_| true), &mut reached);
+        let mut rounds = 0;
+        let mut observe = |round: &Round| {
+            rounds = rounds.max(round.number);
+            self.note_reached(&variant.watched, &Probe::of(round, |_| true), &mut reached)
+        };
         let unmutated = Trial { rules: &variant.watched, passes: last };
-        let expected = unmutated.run(module, input, &mut observe).ok()?;
+        let expected = unmutated.run(module, input, &mut observe).ok().filter(|_| rounds <= mutant_rounds(input))?;
         let text = |function: &Function| printed(module, function);
         let (mut usual, mut harmless, mut is_usual_sound) = (None, FxHashSet::default(), None);
         let inputs = self.inputs;

@@ -131,6 +131,11 @@ fn printed(module: &Module, function: &Function) -> Vec<u8> {
     crate::text::annotated_function(&module.context, function, |_| None)
 }
 
+/// Many mutants never end, so they get fewer rounds than the passes allow.
+fn mutant_rounds(function: &Function) -> usize {
+    40 + function.value_count() / 2
+}
+
 impl Trial<'_> {
     /// What the passes make of a function, or why they make nothing of it.
     fn run(&self, module: &Module, function: &Function, observe: &mut dyn FnMut(&Round)) -> Result<Function, String> {
@@ -154,7 +159,8 @@ impl Trial<'_> {
         let passes = self.passes.iter().copied().filter(|pass| self.rules.program().pass(pass.name()).is_some());
         let options = Options { passes: passes.collect(), verify, ..Options::default() };
         let shared = self.rules.module_facts(module, &[]).map_err(|error| error.to_string())?;
-        let (most_values, most_rounds) = (1000 + 50 * function.value_count(), 40 + function.value_count() / 2);
+        let most_values = 1000 + 50 * function.value_count();
+        let most_rounds = if self.rules.engine().steps_left.is_some() { mutant_rounds(function) } else { usize::MAX };
         let mut has_exploded = false;
         let mut watch = |round: &Round| {
             has_exploded =
