@@ -1,5 +1,7 @@
 //! How often each block runs: by a profile's branch weights if there is one, and else by its depth in loops.
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
@@ -61,18 +63,18 @@ pub fn entry_count(context: &Context, function: &Function) -> Option<i128> {
 }
 
 impl Frequencies {
-    /// Each loop is solved for one trip, from the inside out, as Wu and Larus do.
+    /// Each loop is solved for one trip, from the inside out, as Wu and Larus do. Its exits then stand for it.
     pub fn new(search: Search, facts: &Facts) -> Frequencies {
         let Facts { context, function, .. } = facts;
         let nest = Nest::new(search);
-        let loops_of = |block| nest.around(block);
         let order: Vec<_> = search.rows::<BlockRank>(&[]).iter().map(|row| row.block).collect();
-        let mut members = SecondaryMap::<_, Vec<_>>::new();
-        order.iter().for_each(|&block| loops_of(block).for_each(|lp| members[lp].push(block)));
+        let (innermost, parent) = (|block| nest.around(block).next(), |block| nest.directly_in.get(&block).copied());
+        let mut members = FxHashMap::<_, Vec<_>>::default();
+        order.iter().for_each(|&block| members.entry(parent(block)).or_default().push(block));
 
         let guess = |from: Block, to: Block| match function.terminator(to).map(|last| function.opcode(last)) {
             Some(Opcode::Unreachable | Opcode::Resume) => DEAD_END,
-            _ if loops_of(from).next().is_some_and(|lp| loops_of(to).all(|other| other != lp)) => 1.0,
+            _ if innermost(from).is_some_and(|lp| to != lp && parent(to) != Some(lp)) => 1.0,
             _ => TRIPS - 1.0,
         };
         let prof = context.symbol("prof");
@@ -84,38 +86,48 @@ impl Frequencies {
             let guessed = || successors.iter().map(|&to| guess(from, to)).collect();
             counted.map_or_else(guessed, |counts| counts.into_iter().map(|count| f64::from(count as u32)).collect())
         };
-        let mut trips = SecondaryMap::with_default(1.0);
-        // How often each of `blocks` runs for one run of the first, and how often that is come back to.
-        let solve = |blocks: &[Block], trips: &SecondaryMap<Block, f64>| {
-            let (mut inflow, mut runs) = (FxHashMap::<Block, f64>::default(), Vec::new());
-            for &block in blocks {
-                let own = if block == blocks[0] { 1.0 } else { inflow.get(&block).unwrap_or(&0.0) * trips[block] };
-                let weights = weights(block);
-                let total = weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-                for (&to, weight) in function.successors(block).iter().zip(weights) {
-                    *inflow.entry(to).or_default() += own * (weight / total);
-                }
-                runs.push((block, own));
-            }
-            (runs, blocks.first().and_then(|first| inflow.get(first)).copied().unwrap_or(0.0))
+        let branches = |from: Block| -> Vec<_> {
+            let weights = weights(from);
+            let total = weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+            function.successors(from).iter().zip(weights).map(|(&to, weight)| (to, weight / total)).collect()
         };
-        let mut runs = SecondaryMap::new();
-        for &lp in order.iter().rev().filter(|&&block| !nest.latches(block).is_empty()) {
-            let (shares, again) = solve(&members[lp], &trips);
-            trips[lp] = 1.0 / (1.0 - again).max(1.0 / MOST_TRIPS);
-            let trips_in_all = TRIPS.powi(loops_of(lp).take(100).count() as i32);
-            let own = shares.into_iter().filter(|&(block, _)| loops_of(block).next() == Some(lp));
-            own.for_each(|(block, share)| runs[block] = share * trips_in_all);
+
+        // How often each block runs, and each loop's exits are taken, for one trip of the loop that it is directly in.
+        let (mut shares, mut exits) = (SecondaryMap::<Block, f64>::new(), FxHashMap::default());
+        let mut trips = SecondaryMap::with_default(1.0);
+        let headers = order.iter().rev().copied().filter(|&block| innermost(block) == Some(block));
+        for lp in headers.map(Some).chain([None]) {
+            let mut inflow = BTreeMap::<Block, f64>::new();
+            for (to, share) in
+                lp.map_or_else(|| order.first().map(|&entry| (entry, 1.0)).into_iter().collect(), branches)
+            {
+                *inflow.entry(to).or_default() += share;
+            }
+            for block in members.remove(&lp).unwrap_or_default() {
+                shares[block] = inflow.get(&block).unwrap_or(&0.0) * trips[block];
+                for (to, share) in exits.remove(&block).unwrap_or_else(|| branches(block)) {
+                    *inflow.entry(to).or_default() += shares[block] * share;
+                }
+            }
+            let Some(lp) = lp else { break };
+            trips[lp] = 1.0 / (1.0 - inflow.remove(&lp).unwrap_or(0.0)).max(1.0 / MOST_TRIPS);
+            exits.insert(lp, inflow.into_iter().filter(|&(to, _)| parent(to) != Some(lp)).collect());
         }
         let has_profile = context
             .named_metadata("llvm.module.flags")
             .any(|flag| context.node(flag).operands.get(1).and_then(|name| name.string()) == Some("ProfileSummary"));
         let calls = entry_count(context, function).or(has_profile.then_some(0));
-        match calls {
-            Some(calls) => {
-                solve(&order, &trips).0.into_iter().for_each(|(block, own)| runs[block] = own * calls.max(0) as f64)
-            }
-            None => trips = SecondaryMap::with_default(TRIPS),
+        let mut runs = SecondaryMap::<Block, f64>::new();
+        for block in order {
+            let outer = parent(block).map(|lp| runs[lp]);
+            runs[block] = match calls {
+                Some(calls) => shares[block] * outer.unwrap_or(calls.max(0) as f64),
+                None if innermost(block) == Some(block) => TRIPS.powi(nest.around(block).take(100).count() as i32),
+                None => shares[block] * outer.unwrap_or(0.0),
+            };
+        }
+        if calls.is_none() {
+            trips = SecondaryMap::with_default(TRIPS);
         }
         Frequencies { is_counted: calls.is_some(), runs, trips, nest }
     }
