@@ -21,8 +21,9 @@ pub trait Host {
     fn builtin(&self, builtin: BuiltinId, arguments: &[Cell]) -> Option<Cell>;
 
     /// Runs the compiled code that derives a relation and the rest of its stratum, if there is any.
-    #[cfg(feature = "compiled")]
-    fn run_compiled(&self, database: &Database, relation: RelationId) -> bool;
+    fn run_compiled(&self, _database: &Database, _relation: RelationId) -> bool {
+        false
+    }
 
     /// Emits the columns after `key` of each row of a relation that is derived on demand, if that is compiled.
     #[cfg(feature = "compiled")]
@@ -238,7 +239,6 @@ impl<'a> Database<'a> {
 
     #[inline(always)]
     fn run(&self, id: RelationId, relation: &Relation) {
-        #[cfg(feature = "compiled")]
         if self.engine.compiled[id]
             && !(self.engine.explains && self.program().is_fixpoint(relation.stratum))
             && self.host.run_compiled(self, id)
