@@ -39,7 +39,8 @@ fn state(rules: &RuleSet, polarities: &Polarities, id: RuleId) -> String {
 pub fn list(rules: &RuleSet) -> String {
     let (program, sources) = (rules.program(), rules.sources());
     let polarities = Polarities::new(program);
-    let relations: Vec<_> = program.relations.values().collect();
+    let mut relations: Vec<_> = program.relations.values().collect();
+    relations.sort_by_key(|it| (it.header.span.file, it.header.span.start));
     let mut text = String::new();
     for in_file in relations.chunk_by(|one, other| one.header.span.file == other.header.span.file) {
         let _ = writeln!(text, "{STRONG}{}{STRONG:#}", sources.files[in_file[0].header.span.file].name);

@@ -7,6 +7,7 @@ use cranelift_entity::EntityRef;
 use fastrand::Rng;
 
 use super::{CallGraph, Options, Pass, RuleSet, Runner};
+use crate::datalog::front::problem::Source;
 use crate::datalog::front::syntax::{Condition, ConditionKind, Item};
 use crate::datalog::{Cell, Database, Kind, RelationId, RuleId, Tables, front};
 use crate::text;
@@ -74,7 +75,9 @@ fn the_engines_agree() {
 /// Compiled code serves what an edit leaves alone, so it must not presume anything of what the edit has changed.
 #[test]
 fn edited_rules_give_the_same_with_compiled_code_as_without() {
-    let (sources, mut random) = (RuleSet::builtin_sources(), Rng::with_seed(1));
+    let (mut sources, mut random) = (RuleSet::builtin_sources(), Rng::with_seed(1));
+    let added = "/// `{number}` is a number.\nrelation declared_first(number: Int);\n";
+    sources.files.insert(0, Source { name: "added.dl".into(), text: added.into() });
     let items = front::parse(&sources).expect("the built-in rules parse");
     let text = crate::check::generate(1, 30);
     let outcome = |rules: &RuleSet| {

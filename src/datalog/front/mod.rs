@@ -32,8 +32,12 @@ pub fn parse(sources: &Sources) -> Result<Vec<Item>, Vec<Problem>> {
 }
 
 /// Resolves names, checks types and bindings, and orders the relations into strata.
-/// The strings in `known` keep their numbers.
-pub fn check(items: Vec<Item>, known: &Program) -> Result<Program, Vec<Problem>> {
+/// The strings and relations of `known` keep their numbers, so that its compiled code can serve this program too.
+pub fn check(mut items: Vec<Item>, known: &Program) -> Result<Program, Vec<Problem>> {
+    items.sort_by_cached_key(|item| match item {
+        Item::Relation { header, .. } => known.find_relation(&header.name.text).unwrap_or(known.relations.next_key()),
+        _ => known.relations.next_key(),
+    });
     let mut program = Program { names: known.names.clone(), ..Program::default() };
     let rest = declarations::declare(&mut program, items)?;
     let add = |item| match item {
