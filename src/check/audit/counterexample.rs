@@ -40,7 +40,8 @@ fn recurrence(rules: &RuleSet, text: &str, fault: &Fault, inputs: u32) -> Option
     if fault.symptom == Symptom::FalseFact {
         return Some(Runs::of(&module, &function, inputs)?.refute(rules, &mut |_| {})?.message);
     }
-    let found = trial.judge(&module, &function, trial.run(&module, &function, &mut |_| {}), inputs).err()?;
+    let run = if fault.symptom == Symptom::Failure { Trial::run_briefly } else { Trial::run };
+    let found = trial.judge(&module, &function, run(&trial, &module, &function, &mut |_| {}), inputs).err()?;
     (found.symptom == fault.symptom).then_some(found.message)
 }
 

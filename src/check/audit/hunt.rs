@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::meanings::Runs;
 use super::probe::{ModuleProbe, Probe};
-use super::{ENDLESS, Fault, Mutant, Scope, Trial, mutant_rounds, printed};
+use super::{ENDLESS, Fault, Mutant, Scope, Trial, printed};
 use crate::datalog::Database;
 use crate::ir::{Function, Module};
 use crate::pipeline::{Pass, Round, RuleSet};
@@ -211,13 +211,10 @@ impl Share<'_> {
     ) -> Option<Function> {
         let last = passes.get(passes.len() - 1..).filter(|_| !self.hunted.is_empty())?;
         let mut reached = self.reached_by_module(variant);
-        let mut rounds = 0;
-        let mut observe = |round: &Round| {
-            rounds = rounds.max(round.number);
-            self.note_reached(&variant.watched, &Probe::of(round, |_| true), &mut reached)
-        };
+        let mut observe =
+            |round: &Round| self.note_reached(&variant.watched, &Probe::of(round, |_| true), &mut reached);
         let unmutated = Trial { rules: &variant.watched, passes: last };
-        let expected = unmutated.run(module, input, &mut observe).ok().filter(|_| rounds <= mutant_rounds(input))?;
+        let expected = unmutated.run_briefly(module, input, &mut observe).ok()?;
         let text = |function: &Function| printed(module, function);
         let (mut usual, mut harmless, mut is_usual_sound) = (None, FxHashSet::default(), None);
         let inputs = self.inputs;
@@ -225,7 +222,7 @@ impl Share<'_> {
             outcome.reached += 1;
             variant.steps_left.store(STEPS_PER_VALUE * input.value_count() as u64, Relaxed);
             mutant.applied(&mut variant.editable, |rules| {
-                let output = Trial { rules, passes: last }.run(module, input, &mut |_| {});
+                let output = Trial { rules, passes: last }.run_briefly(module, input, &mut |_| {});
                 // Rounds that never end are the limit of being slow, and a mark allows that.
                 let is_endless = output.as_ref().is_err_and(|message| message == ENDLESS);
                 if variant.steps_left.load(Relaxed) == 0 || (is_endless && mutant.role.is_harmless()) {

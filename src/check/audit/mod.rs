@@ -131,24 +131,30 @@ fn printed(module: &Module, function: &Function) -> Vec<u8> {
     crate::text::annotated_function(&module.context, function, |_| None)
 }
 
-/// Many mutants never end, so they get fewer rounds than the passes allow.
-fn mutant_rounds(function: &Function) -> usize {
-    40 + function.value_count() / 2
-}
-
 impl Trial<'_> {
     /// What the passes make of a function, or why they make nothing of it.
     fn run(&self, module: &Module, function: &Function, observe: &mut dyn FnMut(&Round)) -> Result<Function, String> {
-        self.run_verifying(true, module, function, observe)
+        self.run_within(usize::MAX, true, module, function, observe)
+    }
+
+    /// The same with fewer rounds than a few functions need, for mutants and for shrinking, where many runs never end.
+    fn run_briefly(
+        &self,
+        module: &Module,
+        function: &Function,
+        observe: &mut dyn FnMut(&Round),
+    ) -> Result<Function, String> {
+        self.run_within(40 + function.value_count() / 2, true, module, function, observe)
     }
 
     /// The text of the output, if there is one.
     fn text(&self, module: &Module, function: &Function) -> Option<Vec<u8>> {
-        self.run_verifying(false, module, function, &mut |_| {}).ok().map(|output| printed(module, &output))
+        self.run_within(usize::MAX, false, module, function, &mut |_| {}).ok().map(|output| printed(module, &output))
     }
 
-    fn run_verifying(
+    fn run_within(
         &self,
+        most_rounds: usize,
         verify: bool,
         module: &Module,
         function: &Function,
@@ -160,7 +166,6 @@ impl Trial<'_> {
         let options = Options { passes: passes.collect(), verify, ..Options::default() };
         let shared = self.rules.module_facts(module, &[]).map_err(|error| error.to_string())?;
         let most_values = 1000 + 50 * function.value_count();
-        let most_rounds = if self.rules.engine().steps_left.is_some() { mutant_rounds(function) } else { usize::MAX };
         let mut has_exploded = false;
         let mut watch = |round: &Round| {
             has_exploded =
