@@ -34,14 +34,25 @@ fn read(text: &str, fault: &Fault) -> Option<(Function, Module)> {
     Some((module.functions[index].clone(), module))
 }
 
+/// A failure may be a run that never ends, which would take long each time.
+fn replay(
+    trial: Trial,
+    fault: &Fault,
+    module: &Module,
+    function: &Function,
+    observe: &mut dyn FnMut(&Round),
+) -> Result<Function, String> {
+    let run = if fault.symptom == Symptom::Failure { Trial::run_briefly } else { Trial::run };
+    run(&trial, module, function, observe)
+}
+
 /// How `rules` go wrong on some text, if that is in the way of `fault`.
 fn recurrence(rules: &RuleSet, text: &str, fault: &Fault, inputs: u32) -> Option<String> {
     let (trial, (function, module)) = (Trial { rules, passes: &fault.passes }, read(text, fault)?);
     if fault.symptom == Symptom::FalseFact {
         return Some(Runs::of(&module, &function, inputs)?.refute(rules, &mut |_| {})?.message);
     }
-    let run = if fault.symptom == Symptom::Failure { Trial::run_briefly } else { Trial::run };
-    let found = trial.judge(&module, &function, run(&trial, &module, &function, &mut |_| {}), inputs).err()?;
+    let found = trial.judge(&module, &function, replay(trial, fault, &module, &function, &mut |_| {}), inputs).err()?;
     (found.symptom == fault.symptom).then_some(found.message)
 }
 
@@ -56,8 +67,8 @@ impl Counterexample {
             return Counterexample { text, message, rewrite: None, proof };
         }
         let trial = Trial { rules, passes: &fault.passes };
-        let blamed =
-            read(&text, fault).and_then(|(function, module)| blame(trial, &module, &function, inputs.max(INPUTS)));
+        let blamed = read(&text, fault)
+            .and_then(|(function, module)| blame(trial, fault, &module, &function, inputs.max(INPUTS)));
         let (rewrite, proof) = blamed.unzip();
         let message = recurrence(rules, &text, fault, inputs).unwrap_or_else(|| fault.message.clone());
         Counterexample { text, message, rewrite, proof: proof.unwrap_or_default() }
@@ -80,9 +91,15 @@ impl Counterexample {
 }
 
 /// The first rewrite whose result is wrong, or else the last that was planned, with the proof of its plan.
-fn blame(trial: Trial, module: &Module, function: &Function, inputs: u32) -> Option<(&'static str, Vec<RuleId>)> {
+fn blame(
+    trial: Trial,
+    fault: &Fault,
+    module: &Module,
+    function: &Function,
+    inputs: u32,
+) -> Option<(&'static str, Vec<RuleId>)> {
     let (mut latest, mut is_found) = (None, false);
-    let _ = trial.run(module, function, &mut |round: &Round| {
+    let _ = replay(trial, fault, module, function, &mut |round: &Round| {
         is_found = is_found || matches!(check_function(module, round.facts.function, inputs), Verdict::Diverges(_));
         if let Some(rewrite) = round.rewrite().filter(|_| !is_found) {
             latest = Some((crate::ir::interned(rewrite), proof_of_plans(round.database)));
