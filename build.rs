@@ -14,6 +14,7 @@ use front::problem::{Source, Sources};
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     compile_grammar(&out)?;
+    embed("tests/audit", "ll", &out.join("counterexamples.rs"))?;
     compile_rules(&out)
 }
 
@@ -27,23 +28,29 @@ fn compile_grammar(out: &Path) -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("grammar.rs"), code)?)
 }
 
-fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=rules");
-    let mut sources = Sources::default();
-    for entry in walkdir::WalkDir::new("rules").sort_by_file_name() {
+/// Reads the files of one kind in a folder, and writes their names and texts to `list` for the crate to include.
+fn embed(folder: &str, kind: &str, list: &Path) -> Result<Vec<(String, String)>, Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={folder}");
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension == "dl") {
-            let name = path.to_string_lossy().replace('\\', "/");
-            sources.files.push(Source { name: name.into(), text: fs::read_to_string(&path)?.into() });
+        if path.extension().is_some_and(|extension| extension == kind) {
+            files.push((path.to_string_lossy().replace('\\', "/"), fs::read_to_string(&path)?));
         }
     }
+    fs::write(list, format!("&{files:?}"))?;
+    Ok(files)
+}
+
+fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
+    let files = embed("rules", "dl", &out.join("files.rs"))?.into_iter();
+    let sources =
+        Sources { files: files.map(|(name, text)| Source { name: name.into(), text: text.into() }).collect() };
     let checked = front::parse(&sources).and_then(|items| front::check(items, &Default::default()));
     let program = checked.map_err(|problems| {
         problems.iter().for_each(|problem| eprintln!("{:?}", sources.report(problem)));
         "the rule files have mistakes"
     })?;
-    let files: Vec<_> = sources.files.iter().map(|file| (&file.name, &file.text)).collect();
-    fs::write(out.join("files.rs"), format!("&{files:?}"))?;
     fs::write(out.join("program.bin"), postcard::to_stdvec(&program)?)?;
     fs::write(out.join("host.rs"), generate::host(&program))?;
     fs::write(out.join("plans.rs"), generate::plans(&program))?;

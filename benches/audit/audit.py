@@ -82,7 +82,8 @@ def audit(hornopt: str, edit: str, changes: list[Change], flags: list[str]) -> t
     if not done.stdout:
         sys.exit(f"{edit}: {done.stderr}")
     if any(re.search(rf"\b{name}\b.*: refuted", done.stdout) for name in names):
-        return "refuted", seconds
+        # Only the generator is measured. The audit's own counterexamples were written with these rules in view.
+        return ("refuted" if "of a generated module" in done.stdout else "by a file"), seconds
     if "counterexample.ll" in done.stdout:
         return "not named", seconds
     return ("passed" if done.returncode == 0 else "untested"), seconds

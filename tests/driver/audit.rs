@@ -8,7 +8,8 @@ use crate::trials;
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "audit": built_in_rules_pass, built_in_rules_pass_on_the_tests,
         edited_rule_is_named, rare_shape_is_found, each_edit_has_its_effect,
-        own_file_exercises_an_edit, deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
+        own_file_exercises_an_edit, known_counterexample_refutes_an_edit,
+        deleted_rule_is_blamed, dropped_condition_has_small_counterexample,
         false_mark_is_found, false_relation_mark_is_found, module_rule_is_needed,
         unused_false_fact_is_found, own_meaning_is_held, own_pass_is_audited, every_legality_condition_is_needed)
 }
@@ -50,6 +51,16 @@ fn built_in_rules_pass_on_the_tests() {
     for flags in ["", "--all-rules"] {
         Folder::empty().shell(&format!("hornopt rules audit {flags} --count 0 {tests}")).success();
     }
+}
+
+fn known_counterexample_refutes_an_edit() {
+    let folder = with_added(&[]);
+    folder.shell("sed -i.old '/!path_misses_accesses(lp, loc, _),/d' mine/licm/paths.dl").success();
+    let report = folder.shell("! hornopt rules audit --rules mine --count 1").success();
+    assert!(
+        effect(&report, "no_path_misses_accesses") == "refuted" && report.contains("hornopt's tests/audit/"),
+        "{report}"
+    );
 }
 
 fn edited_rule_is_named() {

@@ -1,5 +1,6 @@
 //! Optimises the user's functions and generated ones, checks each, and notes what each edit has done.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cranelift_entity::EntityRef;
@@ -24,6 +25,13 @@ const ENOUGH_CHANGES: usize = 50;
 
 /// After a false fact the search goes on for so many generations, since a miscompile shows better what is at stake.
 const GENERATIONS_AFTER_FALSE_FACT: usize = 4;
+
+/// The functions that show why each built-in condition is needed. Many have shapes that the generator seldom makes.
+static COUNTEREXAMPLES: LazyLock<Vec<Module>> = LazyLock::new(|| {
+    const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/counterexamples.rs"));
+    let read = |&(path, text): &(&str, &str)| crate::text::read(&format!("hornopt's {path}"), text.into());
+    FILES.iter().map(|file| read(file).expect("the tests read these files")).collect()
+});
 
 /// What one edit has done.
 #[derive(Clone, Default)]
@@ -86,23 +94,21 @@ impl Surveyor<'_> {
         pipelines
     }
 
+    /// These are tried last, and only on an edit, since the built-in rules are known to pass them.
+    fn known(&self) -> &'static [Module] {
+        if self.edits.list.is_empty() || self.scope.count == 0 { &[] } else { &COUNTEREXAMPLES }
+    }
+
     /// How often `run` reports progress, unless it finds a fault.
     pub fn steps(&self) -> usize {
-        let own: usize = self.files.iter().map(|module| module.functions.len()).sum();
+        let own: usize = self.files.iter().chain(self.known()).map(|module| module.functions.len()).sum();
         own * self.distinct_pipelines().len() + self.scope.count
     }
 
     /// Stops at the first fault. The number of threads does not show in the result.
     pub fn run(&self, progress: &(dyn Fn() + Sync)) -> Survey {
-        let (mut search, pipelines, distinct) =
-            (Search::new(self, progress), self.scope.pipelines(), self.distinct_pipelines());
-        for module in self.files {
-            let trials =
-                module.functions.iter().flat_map(|function| distinct.iter().map(move |it| (module, function, *it)));
-            for some in trials.collect::<Vec<_>>().chunks(GENERATION) {
-                search.try_all(some);
-            }
-        }
+        let (mut search, pipelines) = (Search::new(self, progress), self.scope.pipelines());
+        search.try_files(self.files);
         let (mut steering, mut random) = (Steering::new(self.edits, pipelines.len()), Rng::with_seed(self.scope.seed));
         let mut overtime = 0;
         for start in (0..self.scope.count).step_by(GENERATION) {
@@ -122,6 +128,9 @@ impl Surveyor<'_> {
             let reaches = search.try_all(&trials.collect::<Vec<_>>());
             candidates.iter().zip(reaches).for_each(|(candidate, reaches)| steering.learn(candidate, &reaches));
         }
+        if search.found.fault.is_none() && search.found.false_fact.is_none() {
+            search.try_files(self.known());
+        }
         let unfired = search.unfired().map(|rule| self.edits.watched.program().rules[rule].name().to_owned()).collect();
         Survey { unfired, ..search.found }
     }
@@ -135,6 +144,17 @@ fn module_of(candidates: &[Candidate]) -> Module {
 }
 
 impl<'a> Search<'a> {
+    fn try_files(&mut self, modules: &[Module]) {
+        let pipelines = self.surveyor.distinct_pipelines();
+        for module in modules {
+            let trials =
+                module.functions.iter().flat_map(|function| pipelines.iter().map(move |it| (module, function, *it)));
+            for some in trials.collect::<Vec<_>>().chunks(GENERATION) {
+                self.try_all(some);
+            }
+        }
+    }
+
     fn new(surveyor: &'a Surveyor<'a>, progress: &'a (dyn Fn() + Sync)) -> Self {
         let Edits { watched, list, .. } = surveyor.edits;
         // Invariants, and the rules that only `why` and `memssa` read, cannot change the output.
