@@ -70,7 +70,7 @@ impl Query<'_> {
         let (own_rules, mut rules) = (rules.program().rules.len(), rules.exhaustive().traced());
         let query = &rules.check_query(self.body)?;
         let (selected, rules) = (symbols::select(module, self.function)?, &rules);
-        let asked: Vec<_> = query.body.iter().filter_map(Condition::atom).map(|atom| atom.relation).collect();
+        let asked: Vec<_> = query.reads().collect();
         let question = Question { passes: self.passes.clone(), depth: self.depth, ..Question::default() };
         let setting = &Setting::new(module, rules, rules.module_facts(module, &asked)?, &question);
         let written = rules.program().rules.values().skip(own_rules).chain([query]).flat_map(|rule| &rule.body);

@@ -23,6 +23,12 @@ fn with_added(rules: &[(&str, &str)]) -> Folder {
     folder
 }
 
+/// A path under `tests/`, quoted for the shell.
+fn in_tests(path: &str) -> String {
+    let path = format!("{}/tests/{path}", env!("CARGO_MANIFEST_DIR"));
+    shlex::try_quote(&path).expect("a path has no NUL").into_owned()
+}
+
 /// What the report says of an edited rule.
 fn effect<'a>(report: &'a str, rule: &str) -> &'a str {
     let line = report.lines().find(|line| line.starts_with(&format!("rule {rule} (")));
@@ -47,7 +53,7 @@ fn built_in_rules_pass() {
 
 /// The test files have shapes that the generator lacks, such as a function that takes many rounds.
 fn built_in_rules_pass_on_the_tests() {
-    let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
+    let tests = in_tests("");
     for flags in ["", "--all-rules"] {
         Folder::empty().shell(&format!("hornopt rules audit {flags} --count 0 {tests}")).success();
     }
@@ -169,8 +175,7 @@ fn false_mark_is_found() {
 
 /// The command that tries one mutant on one file of `tests/audit`.
 fn mutate_on(file: &str, mutant: &str) -> String {
-    let path = format!("{}/tests/audit/{file}", env!("CARGO_MANIFEST_DIR"));
-    let path = shlex::try_quote(&path).expect("a path has no NUL");
+    let path = in_tests(&format!("audit/{file}"));
     format!("hornopt rules audit --mutate --count 0 --only {mutant} {path}")
 }
 
@@ -197,6 +202,6 @@ fn dropped_condition_has_small_counterexample() {
 
 /// A new condition needs a function under tests/ that shows why, or a mark.
 fn every_legality_condition_is_needed() {
-    let tests = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).expect("a path has no NUL");
+    let tests = in_tests("");
     Folder::empty().shell(&format!("hornopt rules audit --mutate --quick --count 0 {tests}")).success();
 }
