@@ -26,7 +26,7 @@ const ENOUGH_CHANGES: usize = 50;
 /// After a false fact the search goes on for so many generations, since a miscompile shows better what is at stake.
 const GENERATIONS_AFTER_FALSE_FACT: usize = 4;
 
-/// The functions that show why each built-in condition is needed. Many have shapes that the generator seldom makes.
+/// The functions that show why built-in conditions are needed. Many have shapes that the generator seldom makes.
 static COUNTEREXAMPLES: LazyLock<Vec<Module>> = LazyLock::new(|| {
     const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/counterexamples.rs"));
     let read = |&(path, text): &(&str, &str)| crate::text::read(&format!("hornopt's {path}"), text.into());
