@@ -1,6 +1,6 @@
 //! The facts about one subject, derived a stratum at a time as they are read.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{self, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -95,9 +95,11 @@ pub struct Tables {
     /// Most relations are empty for most subjects, and those share one table.
     derived: Vec<OnceCell<Rc<Derived>>>,
     empty: Rc<Derived>,
-    /// The relations that have been derived: those that any change outdates, and the lasting ones.
-    /// One of [`Scope::Anywhere`] is in neither list, and so is never forgotten.
+    /// The relations that have been derived, by their [`Keeping`]. Those that are kept always need no list.
     filled: RefCell<[Vec<RelationId>; 2]>,
+    /// A bit for each relation that is known to be empty without being derived, by the [`Keeping`] of the cause.
+    /// Each set holds those after it.
+    ruled_out: [Vec<cell::Cell<u64>>; 3],
     /// The relations that ran compiled, and have been traced since.
     pub(super) traced: RefCell<FxHashMap<RelationId, Derived>>,
     fired: RefCell<Vec<RuleId>>,
@@ -115,7 +117,8 @@ struct Clock {
 impl Tables {
     pub fn new(program: &Program, timed: bool) -> Tables {
         let derived = std::iter::repeat_with(OnceCell::new).take(program.relations.len()).collect();
-        Tables { derived, clock: timed.then(RefCell::default), ..Tables::default() }
+        let ruled_out = [(); 3].map(|()| vec![cell::Cell::new(0); program.relations.len().div_ceil(64)]);
+        Tables { derived, ruled_out, clock: timed.then(RefCell::default), ..Tables::default() }
     }
 
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
@@ -124,6 +127,16 @@ impl Tables {
         for relations in self.filled.get_mut().iter_mut().take(if keep_lasting { 1 } else { 2 }) {
             relations.drain(..).for_each(|relation| drop(self.derived[relation.index()].take()));
         }
+        let [until_change, lasting, always] = &mut self.ruled_out;
+        if !keep_lasting {
+            lasting.clone_from(always);
+        }
+        until_change.clone_from(lasting);
+    }
+
+    #[inline(always)]
+    fn is_ruled_out(&self, relation: RelationId) -> bool {
+        self.ruled_out[0][relation.index() / 64].get() >> (relation.index() % 64) & 1 == 1
     }
 
     /// Prepares them for another subject in the same module. Only the relations of [`Scope::Anywhere`] stay.
@@ -179,6 +192,20 @@ impl<'a> Database<'a> {
         &self.derived(relation).table
     }
 
+    /// Whether that table is empty, which may be known without deriving it.
+    #[inline]
+    pub fn is_empty(&self, relation: RelationId) -> bool {
+        self.tables.is_ruled_out(relation) || self.table(relation).is_empty()
+    }
+
+    /// Notes that the relations with these bits are empty for as long as `cause` is.
+    #[cfg(feature = "compiled")]
+    pub(super) fn rule_out(&self, relations: &[u64], cause: RelationId) {
+        for set in self.tables.ruled_out.iter().take(self.program().keeping[cause] as usize + 1) {
+            set.iter().zip(relations).for_each(|(bits, more)| bits.set(bits.get() | more));
+        }
+    }
+
     /// The rule that was stopped because it kept deriving. If there is one, no table can be trusted.
     pub fn runaway(&self) -> Option<RuleId> {
         self.tables.runaway.get().copied()
@@ -207,45 +234,52 @@ impl<'a> Database<'a> {
         self.store_derived(relation, table.into());
     }
 
+    #[inline]
+    pub(super) fn store_empty(&self, relation: RelationId) {
+        self.fill(relation, self.tables.empty.clone());
+    }
+
+    #[inline]
     fn store_derived(&self, relation: RelationId, derived: Derived) {
         self.fill(relation, if derived.table.is_empty() { self.tables.empty.clone() } else { Rc::new(derived) });
     }
 
     #[inline(always)]
     fn fill(&self, relation: RelationId, derived: Rc<Derived>) {
-        let declared = &self.program().relations[relation];
-        if self.tables.derived[relation.index()].set(derived).is_ok() && declared.scope != Scope::Anywhere {
-            self.tables.filled.borrow_mut()[usize::from(declared.lasting)].push(relation);
+        if self.tables.derived[relation.index()].set(derived).is_ok()
+            && let Some(list) = self.tables.filled.borrow_mut().get_mut(self.program().keeping[relation] as usize)
+        {
+            list.push(relation);
         }
     }
 
     #[cold]
     #[inline(never)]
     fn derive(&self, id: RelationId) -> &'a Derived {
-        let relation = &self.program().relations[id];
-        if relation.is_shared() {
+        if self.program().keeping[id] == Keeping::ByHost {
             return self.host.shared(id).unwrap_or(&self.tables.empty);
         }
         match &self.tables.clock {
+            _ if self.tables.is_ruled_out(id) => {}
             Some(clock) => self.run_timed(id, clock),
-            None => self.run(id, relation),
+            None => self.run(id),
         }
-        // A compiled stratum that has nothing to start from stores nothing.
         self.tables.derived[id.index()].get().unwrap_or_else(|| {
-            self.fill(id, self.tables.empty.clone());
+            self.store_empty(id);
             &self.tables.empty
         })
     }
 
     #[inline(always)]
-    fn run(&self, id: RelationId, relation: &Relation) {
+    fn run(&self, id: RelationId) {
+        let relation = || &self.program().relations[id];
         if self.engine.compiled[id]
-            && !(self.engine.explains && self.program().is_fixpoint(relation.stratum))
+            && !(self.engine.explains && self.program().is_fixpoint(relation().stratum))
             && self.host.run_compiled(self, id)
         {
             return;
         }
-        self.interpret(id, relation);
+        self.interpret(id, relation());
     }
 
     #[inline(never)]
@@ -259,7 +293,7 @@ impl<'a> Database<'a> {
     #[inline(never)]
     fn run_timed(&self, id: RelationId, clock: &RefCell<Clock>) {
         let (relation, before, start) = (&self.program().relations[id], clock.borrow().total, Instant::now());
-        self.run(id, relation);
+        self.run(id);
         let (mut clock, elapsed) = (clock.borrow_mut(), start.elapsed());
         let nested = clock.total - before;
         clock.own[relation.stratum] += elapsed.saturating_sub(nested);

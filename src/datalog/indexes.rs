@@ -15,7 +15,7 @@ const NO_ENTRY: u32 = u32::MAX;
 
 /// Adds a row. A list that gets none, as most do, allocates nothing, and a short one is seldom moved.
 #[inline(always)]
-pub fn append<T>(rows: &mut Vec<T>, row: T) {
+fn append<T>(rows: &mut Vec<T>, row: T) {
     if rows.len() == rows.capacity() {
         make_room(rows);
     }

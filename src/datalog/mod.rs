@@ -9,6 +9,8 @@ pub mod editing;
 mod evaluate;
 pub mod front;
 #[cfg(feature = "compiled")]
+mod gathering;
+#[cfg(feature = "compiled")]
 pub mod indexes;
 mod lints;
 mod polarity;

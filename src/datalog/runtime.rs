@@ -2,10 +2,9 @@
 
 use ascent::Dual;
 use ascent::lattice::constant_propagation::ConstPropagation;
-use smallvec::{SmallVec, smallvec};
 
 use super::aggregate::Gathered;
-pub use super::indexes::append;
+pub use super::gathering::{Gathering, Joining};
 pub use super::table::hash;
 use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
@@ -36,17 +35,14 @@ pub struct Rows<const WIDTH: usize> {
 impl<const WIDTH: usize> Rows<WIDTH> {
     #[inline(always)]
     pub fn of(ask: impl FnOnce(&mut dyn FnMut([Cell; WIDTH]) -> bool) -> bool) -> Self {
-        let (mut first, mut others) = (None, Vec::new());
+        let (mut first, mut others) = (None, Gathering::<WIDTH>::default());
         ask(&mut |row| {
             if *first.get_or_insert(row) != row {
-                append(&mut others, row);
+                others.insert(row);
             }
             false
         });
-        if others.len() > 1 {
-            drop_repeats(&mut others);
-        }
-        Rows { first, others }
+        Rows { first, others: others.rows }
     }
 }
 
@@ -59,36 +55,41 @@ impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
     }
 }
 
-/// Keeps the first of each row, as the tracing evaluator does, so that both list the rows in one order.
-#[inline(never)]
-fn drop_repeats<const WIDTH: usize>(rows: &mut Vec<[Cell; WIDTH]>) {
-    let size = (2 * rows.len()).next_power_of_two();
-    // Open addressing: each slot has one more than the place of a row that is kept.
-    let (mut slots, mut kept): (SmallVec<[u32; 64]>, _) = (smallvec![0; size], 0);
-    let (slots, shift) = (&mut slots[..], u64::BITS - size.trailing_zeros());
-    for index in 0..rows.len() {
-        let row = rows[index];
-        let mut at = (hash(row) >> shift) as usize;
-        while slots[at] != 0 && rows[slots[at] as usize - 1] != row {
-            at = (at + 1) & (size - 1);
-        }
-        if slots[at] == 0 {
-            rows[kept] = row;
-            kept += 1;
-            slots[at] = kept as u32;
-        }
-    }
-    rows.truncate(kept);
-}
-
 /// Stores the rows that were gathered for `relation`.
 #[inline(never)]
-pub fn store_gathered<const WIDTH: usize>(database: &Database, relation: RelationId, mut rows: Vec<[Cell; WIDTH]>) {
-    if rows.len() > 1 {
-        drop_repeats(&mut rows);
+pub fn store<const WIDTH: usize, const KEY: usize>(database: &Database, relation: u32, rows: Gathering<WIDTH, KEY>) {
+    let relation = RelationId::from_u32(relation);
+    if rows.rows.is_empty() {
+        database.store_empty(relation)
+    } else {
+        database.store(relation, Table::from_rows(rows.rows))
     }
-    if !rows.is_empty() {
-        database.store(relation, Table::from_rows(rows));
+}
+
+/// The code that derives a relation, and when it need not run. Most strata have nothing to start from.
+pub struct Compiled<F: 'static> {
+    pub derive: F,
+    /// For each rule that does not read its own stratum: the rule if it is optional, and the table that it starts from.
+    pub starts: &'static [(Option<u32>, Option<u32>)],
+    /// A bit for each relation that has nothing to start from if this one is empty.
+    pub followers: &'static [u64],
+}
+
+impl<F> Compiled<F> {
+    #[inline]
+    pub fn run(&self, database: &Database, relation: RelationId, call: impl FnOnce(&F)) {
+        let cannot_start = |&(switch, start): &(Option<u32>, Option<u32>)| {
+            switch.is_some_and(|rule| !enabled(database, rule))
+                || start.is_some_and(|start| database.is_empty(RelationId::from_u32(start)))
+        };
+        if self.starts.iter().all(cannot_start) {
+            database.store_empty(relation)
+        } else {
+            call(&self.derive)
+        }
+        if !self.followers.is_empty() && database.engine.is_as_built && database.table(relation).is_empty() {
+            database.rule_out(self.followers, relation);
+        }
     }
 }
 

@@ -46,8 +46,9 @@ impl<K: PartialEq + Copy, V> Cache<K, V> {
 
 /// A hash index: the first row of each bucket, and the row after each row.
 struct Chains {
-    first: Vec<u32>,
-    next: Vec<u32>,
+    /// Both lists, in one allocation.
+    links: Vec<u32>,
+    buckets: usize,
     shift: u32,
 }
 
@@ -69,7 +70,7 @@ impl Chains {
     fn new(cells: &[Cell], arity: usize, len: usize, columns: Mask) -> Chains {
         let buckets = (len + len / 2).next_power_of_two();
         let shift = u64::BITS - buckets.trailing_zeros();
-        let mut chains = Chains { first: vec![NO_ROW; buckets], next: vec![NO_ROW; len], shift };
+        let mut chains = Chains { links: vec![NO_ROW; buckets + len], buckets, shift };
         let (rows, column) = (cells.chunks_exact(arity).enumerate().rev(), columns.trailing_zeros() as usize);
         if columns.is_power_of_two() {
             rows.for_each(|(index, row)| chains.link(index, hash([row[column]])));
@@ -81,7 +82,8 @@ impl Chains {
 
     #[inline]
     fn link(&mut self, index: usize, hash: u64) {
-        self.next[index] = std::mem::replace(&mut self.first[(hash >> self.shift) as usize], index as u32);
+        self.links[self.buckets + index] =
+            std::mem::replace(&mut self.links[(hash >> self.shift) as usize], index as u32);
     }
 }
 
@@ -130,10 +132,10 @@ impl Table {
         let mut cache = &mut self.hashed;
         while let Some(entry) = cache.0.get_mut() {
             let (columns, chains, rest) = &mut **entry;
-            if self.len > chains.first.len() {
+            if self.len > chains.buckets {
                 *chains = Chains::new(&self.cells, self.arity, self.len, *columns);
             } else {
-                chains.next.push(NO_ROW);
+                chains.links.push(NO_ROW);
                 chains.link(self.len - 1, hash(project(row, *columns)));
             }
             cache = rest;
@@ -148,7 +150,7 @@ impl Table {
         }
         let known = self.hashed.0.get().filter(|first| first.0 == columns);
         let chains = known.map_or_else(|| self.chains(columns), |first| &first.1);
-        Bucket { next: &chains.next, at: chains.first[(hash >> chains.shift) as usize] }
+        Bucket { next: &chains.links[chains.buckets..], at: chains.links[(hash >> chains.shift) as usize] }
     }
 
     #[inline(never)]
@@ -162,15 +164,10 @@ impl Table {
             .filter(move |&index| project(self.row(index), columns).eq(project(pattern, columns)))
     }
 
-    /// The distinct cells of `column` among the rows that have `key` in `columns`, which a search picks by `limits`.
-    pub fn search(
-        &self,
-        (columns, key): (Mask, &[Cell]),
-        column: usize,
-        search: Aggregator,
-        limits: &[Cell],
-    ) -> impl Iterator<Item = Cell> + use<'_> {
-        let width = key.len() + 1;
+    /// The cells of `columns` and then `column`, for each distinct row of those, in order.
+    #[inline(never)]
+    fn sorted(&self, columns: Mask, column: usize) -> &[Cell] {
+        let width = columns.count_ones() as usize + 1;
         let sort = || {
             let mut cells = Vec::with_capacity(self.len * width);
             for row in self.rows() {
@@ -185,29 +182,43 @@ impl Table {
             rows.dedup();
             rows.concat()
         };
-        let sorted = if self.is_empty() { &[][..] } else { self.sorted.get((columns, column), sort) };
+        if self.is_empty() { &[] } else { self.sorted.get((columns, column), sort) }
+    }
+
+    /// The distinct cells of `column` among the rows that have `key` in `columns`, which a search picks by `limits`.
+    ///
+    /// Compiled code passes the key as an array, and gets a search for that length.
+    #[inline(never)]
+    pub fn search<Key: AsRef<[Cell]>>(
+        &self,
+        (columns, key): (Mask, Key),
+        column: usize,
+        search: Aggregator,
+        limits: &[Cell],
+    ) -> impl Iterator<Item = Cell> + use<'_, Key> {
+        let key = key.as_ref();
+        let width = key.len() + 1;
+        let sorted = self.sorted(columns, column);
         let count = sorted.len() / width;
-        // Whether a row has the key, and whether it comes before the key with `limit`, which may be past every cell.
-        let order = |index: usize, limit: i128| {
-            let row = &sorted[index * width..][..width];
-            let differing = key.iter().zip(row).find(|(wanted, cell)| wanted != cell);
-            differing
-                .map_or_else(|| (true, i128::from(row[key.len()]) < limit), |(wanted, cell)| (false, cell < wanted))
-        };
-        let first_from = |limit: i128| {
+        let row = |index: usize| &sorted[index * width..][..width];
+        // The first row with a later key, or with this key and a cell that is not `below` the limit.
+        let first_from = |limit: Cell, below: fn(&Cell, &Cell) -> bool| {
             let (mut low, mut high) = (0, count);
             while low < high {
-                let middle = (low + high) / 2;
-                if order(middle, limit).1 { low = middle + 1 } else { high = middle }
+                let (middle, row) = ((low + high) / 2, row((low + high) / 2));
+                let cells = key.iter().zip(row).rev();
+                let is_before =
+                    cells.fold(below(&row[key.len()], &limit), |rest, (key, cell)| (cell < key) | (cell == key) & rest);
+                (low, high) = if is_before { (middle + 1, high) } else { (low, middle) };
             }
             low
         };
-        let only = |index: usize| if index < count && order(index, 0).0 { index..index + 1 } else { 0..0 };
-        let limit = |place: usize| i128::from(limits[place]);
+        let has_key = |index: usize| index < count && key.iter().zip(row(index)).all(|(key, cell)| key == cell);
+        let only = |index: usize| if has_key(index) { index..index + 1 } else { 0..0 };
         let found = match search {
-            Aggregator::Floor => only(first_from(limit(0) + 1).wrapping_sub(1)),
-            Aggregator::Ceiling => only(first_from(limit(0))),
-            _ => first_from(limit(0))..first_from(limit(1)),
+            Aggregator::Floor => only(first_from(limits[0], Cell::le).wrapping_sub(1)),
+            Aggregator::Ceiling => only(first_from(limits[0], Cell::lt)),
+            _ => first_from(limits[0], Cell::lt)..first_from(limits[1], Cell::lt),
         };
         found.map(move |index| sorted[(index + 1) * width - 1])
     }
@@ -240,7 +251,7 @@ mod tests {
     fn a_floor_may_be_the_greatest_cell() {
         let mut table = Table::new(1);
         [1, Cell::MAX].into_iter().for_each(|cell| table.push(&[cell]));
-        let floor = |limit| table.search((0, &[]), 0, Aggregator::Floor, &[limit]).next();
+        let floor = |limit| table.search((0, []), 0, Aggregator::Floor, &[limit]).next();
         assert_eq!([0, Cell::MAX - 1, Cell::MAX].map(floor), [None, Some(1), Some(Cell::MAX)]);
     }
 }

@@ -60,7 +60,9 @@ impl Host for Facts<'_> {
 
     #[cfg(feature = "compiled")]
     fn run_compiled(&self, database: &crate::datalog::Database, relation: RelationId) -> bool {
-        compiled::run(database, self, relation.index())
+        let Some(Some(stratum)) = compiled::STRATA.get(relation.index()) else { return false };
+        stratum.run(database, relation, |derive| derive(database, self));
+        true
     }
 
     #[cfg(feature = "compiled")]

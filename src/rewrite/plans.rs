@@ -54,37 +54,40 @@ impl<'a> Plans<'a> {
     }
 
     pub fn is_empty<T: TypedRow>(&self) -> bool {
-        T::relation_in(self.database).is_none_or(|id| self.database.table(id).is_empty())
+        T::relation_in(self.database).is_none_or(|id| self.database.is_empty(id))
     }
 
     /// The rows of a plan, sorted by its key.
     pub fn rows<T: TypedRow>(&self) -> Result<Vec<T>, Malformed> {
-        let Some(id) = T::relation_in(self.database).filter(|_| !self.is_empty::<T>()) else { return Ok(Vec::new()) };
-        let sorted = self.sorted(id)?;
+        let sorted = self.sorted(T::relation())?;
         let mut rows = Vec::with_capacity(sorted.len());
         for row in sorted {
-            rows.push(T::from_cells(row).ok_or_else(|| self.fault(id, &[row], "has a value out of range"))?);
+            rows.push(T::from_cells(row).ok_or_else(|| self.fault(T::relation(), &[row], "has a value out of range"))?);
         }
         Ok(rows)
     }
 
     /// This is apart from `rows`, so that the sort is compiled once.
-    fn sorted(&self, id: RelationId) -> Result<Vec<&'a [Cell]>, Malformed> {
+    fn sorted(&self, builtin: RelationId) -> Result<Vec<&'a [Cell]>, Malformed> {
+        let id = self.database.engine.plans[builtin];
+        let Some(id) = id.filter(|&id| !self.database.is_empty(id)) else { return Ok(Vec::new()) };
         let relation = &self.database.program().relations[id];
         self.sources.borrow_mut().extend(&relation.rules);
         let key = relation.plan_key.or_lacks("a key")?;
         let mut rows: Vec<_> = self.database.table(id).rows().collect();
-        if rows.is_sorted_by(|one, other| one[..key] < other[..key]) {
+        if rows.is_sorted_by(|one, other| one[..key].iter().lt(&other[..key])) {
             return Ok(rows);
         }
         rows.sort_by_key(|row| &row[..key]);
         match rows.windows(2).find(|pair| pair[0][..key] == pair[1][..key]) {
-            Some(pair) => Err(self.fault(id, pair, "has two rows with one key")),
+            Some(pair) => Err(self.fault(builtin, pair, "has two rows with one key")),
             None => Ok(rows),
         }
     }
 
-    fn fault(&self, id: RelationId, rows: &[&[Cell]], words: &str) -> Malformed {
+    #[cold]
+    fn fault(&self, builtin: RelationId, rows: &[&[Cell]], words: &str) -> Malformed {
+        let id = self.database.engine.plans[builtin].unwrap_or(builtin);
         let rules = rows.iter().filter_map(|row| Some(self.database.derivation(id, row)?.0)).collect();
         Malformed { message: format!("`{}` {words}", self.database.program().relations[id].name()), rules }
     }

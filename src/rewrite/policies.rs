@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::plans::Planned;
 use super::{Editor, Malformed, Plans, TypedRow, rows};
-use crate::datalog::{Cell, Program};
+use crate::datalog::{Cell, Program, RelationId};
 use crate::ir::{Details, Flags, Value};
 
 /// Some of the words that a program spells, which outlast the round.
@@ -35,8 +35,8 @@ pub struct Policies<'a> {
     pub(super) never_poison: Words<'a>,
 }
 
-fn words<'a, T: TypedRow>(program: &'a Program, plans: &Plans) -> Result<Words<'a>, Malformed> {
-    let rows = plans.database.table(T::relation_in(plans.database).or_lacks("a policy")?).rows();
+fn words<'a>(program: &'a Program, plans: &Plans, builtin: RelationId) -> Result<Words<'a>, Malformed> {
+    let rows = plans.database.table(plans.database.engine.plans[builtin].or_lacks("a policy")?).rows();
     let cells: SmallVec<_> = rows.map(|row| row[0]).collect();
     let are_spelled = cells.iter().all(|&cell| (cell as usize) < program.names.len());
     are_spelled.then_some(Words { program, cells }).or_lacks("a word")
@@ -45,14 +45,14 @@ fn words<'a, T: TypedRow>(program: &'a Program, plans: &Plans) -> Result<Words<'
 impl<'a> Policies<'a> {
     pub fn read(program: &'a Program, plans: &Plans) -> Result<Self, Malformed> {
         Ok(Policies {
-            true_of_parts: words::<rows::TrueOfParts>(program, plans)?,
-            true_of_pieces: words::<rows::TrueOfPieces>(program, plans)?,
-            true_of_other_arm: words::<rows::TrueOfOtherArm>(program, plans)?,
-            harmless_if_broken: words::<rows::HarmlessIfBroken>(program, plans)?,
-            undefined_if_broken: words::<rows::UndefinedIfBroken>(program, plans)?,
-            flag_of_part: words::<rows::FlagOfPart>(program, plans)?,
-            frozen_when: words::<rows::FrozenWhen>(program, plans)?,
-            never_poison: words::<rows::NeverPoison>(program, plans)?,
+            true_of_parts: words(program, plans, rows::TrueOfParts::relation())?,
+            true_of_pieces: words(program, plans, rows::TrueOfPieces::relation())?,
+            true_of_other_arm: words(program, plans, rows::TrueOfOtherArm::relation())?,
+            harmless_if_broken: words(program, plans, rows::HarmlessIfBroken::relation())?,
+            undefined_if_broken: words(program, plans, rows::UndefinedIfBroken::relation())?,
+            flag_of_part: words(program, plans, rows::FlagOfPart::relation())?,
+            frozen_when: words(program, plans, rows::FrozenWhen::relation())?,
+            never_poison: words(program, plans, rows::NeverPoison::relation())?,
         })
     }
 

@@ -1,6 +1,6 @@
 //! A checked rule set: what both back ends run, and what explanations read.
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,8 @@ pub struct Program {
     pub builtins: PrimaryMap<BuiltinId, Builtin>,
     /// Each stratum comes after all that it reads.
     pub strata: PrimaryMap<StratumId, Stratum>,
+    /// Every derivation asks for these, so they are kept apart from the relations, where they fit in the cache.
+    pub keeping: SecondaryMap<RelationId, Keeping>,
     /// The strings that rules mention. A `Name` cell is an index into this set.
     pub names: IndexSet<String, FxBuildHasher>,
     pub constants: FxHashMap<String, (Header, Cell)>,
@@ -143,6 +145,18 @@ pub enum Scope {
     Anywhere,
     /// All functions. They are derived once, and shared.
     Module,
+}
+
+/// How long the rows of a relation stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Keeping {
+    #[default]
+    UntilChange,
+    /// While the inputs marked `#[lasting]` do.
+    Lasting,
+    /// From one subject to the next.
+    Always,
+    ByHost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

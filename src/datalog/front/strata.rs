@@ -53,6 +53,12 @@ pub fn stratify(program: &mut Program) -> Result<(), Vec<Problem>> {
                     relation.scope = Scope::Anywhere;
                 }
             }
+            program.keeping[member] = match relation.scope {
+                Scope::Module | Scope::External => Keeping::ByHost,
+                Scope::Anywhere => Keeping::Always,
+                Scope::Function if relation.lasting => Keeping::Lasting,
+                Scope::Function => Keeping::UntilChange,
+            };
         }
         program.strata.push(Stratum { relations, recursive: !inside.is_empty() });
     }

@@ -40,12 +40,12 @@ pub fn relation_id(relation: RelationId) -> String {
     format!("RelationId::from_u32({})", relation.index())
 }
 
-pub fn table(relation: RelationId) -> String {
+fn table(relation: RelationId) -> String {
     format!("database.table({})", relation_id(relation))
 }
 
 /// The test that an optional rule is on. Compiled code runs only while all the others are.
-pub fn switch(program: &Program, rule: RuleId) -> Option<String> {
+fn switch(program: &Program, rule: RuleId) -> Option<String> {
     program.rules[rule].is_optional().then(|| format!("enabled(database, {})", rule.index()))
 }
 
@@ -267,7 +267,7 @@ impl<'a> Body<'a> {
     fn aggregate(&mut self, Aggregate { aggregator, results, columns, limits, over }: &Aggregate) {
         if !limits.is_empty() {
             let (limits, found) = (join(limits, |limit| self.value(limit)), self.temporary());
-            let key = format!("({}, &[{}])", over.known(self.bound), self.key(&over.terms));
+            let key = format!("({}, [{}] as [Cell; _])", over.known(self.bound), self.key(&over.terms));
             let arguments = format!("{key}, {}, Aggregator::{aggregator:?}, &[{limits}]", columns[0]);
             self.block(format!("for {found} in {}.search({arguments})", table(over.relation)));
             return self.unify(results, |_| found.clone());
@@ -275,6 +275,8 @@ impl<'a> Body<'a> {
         // Only a total would notice a row that is derived twice.
         let (steps, row, first) = self.matches(over, !matches!(aggregator, Aggregator::Count | Aggregator::Sum));
         let cells: Vec<_> = columns.iter().map(|column| format!("{row}[{}]", column - first)).collect();
+        let aggregator =
+            if *aggregator == Aggregator::First && cells.len() == 1 { Aggregator::Min } else { *aggregator };
         let (start, action, end) = match aggregator {
             Aggregator::Count => ("0", "found += 1;".to_owned(), "[[found]]".to_owned()),
             Aggregator::Min | Aggregator::Max => {

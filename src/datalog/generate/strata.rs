@@ -1,11 +1,9 @@
-//! Generates the code of each stratum: an ascent program where there is a fixpoint to find, and else the same
-//! clauses as nested loops.
+//! Generates the code of each stratum: an ascent program where rules join its relations with each other, and else the
+//! same clauses as nested loops.
 
-use std::collections::BTreeSet;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
-use cranelift_entity::EntityRef;
-
-use super::body::{Body, Step, relation_id, switch, table};
+use super::body::{Body, Step, relation_id};
 use super::join;
 use crate::front::problem::Sources;
 use crate::front::program::*;
@@ -14,7 +12,8 @@ use crate::front::program::*;
 const SMALL_WEIGHT: usize = 6;
 
 pub fn strata(program: &Program, sources: &Sources) -> String {
-    let (mut code, mut arms, mut asked) = (String::new(), String::new(), String::new());
+    let (mut code, mut asked) = (String::new(), String::new());
+    let mut entries = vec!["None".to_owned(); program.relations.len()];
     // What only queries, invariants and the module's relations read is left to the tracing evaluator.
     let results = program.relations.iter().filter(|(_, relation)| relation.is_result());
     let roots = results.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
@@ -22,6 +21,8 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
         !program.rules[rule].is_exhaustive && !program.relations[program.rules[rule].head.relation].is_shared()
     };
     let needed = program.reached_from(roots, is_compiled);
+    let start_tables = |id| starts(program, id).map(|(_, start)| start).collect::<Option<Vec<_>>>();
+    let starts: SecondaryMap<_, _> = program.strata.keys().map(|id| (id, start_tables(id))).collect();
     for (id, stratum) in &program.strata {
         let relation = &program.relations[stratum.relations[0]];
         match relation.kind {
@@ -32,25 +33,20 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
                 asked.extend((!is_small(program, relation)).then(|| ask_arm(relation, stratum.relations[0])));
             }
             Kind::Stored | Kind::Lattice(_) => {
-                let work = if program.is_fixpoint(id) {
-                    fixpoint(program, sources, id)
-                } else {
-                    one_pass(program, sources, id)
-                };
-                let start =
-                    format!("#[inline(never)] fn derive_{}(database: &Database, facts: &Facts)", relation.name());
-                code += &format!("{start} {{\nif {} {{ return; }}\n{work}}}\n", guard(program, id));
-                let members: Vec<_> = stratum.relations.iter().map(|member| member.index().to_string()).collect();
-                arms += &format!("{} => derive_{}(database, facts),\n", members.join(" | "), relation.name());
+                let (name, work) = (relation.name(), derivation(program, sources, id));
+                code += &format!("fn derive_{name}(database: &Database, facts: &Facts) {{\n{work}}}\n");
+                for &member in &stratum.relations {
+                    let (starts, followers) = (guard(program, id), followers(program, &starts, member));
+                    let fields = format!("derive: derive_{name}, starts: &{starts}, followers: &{followers:?}");
+                    entries[member.index()] = format!("Some(Compiled {{ {fields} }})");
+                }
             }
         }
     }
+    let entries = entries.join(",\n");
     format!(
         "{code}
-        pub fn run(database: &Database, facts: &Facts, relation: usize) -> bool {{
-            match relation {{ {arms} _ => return false }}
-            true
-        }}
+        pub static STRATA: &[Option<Compiled<fn(&Database, &Facts)>>] = &[{entries}];
         pub fn ask(database: &Database, facts: &Facts, relation: usize, key: &[Cell], emit: Emit) -> Option<bool> {{
             Some(match relation {{ {asked} _ => return None }})
         }}\n"
@@ -80,9 +76,73 @@ fn lattice_type(lattice: Lattice) -> &'static str {
     }
 }
 
-fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String {
+/// The rules that start a stratum run first, and then those that read it.
+fn derivation(program: &Program, sources: &Sources, stratum: StratumId) -> String {
+    let relations = &program.strata[stratum].relations;
+    let reads = |id: RuleId| program.recursive_atoms(&program.rules[id]).count();
+    let (starting, recursive): (Vec<_>, Vec<_>) =
+        compiled(program, program.rules_of(stratum)).partition(|&id| reads(id) == 0);
+    let mut code = String::new();
+    for &id in relations {
+        let (name, arity) = (program.relations[id].name(), program.relations[id].columns.len());
+        code += &match program.relations[id].kind {
+            Kind::Lattice(_) => format!("let mut rows_{name} = Joining::<{arity}, {}>::default();\n", arity - 1),
+            _ => format!("let mut rows_{name} = Gathering::<{arity}>::default();\n"),
+        };
+    }
+    code.extend(starting.into_iter().map(|id| loops(program, sources, id)));
+    if recursive.iter().any(|&id| reads(id) > 1) {
+        return code + &fixpoint(program, sources, relations, &recursive);
+    }
+    code += &search(program, sources, relations, &recursive);
+    code.extend(relations.iter().map(|&id| store(program, id)));
+    code
+}
+
+fn store(program: &Program, relation: RelationId) -> String {
+    format!("store(database, {}, {});\n", relation.index(), gathering(program, relation))
+}
+
+fn gathering(program: &Program, relation: RelationId) -> String {
+    let relation = &program.relations[relation];
+    format!("rows_{}{}", relation.name(), if relation.kind == Kind::Stored { "" } else { ".gathering" })
+}
+
+/// A rule as nested loops. If it reads its own stratum, that atom goes first, and takes the row called `pending`.
+fn loops(program: &Program, sources: &Sources, id: RuleId) -> String {
+    let (rule, mut body) = (&program.rules[id], Body::new(program, id));
+    let driver = program.recursive_atoms(rule).next();
+    driver.inspect(|(_, atom)| body.unify(&atom.terms, |column| format!("pending[{column}]")));
+    let others = rule.body.iter().enumerate().filter(|&(place, _)| driver.is_none_or(|(driver, _)| driver != place));
+    others.for_each(|(_, condition)| body.condition(condition));
+    body.finish(id);
+    let (head, row) = (&program.relations[rule.head.relation], join(&rule.head.terms, |&term| body.term(term)));
+    let action = match head.kind {
+        Kind::Lattice(lattice) => format!("rows_{}.join([{row}], Lattice::{lattice:?});", head.name()),
+        _ => format!("rows_{}.insert([{row}]);", head.name()),
+    };
+    format!("{}{{ {} }}\n", comment(sources, rule), Step::run(&body.steps, &action))
+}
+
+/// Rules that read their stratum once are a search of a graph, which needs none of ascent's indexes and rounds.
+fn search(program: &Program, sources: &Sources, relations: &[RelationId], rules: &[RuleId]) -> String {
+    let mut code = String::new();
+    for &relation in relations {
+        let is_driven =
+            |&&id: &&RuleId| program.recursive_atoms(&program.rules[id]).any(|it| it.1.relation == relation);
+        let steps: String = rules.iter().filter(is_driven).map(|&id| loops(program, sources, id)).collect();
+        if !steps.is_empty() {
+            let name = program.relations[relation].name();
+            code += &format!("if let Some(pending) = rows_{name}.pending() {{\n{steps}continue; }}\n");
+        }
+    }
+    if code.is_empty() { code } else { format!("loop {{\n{code}break; }}\n") }
+}
+
+/// An ascent program, which starts from the rows that have been gathered.
+fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rules: &[RuleId]) -> String {
     let (mut declarations, mut stores) = (String::new(), String::new());
-    for &id in &program.strata[stratum].relations {
+    for &id in relations {
         let relation = &program.relations[id];
         let (name, arity) = (relation.name(), relation.columns.len());
         let (keyword, last) = match relation.kind {
@@ -90,43 +150,51 @@ fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId) -> String 
             _ => ("relation", "Cell"),
         };
         let types = join(0..arity, |column| if column + 1 == arity { last } else { "Cell" }.to_owned());
-        declarations += &format!("{keyword} {name}({types});\n");
+        let tuple: String = (0..arity).map(|column| format!("LatticeCell::of(row[{column}]), ")).collect();
+        let start = format!("{}.rows.into_iter().map(|row| ({tuple})).collect()", gathering(program, id));
+        declarations += &format!("{keyword} {name}({types}) = {start};\n");
         let cells = join(0..arity, |column| format!("row.{column}.cell()"));
         let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");
         stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
     }
-    let rules: String =
-        compiled(program, program.rules_of(stratum)).map(|id| ascent_rule(program, sources, id)).collect();
-    format!("let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}")
+    let idle: String = relations.iter().map(|&id| store(program, id)).collect();
+    let are_empty: Vec<_> = relations.iter().map(|&id| gathering(program, id) + ".rows.is_empty()").collect();
+    let rules: String = rules.iter().map(|&id| ascent_rule(program, sources, id)).collect();
+    format!(
+        "if {} {{ {idle} return; }}\nlet program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}",
+        are_empty.join(" && ")
+    )
 }
 
-/// A relation that does not read itself needs none of the indexes and rounds that ascent would set up.
-fn one_pass(program: &Program, sources: &Sources, stratum: StratumId) -> String {
-    let relation = program.strata[stratum].relations[0];
-    let mut code = format!("let mut rows = Vec::<[Cell; {}]>::new();\n", program.relations[relation].columns.len());
-    for id in compiled(program, program.rules_of(stratum)) {
-        let rule = &program.rules[id];
-        let mut body = Body::new(program, id);
-        rule.body.iter().for_each(|condition| body.condition(condition));
-        body.finish(id);
-        let action = format!("append(&mut rows, [{}]);", join(&rule.head.terms, |&term| body.term(term)));
-        code += &format!("{}{{ {} }}\n", comment(sources, rule), Step::run(&body.steps, &action));
-    }
-    code + &format!("store_gathered(database, {}, rows);\n", relation_id(relation))
-}
-
-/// A test that no rule of the stratum has a row to start from, which is cheaper than running its program.
-/// The roots come first: if they are empty, nothing between them and the stratum need be derived.
+/// What tells that no rule of the stratum has a row to start from, as `Compiled::starts` has it.
 fn guard(program: &Program, stratum: StratumId) -> String {
-    let is_empty = |relation| format!("{}.is_empty()", table(relation));
-    let own = starts(program, stratum).map(|(rule, start)| {
-        let empty = start.map_or("false".to_owned(), is_empty);
-        switch(program, rule).map_or(empty.clone(), |is_on| format!("(!{is_on} || {empty})"))
-    });
-    let all = |tests: Vec<String>| if tests.is_empty() { "true".to_owned() } else { tests.join(" && ") };
-    let roots =
-        roots(program, stratum).map_or("false".to_owned(), |roots| all(roots.into_iter().map(is_empty).collect()));
-    format!("database.engine.is_as_built && {roots} || {}", all(own.collect()))
+    let start = |(rule, start): (RuleId, Option<RelationId>)| {
+        (program.rules[rule].is_optional().then_some(rule.index()), start.map(RelationId::index))
+    };
+    let starts: indexmap::IndexSet<_> = starts(program, stratum).map(start).collect();
+    format!("{:?}", Vec::from_iter(starts))
+}
+
+/// A bit for each relation that is empty if `cause` is. `starts` has the tables that all of a stratum's rules start from.
+fn followers(
+    program: &Program,
+    starts: &SecondaryMap<StratumId, Option<Vec<RelationId>>>,
+    cause: RelationId,
+) -> Vec<u64> {
+    let mut bits = Vec::new();
+    for (id, stratum) in program.strata.iter().skip(program.relations[cause].stratum.index() + 1) {
+        let (first, tables) = (&program.relations[stratum.relations[0]], starts[id].as_deref().unwrap_or_default());
+        let is_empty = |&it: &RelationId| {
+            it == cause || bits.get(it.index() / 64).is_some_and(|word| word >> (it.index() % 64) & 1 == 1)
+        };
+        if first.kind != Kind::OnDemand && !first.is_shared() && !tables.is_empty() && tables.iter().all(is_empty) {
+            for member in stratum.relations.iter().map(|member| member.index()) {
+                bits.resize(bits.len().max(member / 64 + 1), 0);
+                bits[member / 64] |= 1 << (member % 64);
+            }
+        }
+    }
+    bits
 }
 
 /// Each rule that does not read its own stratum, with the table that it starts from, if any.
@@ -138,17 +206,6 @@ fn starts(program: &Program, stratum: StratumId) -> impl Iterator<Item = (RuleId
     let rules = compiled(program, program.rules_of(stratum))
         .filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none());
     rules.map(move |id| (id, start(&program.rules[id])))
-}
-
-/// The tables that the stratum's rules start from, traced back as far as every rule has one.
-fn roots(program: &Program, stratum: StratumId) -> Option<BTreeSet<RelationId>> {
-    let mut found = BTreeSet::new();
-    for (_, start) in starts(program, stratum) {
-        let relation = &program.relations[start?];
-        let is_stored = matches!(relation.kind, Kind::Stored | Kind::Lattice(_)) && !relation.is_shared();
-        found.extend(is_stored.then(|| roots(program, relation.stratum)).flatten().unwrap_or([start?].into()));
-    }
-    Some(found)
 }
 
 fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {

@@ -38,9 +38,16 @@ struct Reader<'a> {
 }
 
 /// The work of the edits of `step`, if they have any.
+#[inline]
 pub fn read_edits(plans: &Plans, facts: &Facts, step: &Step) -> Checked<Option<Work>> {
+    let is_idle = step.edits.iter().all(|&relation| plans.database.is_empty(relation));
+    if is_idle { Ok(None) } else { read_rows(plans, facts, step) }
+}
+
+#[inline(never)]
+fn read_rows(plans: &Plans, facts: &Facts, step: &Step) -> Checked<Option<Work>> {
     let (database, mut rows) = (plans.database, Vec::new());
-    for &relation in step.edits.iter().filter(|&&relation| !database.table(relation).is_empty()) {
+    for &relation in step.edits.iter().filter(|&&relation| !database.is_empty(relation)) {
         let Some(kind) = EditKind::of(&database.program().relations[relation]) else { continue };
         rows.extend(database.table(relation).rows().map(|cells| Row { kind, relation, cells }));
     }

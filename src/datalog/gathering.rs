@@ -1,0 +1,175 @@
+//! The distinct rows of a relation while compiled code derives them, in the order in which they first came.
+
+use std::collections::VecDeque;
+
+use super::table::hash;
+use super::{Cell, Lattice};
+
+/// Scanning this many rows is quicker than hashing them.
+const FEW_ROWS: usize = 16;
+
+/// Rows of `WIDTH` cells, no two of which have the same first `KEY` cells.
+#[derive(Default)]
+pub struct Gathering<const WIDTH: usize, const KEY: usize = WIDTH> {
+    pub rows: Vec<[Cell; WIDTH]>,
+    /// Open addressing: each slot has one more than the place of a row. It is empty until it is needed.
+    slots: Box<[u32]>,
+    /// Most rules give their rows in ascending order, and then none can be a repeat.
+    is_unordered: bool,
+    /// How many rows have been handed out.
+    handed: usize,
+}
+
+impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
+    /// Adds `row`, or else returns the place of the one with its key.
+    #[inline(never)]
+    pub fn insert(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
+        let is_next = !self.is_unordered && self.rows.last().is_some_and(|last| Self::precedes(last, &row));
+        if is_next && self.rows.len() < self.rows.capacity() {
+            self.rows.push(row);
+            return None;
+        }
+        self.insert_anywhere(row, is_next)
+    }
+
+    #[inline(never)]
+    fn insert_anywhere(&mut self, row: [Cell; WIDTH], is_next: bool) -> Option<usize> {
+        if self.rows.is_empty() {
+            self.rows = Vec::with_capacity(FEW_ROWS);
+        } else if !is_next {
+            let earlier = match self.rows.len() {
+                length if Self::agree(&self.rows[length - 1], &row) => Some(length - 1),
+                ..=FEW_ROWS => self.rows.iter().position(|other| Self::agree(other, &row)),
+                _ => self.find_or_file(&row),
+            };
+            if earlier.is_some() {
+                // Rows that come later must be filed too.
+                self.is_unordered |= !self.slots.is_empty();
+                return earlier;
+            }
+            self.is_unordered = true;
+        }
+        if self.rows.len() == self.rows.capacity() {
+            self.rows.reserve((3 * self.rows.len()).min(self.rows.len().max(4096)));
+        }
+        self.rows.push(row);
+        None
+    }
+
+    #[inline(always)]
+    fn agree(one: &[Cell; WIDTH], other: &[Cell; WIDTH]) -> bool {
+        (0..KEY).all(|column| one[column] == other[column])
+    }
+
+    #[inline(always)]
+    fn precedes(one: &[Cell; WIDTH], other: &[Cell; WIDTH]) -> bool {
+        (0..KEY).rfold(false, |rest, column| (one[column] < other[column]) | (one[column] == other[column]) & rest)
+    }
+
+    /// If no row has the key of `row`, the place after the last is filed under it.
+    #[inline]
+    fn find_or_file(&mut self, row: &[Cell; WIDTH]) -> Option<usize> {
+        if 2 * self.rows.len() >= self.slots.len() {
+            self.grow();
+        }
+        let slot = self.slot(row);
+        let earlier = self.slots[slot].checked_sub(1).map(|place| place as usize);
+        self.slots[slot] = earlier.unwrap_or(self.rows.len()) as u32 + 1;
+        earlier
+    }
+
+    #[inline]
+    fn slot(&self, row: &[Cell; WIDTH]) -> usize {
+        let mut slot = (hash(row[..KEY].iter().copied()) >> (u64::BITS - self.slots.len().trailing_zeros())) as usize;
+        while self.slots[slot] != 0 && !Self::agree(&self.rows[self.slots[slot] as usize - 1], row) {
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        slot
+    }
+
+    #[inline(never)]
+    fn grow(&mut self) {
+        self.slots = vec![0; (4 * self.rows.len()).next_power_of_two().max(256)].into();
+        for place in 0..self.rows.len() {
+            let slot = self.slot(&self.rows[place]);
+            self.slots[slot] = place as u32 + 1;
+        }
+    }
+
+    /// A row that has not been handed out yet.
+    #[inline]
+    pub fn pending(&mut self) -> Option<[Cell; WIDTH]> {
+        self.rows.get(self.handed).copied().inspect(|_| self.handed += 1)
+    }
+}
+
+/// The rows of a lattice, whose last cell follows its `KEY` cells.
+#[derive(Default)]
+pub struct Joining<const WIDTH: usize, const KEY: usize> {
+    pub gathering: Gathering<WIDTH, KEY>,
+    /// The places of rows that were handed out, and have changed since.
+    changed: VecDeque<usize>,
+    is_changed: Vec<bool>,
+}
+
+impl<const WIDTH: usize, const KEY: usize> Joining<WIDTH, KEY> {
+    #[inline(never)]
+    pub fn join(&mut self, row: [Cell; WIDTH], lattice: Lattice) {
+        let Some(place) = self.gathering.insert(row) else { return };
+        let Gathering { rows, handed, .. } = &mut self.gathering;
+        let joined = lattice.join(rows[place][KEY], row[KEY]);
+        if std::mem::replace(&mut rows[place][KEY], joined) != joined && place < *handed {
+            self.is_changed.resize(*handed, false);
+            self.changed.extend((!std::mem::replace(&mut self.is_changed[place], true)).then_some(place));
+        }
+    }
+
+    /// A row that is new, or has changed since it was handed out.
+    #[inline]
+    pub fn pending(&mut self) -> Option<[Cell; WIDTH]> {
+        self.gathering.pending().or_else(|| {
+            let place = self.changed.pop_front()?;
+            self.is_changed[place] = false;
+            Some(self.gathering.rows[place])
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn the_first_of_each_row_is_kept() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in 0..200 {
+            let ascending = (0..length / 2).map(|cell| [cell / 3, cell]);
+            let rows: Vec<_> = ascending.chain((0..length).map(|_| [random.i64(0..9), random.i64(0..30)])).collect();
+            let mut gathering = Gathering::<2>::default();
+            rows.iter().for_each(|&row| _ = gathering.insert(row));
+            assert_eq!(gathering.rows, Vec::from_iter(indexmap::IndexSet::<_>::from_iter(rows)));
+        }
+    }
+
+    #[test]
+    fn a_row_may_have_no_cells() {
+        let mut gathering = Gathering::<0>::default();
+        assert_eq!([gathering.insert([]), gathering.insert([])], [None, Some(0)]);
+    }
+
+    #[test]
+    fn the_last_value_of_each_key_is_handed_out() {
+        let (mut random, mut gathering) = (fastrand::Rng::with_seed(2), Joining::<2, 1>::default());
+        let (mut least, mut handed) = (BTreeMap::new(), BTreeMap::new());
+        for _ in 0..2000 {
+            let [key, value] = [random.i64(0..50), random.i64(0..1000)];
+            gathering.join([key, value], Lattice::Min);
+            least.entry(key).and_modify(|old: &mut Cell| *old = value.min(*old)).or_insert(value);
+            handed.extend(random.bool().then(|| gathering.pending()).flatten().map(|[key, value]| (key, value)));
+        }
+        handed.extend(std::iter::from_fn(|| gathering.pending()).map(|[key, value]| (key, value)));
+        assert_eq!(handed, least);
+    }
+}
