@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::names::Word;
 use super::{Facts, Name};
 use crate::ir::{Access, AttributeSet, AttributeValue, Attributes, Captures, GlobalData, GlobalKind, MemoryEffects};
-use crate::ir::{Signature, Type, Value, ValueKind};
+use crate::ir::{Call, Signature, Type, Value, ValueKind};
 
 impl Facts<'_> {
     /// Most instructions that are asked about are no calls, and are turned away inline.
@@ -23,9 +23,14 @@ impl Facts<'_> {
         self.function.call(call).map(|_| self.function.call_arguments(call).len())
     }
 
+    #[inline]
     pub(super) fn bundle(&self, call: Value) -> Vec<Name> {
-        let bundles = self.function.call(call).map_or(&[][..], |call| &call.bundles);
-        let mut tags: Vec<_> = bundles.iter().map(|it| self.names.name(self.context.symbol_text(it.tag))).collect();
+        self.function.call(call).filter(|call| !call.bundles.is_empty()).map_or_else(Vec::new, |call| self.tags(call))
+    }
+
+    fn tags(&self, call: &Call) -> Vec<Name> {
+        let mut tags: Vec<_> =
+            call.bundles.iter().map(|it| self.names.name(self.context.symbol_text(it.tag))).collect();
         tags.sort_unstable();
         tags.dedup();
         tags

@@ -1,7 +1,7 @@
 //! The inputs of `rules/inputs/blocks.dl`, and the builtins that name planned phis.
 
 use cranelift_entity::EntityRef;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Definition, Facts};
 use crate::ir::{Block, Function, Opcode, Value};
@@ -16,7 +16,11 @@ impl Facts<'_> {
     }
 
     pub(super) fn edge(&self, from: Block) -> SmallVec<[Block; 4]> {
-        let mut successors = SmallVec::from_slice(self.function.successors(from));
+        let mut successors = match *self.function.successors(from) {
+            [only] => return smallvec![only],
+            [one, other] if one != other => return smallvec![one.min(other), one.max(other)],
+            ref several => SmallVec::from_slice(several),
+        };
         successors.sort_unstable();
         successors.dedup();
         successors

@@ -189,7 +189,7 @@ impl<'a> Builder<'a> {
         let parameters = alignments.iter().map(|&bytes| self.context.with_alignment(AttributeSet::EMPTY, bytes));
         let signature = Signature { parameters: parameters.collect(), ..Signature::default() };
         let call = Call { function_type, signature, bundles: Vec::new() };
-        self.detailed(Opcode::Call, Type::VOID, &operands, Details::Call(Box::new(call)))
+        self.detailed(Opcode::Call, Type::VOID, &operands, Details::Call(call.into()))
     }
 
     /// Each end is an address and its alignment.

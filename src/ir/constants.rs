@@ -23,9 +23,28 @@ fn low_bits(number: &BigInt, bits: u32) -> BigInt {
     number & ((BigInt::one() << bits) - 1)
 }
 
+/// The details of a constant, if they fit in a word. Its kind says which they are.
+#[inline]
+fn word(details: &Details) -> Option<i64> {
+    match *details {
+        Details::None => Some(0),
+        Details::Int(number) => Some(number),
+        Details::Global(global) => Some(global.as_u32().into()),
+        _ => None,
+    }
+}
+
 impl Values {
     /// A constant without operands.
     pub(crate) fn leaf_constant(&mut self, kind: ValueKind, ty: Type, details: Details) -> Value {
+        if let Some(word) = word(&details) {
+            let fresh = self.entries.next_key();
+            let value = *self.small_constants.entry((kind, ty, word)).or_insert(fresh);
+            if value == fresh {
+                self.push(kind, Instruction { details, ..Instruction::new(Opcode::None, ty, &[]) });
+            }
+            return value;
+        }
         let key = ConstantKey::Leaf(kind, ty, details.clone());
         match self.constants.get(&key) {
             Some(&value) => value,
@@ -35,7 +54,10 @@ impl Values {
 
     /// The same, if the table has it already.
     pub(crate) fn find_leaf_constant(&self, kind: ValueKind, ty: Type, details: Details) -> Option<Value> {
-        self.constants.get(&ConstantKey::Leaf(kind, ty, details)).copied()
+        match word(&details) {
+            Some(word) => self.small_constants.get(&(kind, ty, word)).copied(),
+            None => self.constants.get(&ConstantKey::Leaf(kind, ty, details)).copied(),
+        }
     }
 
     /// A constant with operands, such as an aggregate or an expression.

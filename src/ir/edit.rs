@@ -1,9 +1,7 @@
 //! Editing a function. Every edit leaves a mark, so that the writer can copy whatever has none.
 
-use cranelift_entity::EntityList;
-
 use super::function::BlockEntry;
-use super::values::Entry;
+use super::values::{Alignment, Entry, pooled};
 use super::{Attachment, Block, Builder, Context, Details, Flags, Function, Metadata, Name, Position};
 use super::{Span, Symbol, Value, ValueKind};
 
@@ -16,6 +14,7 @@ impl Function {
     }
 
     /// Puts an instruction that is in no block at `position`.
+    #[inline]
     pub(crate) fn link(&mut self, instruction: Value, position: Position) {
         let placed = |anchor| self.block_of(anchor).expect("a position is next to an instruction in a block");
         let (block, previous, next) = match position {
@@ -30,6 +29,7 @@ impl Function {
     }
 
     /// Makes two instructions neighbours. `None` is the edge of the block.
+    #[inline]
     fn join(&mut self, block: Block, previous: Option<Value>, next: Option<Value>) {
         self.changed = true;
         match previous {
@@ -59,8 +59,8 @@ impl Function {
 
     pub fn set_operand(&mut self, instruction: Value, index: usize, operand: Value) {
         if self.operands(instruction)[index] != operand {
-            let mut operands = self.edit(instruction).operands;
-            operands.as_mut_slice(&mut self.operand_pool)[index] = operand;
+            let operands = self.edit(instruction).operands;
+            self.operand_pool[operands.range()][index] = operand;
         }
     }
 
@@ -80,8 +80,8 @@ impl Function {
 
     /// Sets one of a terminator's successors or a phi's incoming blocks. Phis elsewhere are not updated.
     pub fn set_block(&mut self, instruction: Value, index: usize, block: Block) {
-        let mut blocks = self.edit(instruction).blocks;
-        blocks.as_mut_slice(&mut self.block_pool)[index] = block;
+        let blocks = self.edit(instruction).blocks;
+        self.block_pool[blocks.range()][index] = block;
     }
 
     /// Replaces every `old` among a terminator's successors or a phi's incoming blocks.
@@ -100,15 +100,15 @@ impl Function {
 
     /// Replaces all of a phi's edges.
     pub fn set_incoming(&mut self, phi: Value, incoming: &[(Value, Block)]) {
-        let operands = EntityList::from_iter(incoming.iter().map(|edge| edge.0), &mut self.operand_pool);
-        let blocks = EntityList::from_iter(incoming.iter().map(|edge| edge.1), &mut self.block_pool);
+        let operands = pooled(&mut self.operand_pool, incoming.iter().map(|edge| edge.0));
+        let blocks = pooled(&mut self.block_pool, incoming.iter().map(|edge| edge.1));
         let entry = self.edit(phi);
         (entry.operands, entry.blocks) = (operands, blocks);
     }
 
     pub fn set_alignment(&mut self, instruction: Value, bytes: u64) {
         if self.alignment(instruction) != Some(bytes) {
-            self.edit(instruction).alignment_log2 = Some(bytes.trailing_zeros() as u8);
+            self.edit(instruction).alignment = Some(Alignment::new(bytes));
         }
     }
 

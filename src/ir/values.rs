@@ -1,7 +1,10 @@
 //! The table of values: arguments, instructions and constants under one dense id, and how to read them.
 
+use std::num::NonZeroU8;
+use std::sync::Arc;
+
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, entity_impl};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -105,7 +108,7 @@ pub enum Details {
     Predicate(Predicate),
     Indices(Box<SmallVec<[u32; 4]>>),
     Atomic(Box<Atomic>),
-    Call(Box<Call>),
+    Call(Arc<Call>),
     Debug(Box<DebugRecord>),
 }
 
@@ -154,19 +157,41 @@ pub(crate) struct History {
     pub scratch: bool,
 }
 
+/// A power of two, as one more than its logarithm.
+#[derive(Clone, Copy)]
+pub(crate) struct Alignment(NonZeroU8);
+
+impl Alignment {
+    pub fn new(bytes: u64) -> Self {
+        Self(NonZeroU8::MIN.saturating_add(bytes.trailing_zeros() as u8))
+    }
+
+    fn bytes(self) -> u64 {
+        1 << (self.0.get() - 1)
+    }
+}
+
+/// Adds a list to the end of `pool`, and returns its range.
+#[inline(always)]
+pub(super) fn pooled<T>(pool: &mut Vec<T>, list: impl Iterator<Item = T>) -> Span {
+    let start = pool.len() as u32;
+    list.for_each(|item| pool.push(item));
+    Span::new(start, pool.len() as u32)
+}
+
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub kind: ValueKind,
     pub opcode: Opcode,
     pub ordering: Ordering,
-    pub alignment_log2: Option<u8>,
+    pub alignment: Option<Alignment>,
     pub history: History,
     pub flags: Flags,
     pub ty: Type,
     pub element_type: Type,
-    pub operands: EntityList<Value>,
-    pub blocks: EntityList<Block>,
-    /// A range of [`Values::attachments`].
+    /// These three are ranges of the lists that [`Values`] keeps.
+    pub operands: Span,
+    pub blocks: Span,
     pub attachments: Span,
     pub details: Details,
     pub name: PackedName,
@@ -181,8 +206,10 @@ pub(crate) struct Entry {
 pub struct Values {
     pub(crate) entries: PrimaryMap<Value, Entry>,
     pub(crate) attachments: Vec<Attachment>,
-    pub(super) operand_pool: ListPool<Value>,
-    pub(super) block_pool: ListPool<Block>,
+    pub(super) operand_pool: Vec<Value>,
+    pub(super) block_pool: Vec<Block>,
+    /// Those that one word tells apart are the commonest, and have the quicker table.
+    pub(super) small_constants: FxHashMap<(ValueKind, Type, i64), Value>,
     pub(super) constants: FxHashMap<ConstantKey, Value>,
     names: String,
 }
@@ -190,9 +217,9 @@ pub struct Values {
 impl Values {
     /// Makes room in an empty table for what usually comes with so many named values.
     pub(crate) fn reserve(&mut self, names: usize) {
-        self.operand_pool = ListPool::with_capacity(4 * names);
-        self.block_pool = ListPool::with_capacity(names / 2);
-        self.constants.reserve((names / 2).min(28));
+        self.operand_pool = Vec::with_capacity(2 * names);
+        self.block_pool = Vec::with_capacity(names / 4);
+        self.small_constants.reserve((names / 2).min(28));
         self.names.reserve(2 * names);
     }
 
@@ -201,13 +228,13 @@ impl Values {
             kind,
             opcode: instruction.opcode,
             ordering: instruction.ordering,
-            alignment_log2: instruction.alignment.map(|bytes| bytes.trailing_zeros() as u8),
+            alignment: instruction.alignment.map(Alignment::new),
             history: History::default(),
             flags: instruction.flags,
             ty: instruction.ty,
             element_type: instruction.element_type,
-            operands: EntityList::from_slice(&instruction.operands, &mut self.operand_pool),
-            blocks: EntityList::from_slice(&instruction.blocks, &mut self.block_pool),
+            operands: pooled(&mut self.operand_pool, instruction.operands.iter().copied()),
+            blocks: pooled(&mut self.block_pool, instruction.blocks.iter().copied()),
             attachments: Span::default(),
             details: instruction.details,
             name: PackedName::default(),
@@ -215,6 +242,16 @@ impl Values {
             block: None.into(),
             previous: None.into(),
             next: None.into(),
+        }
+    }
+
+    /// The entry of an instruction like `model`, which may be of another function, with other operands and blocks.
+    #[inline]
+    pub(crate) fn entry_like(&mut self, model: &Entry, operands: &[Value], blocks: &[Block]) -> Entry {
+        Entry {
+            operands: pooled(&mut self.operand_pool, operands.iter().copied()),
+            blocks: pooled(&mut self.block_pool, blocks.iter().copied()),
+            ..model.clone()
         }
     }
 
@@ -275,12 +312,12 @@ impl Values {
     /// The operands, in the order that [`Opcode`] gives.
     #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
-        self.entries[value].operands.as_slice(&self.operand_pool)
+        &self.operand_pool[self.entries[value].operands.range()]
     }
 
     /// A terminator's successors or a phi's incoming blocks, one per edge.
     pub fn blocks(&self, value: Value) -> &[Block] {
-        self.entries[value].blocks.as_slice(&self.block_pool)
+        &self.block_pool[self.entries[value].blocks.range()]
     }
 
     pub fn flags(&self, value: Value) -> Flags {
@@ -289,7 +326,7 @@ impl Values {
 
     /// The alignment in bytes, if it is written.
     pub fn alignment(&self, value: Value) -> Option<u64> {
-        self.entries[value].alignment_log2.map(|log2| 1 << log2)
+        self.entries[value].alignment.map(Alignment::bytes)
     }
 
     /// The alignment of an alloca or a memory access: as written, or else the default for its type.

@@ -96,6 +96,7 @@ impl<'a> Editor<'a> {
         if self.function.call(instruction).is_some()
             && let Details::Call(call) = self.function.details_mut(instruction)
         {
+            let call = std::sync::Arc::make_mut(call);
             for set in call.signature.parameters.iter_mut().chain([&mut call.signature.result]) {
                 let mut attributes = self.context.attributes(*set).written().to_vec();
                 attributes.retain(|attribute| !goes(&attribute.name));

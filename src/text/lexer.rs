@@ -18,10 +18,11 @@ pub enum Kind {
     Invalid,
     /// A bracket that is nested too deeply.
     TooDeep,
-    /// These three tell the grammar what to parse.
+    /// These four tell the grammar what to parse.
     StartItem,
     StartNode,
     StartBody,
+    StartStatements,
     /// `%name =`; the span is that of the name.
     Result,
     /// `, !kind`; the span is that of the kind.

@@ -7,6 +7,7 @@ mod lexer;
 mod outline;
 mod parser;
 mod reader;
+mod scanning;
 mod spelling;
 mod syntax_error;
 mod tokens;

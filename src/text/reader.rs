@@ -1,5 +1,7 @@
 //! Reads a module: finds its items, then parses them kind by kind, each kind relying on those before.
 
+use std::sync::{Mutex, PoisonError};
+
 use cranelift_entity::EntityRef;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -215,7 +217,11 @@ impl<'a> Reader<'a> {
 
     fn read_bodies(&mut self, parameters: &[Vec<Parameter>]) -> Result<Vec<Function>, Fault> {
         let (context, Findings { is_old, has_old_debug_info, .. }) = (&*self.context, &self.findings);
-        let read = |parser: &mut Parser, (&(global, body), parameters): (&(Global, Span), &Vec<Parameter>)| {
+        // Each thread keeps its parser, which gets quicker as it sees more.
+        let parsers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Mutex::new(Parser::new(context))).collect();
+        let read = |(&(global, body), parameters): (&(Global, Span), &Vec<Parameter>)| {
+            let parser = &parsers[rayon::current_thread_index().unwrap_or(0)];
+            let mut parser = parser.lock().unwrap_or_else(PoisonError::into_inner);
             parser.drops_debug_info = *has_old_debug_info;
             let mut function = parser.body(global, parameters, body)?;
             verify_structure(context, &function)?;
@@ -224,8 +230,9 @@ impl<'a> Reader<'a> {
             }
             Ok((function, std::mem::take(&mut parser.findings)))
         };
-        let bodies = self.outline.bodies.par_iter().zip(parameters).map_init(|| Parser::new(context), read);
+        let bodies = self.outline.bodies.par_iter().zip(parameters).map(read);
         let bodies: Vec<Result<_, Fault>> = bodies.collect();
+        drop(parsers);
         let mut functions = Vec::with_capacity(bodies.len());
         for body in bodies {
             let (function, findings) = body?;

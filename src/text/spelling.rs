@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::scanning::length_until;
 use crate::ir::printable;
 
 fn push_escape(text: &mut String, byte: u8) {
@@ -59,6 +60,12 @@ pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'$') | (byte == b'.') | (byte == b'_')
 }
 
+/// How many bytes at the start of `text` can be in a name without quotes.
+#[inline]
+pub fn name_length(text: &[u8]) -> usize {
+    length_until(text, |byte| !is_name_byte(byte))
+}
+
 pub fn needs_quotes(name: impl AsRef<[u8]>) -> bool {
     let name = name.as_ref();
     name.first().is_none_or(u8::is_ascii_digit) || !every(name, is_name_byte)
@@ -70,10 +77,12 @@ fn every(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
 }
 
 /// The one spelling of a name, given any that may follow `%`, `@` or `$`.
+#[inline]
 pub fn canonical(name: &[u8]) -> Cow<'_, [u8]> {
-    if !name.starts_with(b"\"") {
-        return name.into();
-    }
+    if name.starts_with(b"\"") { canonical_of_quoted(name) } else { name.into() }
+}
+
+fn canonical_of_quoted(name: &[u8]) -> Cow<'_, [u8]> {
     let inside = unquoted(name);
     if !needs_quotes(inside) {
         return inside.into();
@@ -147,6 +156,7 @@ pub fn ascii(strings: &str) -> Cow<'_, str> {
 }
 
 /// A number that is written in decimal digits alone.
+#[inline]
 pub fn decimal(digits: &[u8]) -> Option<u64> {
     let step = |number: u64, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
     digits.iter().try_fold(0, step).filter(|_| !digits.is_empty())

@@ -109,6 +109,7 @@ fn unsplit_end(editor: &Editor, call: Value, index: usize, other: Piece) -> Resu
 fn shorter_call(editor: &mut Editor, call: Value, to: Place, from: Option<Place>) -> Result<(), Malformed> {
     let mut instruction = editor.function.instruction(call);
     let Details::Call(details) = &mut instruction.details else { return Err(Malformed::new("it lacks a call")) };
+    let details = std::sync::Arc::make_mut(details);
     details.signature.parameters.clear();
     for (operand, place) in instruction.operands.iter_mut().zip([Some(to), from].into_iter().flatten()) {
         *operand = place.address(editor, call, editor.function.ty(*operand));

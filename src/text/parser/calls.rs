@@ -20,6 +20,11 @@ pub struct PendingCall {
     callee: Option<Value>,
 }
 
+/// `name` is a canonical spelling.
+pub(super) fn is_intrinsic(name: &[u8]) -> bool {
+    name.starts_with(b"llvm.") || name.starts_with(b"\"llvm.")
+}
+
 impl Parser<'_> {
     pub fn argument(&mut self, ty: Written, attributes: AttributeSet, value: Raw) -> Argument {
         Argument::Value(self.value(ty.ty, value), self.type_attributes(attributes, ty.pointee), ty.pointee)
@@ -88,7 +93,7 @@ impl Parser<'_> {
     fn callee(&mut self, callee: Raw, head: AttributeSet, function_type: Type) -> Value {
         if let Form::Global = callee.form {
             let name = self.name(callee.span);
-            if name.starts_with(b"llvm.") || name.starts_with(b"\"llvm.") {
+            if is_intrinsic(&name) {
                 // From 19 on, an intrinsic needs no declaration.
                 let declared = self.context.globals.names.get(&*name).copied();
                 let global = declared.unwrap_or_else(|| self.context.add_intrinsic(&text(&name), function_type, false));
@@ -120,7 +125,7 @@ impl Parser<'_> {
         self.operation.opcode = opcode;
         self.operation.operands.push(callee);
         self.operation.blocks.extend_from_slice(blocks);
-        self.operation.details = Details::Call(Box::new(details));
+        self.operation.details = Details::Call(details.into());
     }
 
     pub fn pad(&mut self, opcode: Span, parent: Value, arguments: Vec<Argument>) {

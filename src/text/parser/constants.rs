@@ -81,10 +81,14 @@ impl Parser<'_> {
         global
     }
 
+    pub(super) fn global_value(&mut self, ty: Type, token: Span) -> Value {
+        self.global_address(ty, token).unwrap_or_else(|| self.value(ty, Raw { form: Form::Global, span: token }))
+    }
+
     fn global_address(&mut self, ty: Type, token: Span) -> Option<Value> {
         let (global, space) = (self.find_global(token)?, ty.address_space()?);
         // Outside bodies the global may not have been parsed yet.
-        let fits = self.locals.is_none() || self.context.global(global).address_space == space;
+        let fits = !self.is_in_body || self.context.global(global).address_space == space;
         fits.then(|| self.function.leaf_constant(ValueKind::Global, ty, Details::Global(global)))
     }
 

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::templates::Meaning;
 use super::{Parameter, Parser};
 use crate::ir::{
-    Attachment, Block, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Position, Span, Symbol,
+    Attachment, Block, Entry, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Position, Span, Symbol,
 };
 use crate::ir::{Type, Value, ValueKind};
 use crate::text::lexer::Token;
@@ -27,9 +28,36 @@ enum Local {
 }
 
 #[derive(Default)]
+struct Table<'a> {
+    /// The numbers that a body of this length would use if it skipped none.
+    numbered: Vec<Option<Local>>,
+    others: FxHashMap<Key<'a>, Local>,
+}
+
+impl<'a> Table<'a> {
+    #[inline]
+    fn get(&self, key: &Key<'a>) -> Option<Local> {
+        match *key {
+            Key::Number(number) if (number as usize) < self.numbered.len() => self.numbered[number as usize],
+            _ => self.others.get(key).copied(),
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, key: &Key<'a>, local: Local) -> Option<Local> {
+        match *key {
+            Key::Number(number) if (number as usize) < self.numbered.len() => {
+                self.numbered[number as usize].replace(local)
+            }
+            _ => self.others.insert(key.clone(), local),
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Locals<'a> {
     /// A name that is used before it is defined gets its id at once, with the use as its origin.
-    table: FxHashMap<Key<'a>, Local>,
+    table: Table<'a>,
     undefined: usize,
     next_number: u32,
     /// The block that still lacks its terminator.
@@ -46,23 +74,21 @@ const VALUES_PER_NEW_ONE: usize = 6;
 const BYTES_PER_NAME: usize = 60;
 
 impl<'a> Parser<'a> {
-    fn locals(&mut self) -> &mut Locals<'a> {
-        self.locals.get_or_insert_default()
-    }
-
     pub(super) fn start_body(&mut self, global: Global, parameters: &[Parameter], body: Span) {
         self.function = Function::default();
         (self.function.global, self.function.body) = (global, body);
         self.function.entries = std::mem::take(&mut self.spare_entries).into();
-        self.locals = Some(Locals::default());
+        (self.is_in_body, self.fault, self.last_instruction) = (true, None, None);
+        (self.upgraded, self.fragile) = (false, false);
         let names = (body.range().len() / BYTES_PER_NAME).min(1 << 16);
-        self.locals().table.reserve(names);
+        let others = FxHashMap::with_capacity_and_hasher(names, Default::default());
+        self.locals = Locals { table: Table { numbered: vec![None; 2 * names], others }, ..Locals::default() };
         self.function.reserve(names);
         for parameter in parameters {
             let argument = self.function.push(ValueKind::Argument, Instruction::new(Opcode::None, parameter.ty, &[]));
             let name = parameter.name.map(|name| Span::new(name.start + 1, name.end));
             let key = self.defining_key(name, parameter.span);
-            if let Some(earlier) = self.locals().table.insert(key.clone(), Local::Value(argument)) {
+            if let Some(earlier) = self.locals.table.insert(&key, Local::Value(argument)) {
                 self.defined_twice(parameter.name.unwrap_or(parameter.span), earlier);
             }
             self.stamp(argument, Some(&key), parameter.span);
@@ -75,12 +101,13 @@ impl<'a> Parser<'a> {
         if self.function.block_count() == 0 {
             self.fail_at(brace, "a function body needs at least one block");
         }
-        if self.locals().undefined > 0 {
-            let locals = std::mem::take(&mut self.locals().table).into_values().map(|local| self.place(local));
+        if self.locals.undefined > 0 {
+            let Table { numbered, others } = &self.locals.table;
+            let locals = numbered.iter().flatten().chain(others.values()).map(|&local| self.place(local));
             let first = locals.filter(|place| !place.1).min().unwrap_or_default();
             self.undefined(first.0);
         }
-        self.function.changed = self.locals().was_upgraded;
+        self.function.changed = self.locals.was_upgraded;
         self.spare_entries = std::mem::take(&mut self.function.entries).into();
         let mut entries =
             Vec::with_capacity(self.spare_entries.len() + self.spare_entries.len() / VALUES_PER_NEW_ONE + 2);
@@ -89,7 +116,8 @@ impl<'a> Parser<'a> {
     }
 
     /// `name` is without its sigil or colon.
-    fn key(&mut self, name: Span) -> Key<'a> {
+    #[inline]
+    fn key(&self, name: Span) -> Key<'a> {
         let spelled = self.bytes(name);
         if !spelled[0].is_ascii_digit() {
             return Key::Text(canonical(spelled));
@@ -102,14 +130,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The key of a definition. One without a name takes the next number.
+    #[inline]
     fn defining_key(&mut self, name: Option<Span>, place: Span) -> Key<'a> {
-        let next = self.locals().next_number;
+        let next = self.locals.next_number;
         let key = name.filter(|&name| self.bytes(name) != b"\"\"").map_or(Key::Number(next), |name| self.key(name));
         if let Key::Number(number) = key {
-            if number < next && !self.locals().table.contains_key(&key) {
+            if number < next && self.locals.table.get(&key).is_none() {
                 self.fail_at(place, format!("numbered values must rise, so this must be at least `%{next}`"));
             }
-            self.locals().next_number = number + 1;
+            self.locals.next_number = number + 1;
         }
         key
     }
@@ -159,6 +188,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Marks a value as defined in the input.
+    #[inline]
     fn stamp(&mut self, value: Value, key: Option<&Key>, origin: Span) {
         let name = Self::with_name(key, |name| self.function.pack_name(name));
         let entry = &mut self.function.entries[value];
@@ -166,12 +196,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn local(&mut self, ty: Type, token: Span) -> Value {
-        if self.locals.is_none() {
+        if !self.is_in_body {
             self.fail_at(token, "a local value cannot be used outside a function");
             return self.function.const_poison(ty);
         }
         let key = self.key(Span::new(token.start + 1, token.end));
-        match self.locals().table.get(&key).copied() {
+        match self.locals.table.get(&key) {
             Some(Local::Value(value)) if self.function.ty(value) == ty => return value,
             Some(Local::Value(value)) => {
                 self.wrong_type(token, (token, ty), (self.function.origin(value), self.function.ty(value)));
@@ -180,21 +210,28 @@ impl<'a> Parser<'a> {
             None => {
                 let value = self.function.push(ValueKind::Instruction, Instruction::new(Opcode::None, ty, &[]));
                 self.function.entries[value].origin = token;
-                self.locals().undefined += 1;
-                self.locals().table.insert(key, Local::Value(value));
+                self.locals.undefined += 1;
+                self.locals.table.insert(&key, Local::Value(value));
                 return value;
             }
         }
         self.function.const_poison(ty)
     }
 
+    pub(super) fn local_meaning(&self, token: Span) -> Option<Meaning> {
+        Some(match self.locals.table.get(&self.key(Span::new(token.start + 1, token.end)))? {
+            Local::Value(value) => Meaning::Value(value),
+            Local::Block(block) => Meaning::Block(block),
+        })
+    }
+
     pub fn block(&mut self, token: Span) -> Block {
-        if self.locals.is_none() {
+        if !self.is_in_body {
             self.fail_at(token, "a block cannot be named outside a function");
             return Block::default();
         }
         let key = self.key(Span::new(token.start + 1, token.end));
-        let known = self.locals().table.get(&key).copied();
+        let known = self.locals.table.get(&key);
         if let Some(Local::Block(block)) = known {
             return block;
         } else if known.is_some() {
@@ -207,13 +244,13 @@ impl<'a> Parser<'a> {
         let block = self.function.block_entries.push(Default::default());
         self.function.block_entries[block].name = Self::with_name(Some(&key), |name| self.function.pack_name(name));
         self.function.block_entries[block].origin = origin;
-        self.locals().undefined += 1;
-        self.locals().table.insert(key, Local::Block(block));
+        self.locals.undefined += 1;
+        self.locals.table.insert(&key, Local::Block(block));
         block
     }
 
     fn close_block(&mut self, next: Span) {
-        if self.locals().open.take().is_some() {
+        if self.locals.open.take().is_some() {
             let fault = Fault::new("a block does not end in a terminator, such as `br` or `ret`");
             self.fail(fault.label(next, "expected one before this"));
         }
@@ -227,7 +264,7 @@ impl<'a> Parser<'a> {
     /// `label` is empty for a block that has none.
     fn open_block(&mut self, label: Span) -> Block {
         let key = self.defining_key((!label.is_empty()).then(|| Span::new(label.start, label.end - 1)), label);
-        let block = match self.locals().table.get(&key).copied() {
+        let block = match self.locals.table.get(&key) {
             Some(local @ Local::Block(block)) if !self.place(local).1 => block,
             known => {
                 known.into_iter().for_each(|earlier| self.defined_twice(label, earlier));
@@ -237,8 +274,8 @@ impl<'a> Parser<'a> {
         let entry = &mut self.function.block_entries[block];
         (entry.origin, entry.history.read) = (label, true);
         self.function.link_block(block, None);
-        self.locals().undefined -= 1;
-        *self.locals().open.insert(block)
+        self.locals.undefined -= 1;
+        *self.locals.open.insert(block)
     }
 
     /// Gives the instruction at hand an attachment.
@@ -252,31 +289,40 @@ impl<'a> Parser<'a> {
     /// Adds [`Self::operation`] to the function.
     pub fn end_instruction(&mut self, result: Option<Token>, span: Span) {
         let mut operation = std::mem::replace(&mut self.operation, Instruction::new(Opcode::None, Type::VOID, &[]));
-        let block = self.locals().open.unwrap_or_else(|| self.open_block(Span::new(span.start, span.start)));
-        let attached = self.function.attachments.len() as u32;
-        let attachments = Span::new(std::mem::replace(&mut self.locals().attached, attached), attached);
-        let upgraded = std::mem::take(&mut self.upgraded);
-        self.locals().was_upgraded |= upgraded;
-        // An upgrade has dropped it.
-        if operation.opcode == Opcode::None {
-            return;
+        // One that an upgrade has dropped has no opcode.
+        if operation.opcode != Opcode::None {
+            match result_type(self.context, &self.function, (&operation).into()) {
+                Ok(ty) => operation.ty = ty,
+                Err(problem) => self.fail_at(span, format!("type mismatch: {problem}")),
+            }
         }
-        if operation.opcode.is_terminator() {
-            self.locals().open = None;
-        }
-        match result_type(self.context, &self.function, (&operation).into()) {
-            Ok(ty) => operation.ty = ty,
-            Err(problem) => self.fail_at(span, format!("type mismatch: {problem}")),
-        }
-        let value = self.define(result.map(|token| token.span), operation, span);
-        let entry = &mut self.function.entries[value];
-        (entry.attachments, entry.history.edited) = (attachments, std::mem::take(&mut self.fragile) || upgraded);
-        self.function.link(value, Position::End(block));
+        let entry = self.function.make_entry(ValueKind::Instruction, operation);
+        self.append(result.map(|token| token.span), entry, span);
     }
 
-    fn define(&mut self, result: Option<Span>, operation: Instruction, span: Span) -> Value {
-        let ty = operation.ty;
-        let entry = self.function.make_entry(ValueKind::Instruction, operation);
+    /// Puts an instruction at the end of the open block, with the attachments that were read since the last.
+    #[inline]
+    pub(super) fn append(&mut self, result: Option<Span>, mut entry: Entry, span: Span) {
+        let block = self.locals.open.unwrap_or_else(|| self.open_block(Span::new(span.start, span.start)));
+        let attached = self.function.attachments.len() as u32;
+        entry.attachments = Span::new(std::mem::replace(&mut self.locals.attached, attached), attached);
+        let upgraded = std::mem::take(&mut self.upgraded);
+        self.locals.was_upgraded |= upgraded;
+        if entry.opcode == Opcode::None {
+            return;
+        }
+        if entry.opcode.is_terminator() {
+            self.locals.open = None;
+        }
+        entry.history.edited = std::mem::take(&mut self.fragile) || upgraded;
+        let value = self.define(result, entry, span);
+        self.function.link(value, Position::End(block));
+        self.last_instruction = Some(value);
+    }
+
+    #[inline]
+    fn define(&mut self, result: Option<Span>, entry: Entry, span: Span) -> Value {
+        let ty = entry.ty;
         if ty == Type::VOID {
             result.into_iter().for_each(|name| self.fail_at(name, "this instruction yields no value to name"));
             let value = self.function.entries.push(entry);
@@ -286,13 +332,13 @@ impl<'a> Parser<'a> {
         let key = self.defining_key(result.map(|name| Span::new(name.start + 1, name.end)), span);
         let fresh = Local::Value(self.function.entries.next_key());
         let name = result.unwrap_or(span);
-        let value = match self.locals().table.insert(key.clone(), fresh) {
+        let value = match self.locals.table.insert(&key, fresh) {
             Some(earlier @ Local::Value(value)) if !self.place(earlier).1 => {
                 if self.function.ty(value) != ty {
                     self.wrong_type(name, (self.function.origin(value), self.function.ty(value)), (span, ty));
                 }
-                self.locals().table.insert(key.clone(), earlier);
-                self.locals().undefined -= 1;
+                self.locals.table.insert(&key, earlier);
+                self.locals.undefined -= 1;
                 self.function.entries[value] = entry;
                 value
             }

@@ -21,9 +21,12 @@ pub enum Operand {
 }
 
 impl Parser<'_> {
+    pub(super) fn find_node(&self, token: Span) -> Option<Metadata> {
+        self.context.metadata.find(decimal(&self.bytes(token)[1..])?.try_into().ok()?)
+    }
+
     pub fn numbered_node(&mut self, token: Span) -> Metadata {
-        let number = decimal(&self.bytes(token)[1..]).and_then(|number| u32::try_from(number).ok());
-        number.and_then(|number| self.context.metadata.find(number)).unwrap_or_else(|| {
+        self.find_node(token).unwrap_or_else(|| {
             self.undefined(token);
             self.context.add_expression(&[])
         })

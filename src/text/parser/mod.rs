@@ -7,8 +7,10 @@ mod calls;
 mod constants;
 mod globals;
 mod instructions;
+mod lines;
 mod locals;
 mod metadata;
+mod templates;
 mod types;
 mod upgrades;
 
@@ -30,7 +32,7 @@ use super::lexer::{Kind, Token};
 use super::tokens::Tokens;
 use super::{advice, spelling, syntax_error};
 use crate::ir::{AttributeSet, Context, Entry, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
-use crate::ir::{Metadata, Node, Opcode, Span, Type};
+use crate::ir::{Metadata, Node, Opcode, Span, Type, Value};
 
 /// What parsing one part of a module shows about the whole.
 #[derive(Default)]
@@ -84,7 +86,11 @@ pub struct Parser<'a> {
     pub function: Function,
     /// Each body's values are gathered here, and then moved to a table of the right size.
     spare_entries: Vec<Entry>,
-    locals: Option<locals::Locals<'a>>,
+    locals: locals::Locals<'a>,
+    is_in_body: bool,
+    last_instruction: Option<Value>,
+    line: lines::Line,
+    templates: templates::Templates,
     pub operation: Instruction,
     call: calls::PendingCall,
 
@@ -114,7 +120,11 @@ impl<'a> Parser<'a> {
             triple: None,
             function: Function::default(),
             spare_entries: Vec::new(),
-            locals: None,
+            locals: locals::Locals::default(),
+            is_in_body: false,
+            last_instruction: None,
+            line: lines::Line::default(),
+            templates: templates::Templates::default(),
             operation: Instruction::new(Opcode::None, Type::VOID, &[]),
             call: calls::PendingCall::default(),
             skips_nodes: false,
@@ -158,6 +168,15 @@ impl<'a> Parser<'a> {
     }
 
     pub fn body(&mut self, global: Global, parameters: &[Parameter], body: Span) -> Result<Function, Fault> {
+        self.start_body(global, parameters, body);
+        let mut line = std::mem::take(&mut self.line);
+        let is_read = self.read_lines(body, &mut line).is_some();
+        self.line = line;
+        if is_read { Ok(std::mem::take(&mut self.function)) } else { self.whole_body(global, parameters, body) }
+    }
+
+    /// The same by the grammar alone, which takes any layout and finds the first fault.
+    fn whole_body(&mut self, global: Global, parameters: &[Parameter], body: Span) -> Result<Function, Fault> {
         self.start_body(global, parameters, body);
         self.run(Kind::StartBody, body)
             .map_err(|fault| syntax_error::blame_opcode(&self.context.source, body, fault))?;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::names::{BlockNumbers, Names};
 use super::printer::Printer;
 use crate::ir::{Block, Context, Function, Name, Opcode, Source, Span, Value};
+use crate::text::scanning::{copy_start, length_until};
 use crate::text::spelling::decimal;
 
 /// Where an annotation goes.
@@ -71,6 +72,7 @@ impl<'a> BodyWriter<'a> {
         self.printer.text
     }
 
+    #[inline(always)]
     fn copy(&mut self, text: &[u8]) {
         self.printer.text.extend_from_slice(text);
     }
@@ -89,7 +91,7 @@ impl<'a> BodyWriter<'a> {
         if rest.starts_with(b"\n") {
             return b"";
         }
-        let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let blanks = length_until(rest, |byte| (byte != b' ') & (byte != b'\t'));
         if rest[blanks..].starts_with(b";") {
             &rest[..self.source.line_end(offset as usize) - offset as usize]
         } else {
@@ -118,6 +120,9 @@ impl<'a> BodyWriter<'a> {
     /// Starts a line with the indentation of the text at `offset`, if that starts a line.
     fn indent_like(&mut self, offset: u32, otherwise: &str) {
         let before = &self.source.text[..offset as usize];
+        if before.ends_with(b"\n  ") {
+            return self.copy(b"\n  ");
+        }
         let blanks = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         match before.len().checked_sub(blanks + 1).map(|newline| &before[newline..]) {
             Some(indentation @ [b'\n', ..]) => self.copy(indentation),
@@ -192,28 +197,35 @@ impl<'a> BodyWriter<'a> {
         if history.edited || self.reprint {
             self.printer.instruction(instruction);
         } else {
-            self.copy_renumbered(self.source.slice(origin));
+            self.copy_renumbered(origin);
         }
-        self.copy(self.trailing_comment(origin.end));
+        if self.source.text[origin.end as usize] != b'\n' {
+            self.copy(self.trailing_comment(origin.end));
+        }
     }
 
     /// Copies an instruction in which every `%N` outside strings is a value or a block of this function.
-    fn copy_renumbered(&mut self, mut rest: &[u8]) {
-        while !self.printer.names.renumbered.is_empty()
-            && let Some(at) = memchr::memchr3(b'%', b'"', b';', rest)
-        {
-            let (before, after) = rest.split_at(at + 1);
-            self.copy(before);
-            let length = match before[at] {
-                b'%' => after.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+    fn copy_renumbered(&mut self, span: Span) {
+        let (text, end) = (&self.source.text[..], span.end as usize);
+        let (mut at, mut copied) = (span.start as usize, span.start as usize);
+        while at < end && !self.printer.names.renumbered.is_empty() {
+            at += length_until(&text[at..], |byte| (byte == b'%') | (byte == b'"') | (byte == b';') | (byte == b'\n'))
+                + 1;
+            let Some(after) = text.get(at..end) else { break };
+            let length = match text[at - 1] {
+                b'%' => length_until(&text[at..], |byte| !byte.is_ascii_digit()),
+                b'\n' => 0,
                 opener => after.find_byte(if opener == b'"' { b'"' } else { b'\n' }).map_or(after.len(), |end| end + 1),
             };
-            match decimal(&after[..length]).and_then(|old| self.printer.names.renumbered.get(&(old as u32)).copied()) {
-                Some(new) => _ = self.printer.number(new),
-                None => self.copy(&after[..length]),
+            if let Some(&new) =
+                decimal(&after[..length]).and_then(|old| self.printer.names.renumbered.get(&(old as u32)))
+            {
+                copy_start(&mut self.printer.text, &text[copied..], at - copied);
+                self.printer.number(new);
+                copied = at + length;
             }
-            rest = &after[length..];
+            at += length;
         }
-        self.copy(rest);
+        copy_start(&mut self.printer.text, &text[copied..], end - copied);
     }
 }
