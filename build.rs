@@ -51,7 +51,8 @@ fn compile_rules(out: &Path) -> Result<(), Box<dyn Error>> {
         problems.iter().for_each(|problem| eprintln!("{:?}", sources.report(problem)));
         "the rule files have mistakes"
     })?;
-    fs::write(out.join("program.bin"), postcard::to_stdvec(&program)?)?;
+    let module_strata = program.strata_of_module(|rule| !program.rules[rule].is_optional(), &[]);
+    fs::write(out.join("program.bin"), postcard::to_stdvec(&(&program, module_strata))?)?;
     fs::write(out.join("host.rs"), generate::host(&program))?;
     fs::write(out.join("plans.rs"), generate::plans(&program))?;
     fs::write(out.join("strata.rs"), generate::strata(&program, &sources))?;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Error, RuleSet};
-use crate::datalog::{Database, RelationId, Row, Scope, StratumId, Tables, evaluate, gather};
+use crate::datalog::{Database, RelationId, Row, StratumId, Tables, evaluate, gather};
 use crate::facts::{Facts, ModuleFacts};
 use crate::ir::{Function, Module};
 
@@ -12,22 +12,10 @@ impl RuleSet {
     pub(crate) fn module_facts(&self, module: &Module, asked: &[RelationId]) -> Result<ModuleFacts<'_>, Error> {
         let mut facts = ModuleFacts::empty(self.program(), &module.context);
         let given = self.place_external_rows(module, &mut facts)?;
-        let strata = match asked {
-            [] => self.module_strata.get_or_init(|| self.strata_of_module(&[])),
-            _ => &self.strata_of_module(asked),
-        };
+        let needed = || self.program().strata_of_module(|rule| self.engine().enabled[rule], asked);
+        let strata = if asked.is_empty() { self.module_strata.get_or_init(needed) } else { &needed() };
         strata.iter().try_for_each(|&stratum| self.derive_shared(module, &mut facts, stratum, &given))?;
         Ok(facts)
-    }
-
-    fn strata_of_module(&self, asked: &[RelationId]) -> Vec<StratumId> {
-        let program = self.program();
-        let read = program.relations.iter().filter(|(_, it)| it.is_result() || it.header.marks.has("invariant"));
-        let roots = read.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
-        let live = program.live_rules(|rule| self.engine().enabled[rule]);
-        let needed = program.reached_from(roots.chain(asked.iter().copied()), |rule| live[rule]);
-        let is_needed = |&it: &RelationId| needed[it] && program.relations[it].scope == Scope::Module;
-        program.strata.keys().filter(|&id| program.strata[id].relations.iter().any(is_needed)).collect()
     }
 
     fn derive_shared(

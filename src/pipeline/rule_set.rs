@@ -53,7 +53,8 @@ impl RuleSet {
     /// The rules that hornopt was built with, without the optional ones.
     pub fn builtin() -> RuleSet {
         let sources = RuleSet::builtin_sources();
-        let program: Program = postcard::from_bytes(BUILTIN_PROGRAM).expect("the build script wrote these bytes");
+        let (program, module_strata): (Program, Vec<StratumId>) =
+            postcard::from_bytes(BUILTIN_PROGRAM).expect("the build script wrote these bytes");
         let inputs = program.relations.iter().filter(|(_, relation)| relation.kind == Kind::Input);
         let inputs = inputs.map(|(id, _)| (id, Some(id))).collect();
         let builtins = program.builtins.keys().map(|id| (id, Some(id))).collect();
@@ -63,7 +64,14 @@ impl RuleSet {
         let compiled = program.relations.keys().map(|id| (id, true)).collect();
         let bound = Engine { inputs, builtins, rules, plans, rewrites, ..Engine::new(program) };
         let engine = Engine { compiled, is_as_built: true, exhaustive: false, ..bound };
-        RuleSet { engine, sources, edited: false, items: None, external: Vec::new(), module_strata: OnceLock::new() }
+        RuleSet {
+            engine,
+            sources,
+            edited: false,
+            items: None,
+            external: Vec::new(),
+            module_strata: module_strata.into(),
+        }
     }
 
     pub(crate) fn builtin_sources() -> Sources {

@@ -43,6 +43,16 @@ impl Program {
         reached
     }
 
+    /// The strata of the module that plans, verdicts, invariants and the relations `asked` rest on.
+    pub fn strata_of_module(&self, is_on: impl Fn(RuleId) -> bool, asked: &[RelationId]) -> Vec<StratumId> {
+        let read = self.relations.iter().filter(|(_, it)| it.is_result() || it.header.marks.has("invariant"));
+        let roots = read.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
+        let live = self.live_rules(is_on);
+        let needed = self.reached_from(roots.chain(asked.iter().copied()), |rule| live[rule]);
+        let is_needed = |&it: &RelationId| needed[it] && self.relations[it].scope == Scope::Module;
+        self.strata.keys().filter(|&id| self.strata[id].relations.iter().any(is_needed)).collect()
+    }
+
     /// Whether each rule could ever fire, when only those that `is_on` admits run.
     pub fn live_rules(&self, is_on: impl Fn(RuleId) -> bool) -> SecondaryMap<RuleId, bool> {
         let (mut live, mut has_rows) = (SecondaryMap::new(), SecondaryMap::<_, bool>::new());

@@ -1,6 +1,7 @@
 //! Reads and checks rule files. The build script shares this module, so it imports nothing else from the crate.
 
 mod declarations;
+mod deferred;
 mod dependencies;
 pub mod lexer;
 mod names;

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
+use super::deferred::Deferred;
 use super::problem::Span;
 pub use super::syntax::{Header, Marks, Operator};
 
@@ -231,8 +232,8 @@ pub struct Stratum {
 pub struct Rule {
     pub header: Header,
     pub head: Atom,
-    pub body: Vec<Condition>,
-    pub variables: Vec<Variable>,
+    pub body: Deferred<Condition>,
+    pub variables: Deferred<Variable>,
     /// It gives rows that no built-in pass asks about, so an engine that serves only those may skip it.
     pub is_exhaustive: bool,
     pub(super) optional: bool,

@@ -64,6 +64,7 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
     program.rule_ids.insert(header.name.text.clone(), id);
     program.relations[relation].rules.push(id);
     let (head, is_exhaustive) = (Atom { relation, terms, span: head.span }, header.marks.has("exhaustive"));
+    let (body, variables) = (body.into(), variables.into());
     program.rules.push(Rule { optional: header.marks.has("optional"), header, head, body, variables, is_exhaustive });
     Ok(())
 }
@@ -75,6 +76,7 @@ pub fn query(program: &mut Program, body: Vec<syntax::Condition>) -> Checked<Rul
     let named = variables.iter().enumerate().filter(|(_, variable)| !variable.name.is_empty());
     let terms = named.map(|(index, _)| Term::Variable(index)).collect();
     let head = Atom { relation: RelationId::new(0), terms, span: Span::default() };
+    let (body, variables) = (body.into(), variables.into());
     Ok(Rule { header: Header::default(), head, body, variables, is_exhaustive: false, optional: false })
 }
 
