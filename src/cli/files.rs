@@ -140,7 +140,7 @@ pub struct Staged {
 
 pub fn stage(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
     let fill = |out: &mut dyn Write| {
-        let mut buffered = io::BufWriter::with_capacity(1 << 16, out);
+        let mut buffered = io::BufWriter::with_capacity(1 << 15, out);
         contents(&mut buffered).and_then(|()| buffered.flush())
     };
     let (name, written) = if is_standard_stream(path) {

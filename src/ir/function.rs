@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::ops::{Deref, DerefMut};
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::values::{History, PackedName};
@@ -14,6 +14,8 @@ use super::{Global, Name, Opcode, Span, Value, Values};
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Block(u32);
 entity_impl!(Block, "block");
+
+pub type Predecessors = PrimaryMap<Block, SmallVec<[Block; 4]>>;
 
 #[derive(Clone, Default)]
 pub(crate) struct BlockEntry {
@@ -144,9 +146,8 @@ impl Function {
     }
 
     /// Computes the predecessors of every block, one per edge, in the order of the text.
-    pub fn predecessors(&self) -> SecondaryMap<Block, SmallVec<[Block; 4]>> {
-        let mut predecessors = SecondaryMap::<_, SmallVec<_>>::new();
-        predecessors.resize(self.block_count());
+    pub fn predecessors(&self) -> Predecessors {
+        let mut predecessors: Predecessors = self.block_entries.keys().map(|_| SmallVec::new()).collect();
         for block in self.block_order() {
             for &successor in self.successors(block) {
                 predecessors[successor].push(block);

@@ -35,7 +35,7 @@ pub use context::{Context, Module, Symbol};
 pub use data_layout::DataLayout;
 pub use debug::{DebugKind, DebugRecord, ExpressionOperation, LocationForm};
 pub use fault::{Fault, InputError};
-pub use function::{Block, Function};
+pub use function::{Block, Function, Predecessors};
 pub use globals::{Global, GlobalData, GlobalKind, Linkage, UnnamedAddress};
 pub use interner::interned;
 pub(crate) use items::{Item, ItemKind};

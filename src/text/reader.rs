@@ -15,6 +15,11 @@ use super::{MAX_FILE_BYTES, MAX_NESTING, advice, intrinsics};
 use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, Item, ItemKind, Module, Node, Source, Span};
 use crate::ir::{Type, TypeKind};
 
+/// A new parser is slower, so each task has many items.
+const ITEMS_PER_TASK: usize = 256;
+/// Bodies differ much in size, so a thread could otherwise be left alone with a long task.
+const BODIES_PER_TASK: usize = 8;
+
 /// Reads and verifies the text of a module. `name` is what diagnostics call it.
 pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
     let mut source = Source::new(name, bytes);
@@ -189,11 +194,23 @@ impl<'a> Reader<'a> {
     /// Returns the parameters of each definition.
     fn read_other_items(&mut self) -> Result<Vec<Vec<Parameter>>, Fault> {
         let mut items = std::mem::take(&mut self.context.items);
-        let (mut globals, mut parameters) = (Vec::new(), Vec::new());
-        let mut parser = Parser::new(self.context);
-        parser.drops_debug_info = self.findings.has_old_debug_info;
-        for item in &mut items {
-            if !matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary) {
+        let (mut globals, mut parameters) = (Vec::with_capacity(self.context.globals().len()), Vec::new());
+        let new_parser = || {
+            let mut parser = Parser::new(self.context);
+            parser.drops_debug_info = self.findings.has_old_debug_info;
+            parser
+        };
+        let read_ahead = |items: &[Item]| {
+            let mut parser = new_parser();
+            items.iter().map(|&item| parser.lone_header(item)).collect::<Vec<_>>()
+        };
+        let headers: Vec<_> = items.par_chunks(ITEMS_PER_TASK).map(read_ahead).collect();
+        let mut parser = new_parser();
+        for (item, header) in items.iter_mut().zip(headers.into_iter().flatten()) {
+            if let Some(header) = header {
+                *item = parser.adopt(*header);
+            } else if !matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary)
+            {
                 *item = parser.item(*item)?;
             }
             if parser.global.body.is_some() {
@@ -230,7 +247,7 @@ impl<'a> Reader<'a> {
             }
             Ok((function, std::mem::take(&mut parser.findings)))
         };
-        let bodies = self.outline.bodies.par_iter().zip(parameters).map(read);
+        let bodies = self.outline.bodies.par_iter().zip(parameters).with_max_len(BODIES_PER_TASK).map(read);
         let bodies: Vec<Result<_, Fault>> = bodies.collect();
         drop(parsers);
         let mut functions = Vec::with_capacity(bodies.len());

@@ -1,29 +1,50 @@
 //! Searches for the end of a short run of bytes, where `memchr` would take longer to start than to finish.
 
-/// So many bytes are tested at once. A test without branches becomes a few vector instructions.
+use wide::u8x16;
+
 const LANES: usize = 16;
 
-#[inline(always)]
-fn first_in(chunk: &[u8; LANES], is_end: impl Fn(u8) -> bool) -> usize {
-    let mut ends = [0; LANES];
-    for lane in 0..LANES {
-        ends[lane] = if is_end(chunk[lane]) { u8::MAX } else { 0 };
+/// Some bytes that are tested at once. Each test sets the lanes that pass it.
+#[derive(Clone, Copy)]
+pub struct Lanes(u8x16);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn among<const COUNT: usize>(self, bytes: &[u8; COUNT]) -> u8x16 {
+        bytes.iter().fold(u8x16::splat(0), |found, &byte| found | self.0.simd_eq(u8x16::splat(byte)))
     }
-    (u128::from_le_bytes(ends).trailing_zeros() / u8::BITS) as usize
+
+    #[inline(always)]
+    pub fn between(self, low: u8, high: u8) -> u8x16 {
+        let above = self.0 - u8x16::splat(low);
+        above.min(u8x16::splat(high - low)).simd_eq(above)
+    }
 }
 
 /// How many bytes of `text` come before the first that `is_end` accepts.
 #[inline(always)]
-pub fn length_until(text: &[u8], is_end: impl Fn(u8) -> bool + Copy) -> usize {
-    let mut length = 0;
-    while let Some(chunk) = text[length..].first_chunk() {
-        let found = first_in(chunk, is_end);
-        length += found;
-        if found < LANES {
-            return length;
+pub fn length_until(text: &[u8], is_end: impl Fn(Lanes) -> u8x16) -> usize {
+    let (chunks, tail) = text.as_chunks::<LANES>();
+    for (index, &chunk) in chunks.iter().enumerate() {
+        let ends = is_end(Lanes(u8x16::from_array(chunk))).to_bitmask();
+        if ends != 0 {
+            return index * LANES + ends.trailing_zeros() as usize;
         }
     }
-    length + text[length..].iter().take_while(|&&byte| !is_end(byte)).count()
+    text.len() - tail.len() + tail.len().min(is_end(padded(tail)).to_bitmask().trailing_zeros() as usize)
+}
+
+#[cold]
+#[inline(never)]
+fn padded(text: &[u8]) -> Lanes {
+    let mut chunk = [0; LANES];
+    chunk[..text.len()].copy_from_slice(text);
+    Lanes(u8x16::from_array(chunk))
+}
+
+#[inline(always)]
+pub fn digits_length(text: &[u8]) -> usize {
+    length_until(text, |bytes| !bytes.between(b'0', b'9'))
 }
 
 /// Appends the first `length` bytes of `text`. A copy of fixed size needs no call.
@@ -47,7 +68,7 @@ mod tests {
     fn a_run_may_end_anywhere() {
         for (length, after) in (0..70).flat_map(|length| (0..40).map(move |after| (length, after))) {
             let text = ["a".repeat(length), "%".repeat(after)].concat().into_bytes();
-            assert_eq!(length_until(&text, |byte| byte == b'%'), length);
+            assert_eq!(length_until(&text, |bytes| bytes.among(b"%")), length);
             let mut copy = vec![b'a'];
             copy_start(&mut copy, &text, length);
             assert_eq!(copy, "a".repeat(1 + length).into_bytes());

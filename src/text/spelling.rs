@@ -61,9 +61,11 @@ pub fn is_name_byte(byte: u8) -> bool {
 }
 
 /// How many bytes at the start of `text` can be in a name without quotes.
-#[inline]
+#[inline(always)]
 pub fn name_length(text: &[u8]) -> usize {
-    length_until(text, |byte| !is_name_byte(byte))
+    length_until(text, |bytes| {
+        !(bytes.between(b'a', b'z') | bytes.between(b'A', b'Z') | bytes.between(b'0', b'9') | bytes.among(b"-$._"))
+    })
 }
 
 pub fn needs_quotes(name: impl AsRef<[u8]>) -> bool {

@@ -6,22 +6,14 @@
 use super::Parser;
 use crate::ir::Span;
 use crate::text::lexer::Kind;
-use crate::text::scanning::{copy_start, length_until};
+use crate::text::scanning::{copy_start, digits_length, length_until};
 use crate::text::spelling::{canonical, name_length};
 
 /// It stands for a name in [`Line::form`]. No statement has one outside its strings.
 const HOLE: u8 = 0;
 
-/// Whether something other than plain text may start at a byte.
-fn is_marker(byte: u8) -> bool {
-    (byte == b'%')
-        | (byte == b'@')
-        | (byte == b'!')
-        | (byte == b'"')
-        | (byte == b';')
-        | (byte == b'\n')
-        | (byte == HOLE)
-}
+/// Something other than plain text may start at these.
+const MARKERS: &[u8; 7] = &[b'%', b'@', b'!', b'"', b';', b'\n', HOLE];
 
 /// What is taken to be one statement.
 #[derive(Default)]
@@ -40,7 +32,7 @@ fn continues(next: &[u8]) -> bool {
 
 /// The length of a string or a quoted name that starts `text`.
 fn quoted_length(text: &[u8]) -> Option<usize> {
-    Some(memchr::memchr(b'"', &text[1..])? + 2)
+    Some(length_until(&text[1..], |bytes| bytes.among(b"\"")) + 2).filter(|&length| length <= text.len())
 }
 
 impl Parser<'_> {
@@ -49,8 +41,12 @@ impl Parser<'_> {
         let text = &self.context.source.text[..body.end as usize - 1];
         let mut at = body.start as usize + 1;
         while self.fault.is_none() {
-            at += length_until(&text[at..], |byte| (byte != b' ') & (byte != b'\t') & (byte != b'\n'));
-            let (rest, word) = (&text[at..], name_length(&text[at..]));
+            at += match text[at..] {
+                [b'\n', b' ', b' ', b'!'..=b'~', ..] => 3,
+                _ => length_until(&text[at..], |bytes| !bytes.among(b" \t\n")),
+            };
+            let rest = &text[at..];
+            let word = if rest.starts_with(b"%") { 0 } else { name_length(rest) };
             if rest.is_empty() {
                 self.end_body(Span::new(body.end - 1, body.end));
                 return self.fault.is_none().then_some(());
@@ -71,12 +67,13 @@ impl Parser<'_> {
     }
 
     /// Fills in `line` from the statement at `start`, and returns where that ends.
+    #[inline(never)]
     fn scan(&self, text: &[u8], start: usize, line: &mut Line) -> Option<usize> {
         line.form.clear();
         line.holes.clear();
         let (mut at, mut copied) = (start, start);
         loop {
-            at += length_until(&text[at..], is_marker);
+            at += length_until(&text[at..], |bytes| bytes.among(MARKERS));
             let length = match &text[at..] {
                 [b'\n', next @ ..] if continues(next) => 1,
                 [] | [b'\n' | b';', ..] => break,
@@ -102,10 +99,10 @@ impl Parser<'_> {
     }
 
     /// The length of the name that follows a sigil, and whether any other could stand in its place.
-    #[inline]
+    #[inline(always)]
     fn scan_name(&self, sigil: u8, text: &[u8]) -> Option<(usize, bool)> {
         if sigil == b'!' || text.first().is_some_and(u8::is_ascii_digit) {
-            let digits = length_until(text, |byte| !byte.is_ascii_digit());
+            let digits = digits_length(text);
             return Some((digits, digits > 0));
         }
         let length = if text.starts_with(b"\"") { quoted_length(text)? } else { name_length(text) };

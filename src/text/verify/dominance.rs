@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Function};
+use crate::ir::{Block, Function, Predecessors};
 
 /// The number of an unreachable block, and the ancestor of a root.
 const NONE: usize = usize::MAX;
@@ -16,7 +16,7 @@ pub struct Dominance {
 }
 
 impl Dominance {
-    pub fn new(function: &Function, predecessors: &SecondaryMap<Block, SmallVec<[Block; 4]>>) -> Self {
+    pub fn new(function: &Function, predecessors: &Predecessors) -> Self {
         let mut numbers = SecondaryMap::with_default(NONE);
         numbers.resize(function.block_count());
         let (mut blocks, mut parents) =

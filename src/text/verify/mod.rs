@@ -13,7 +13,9 @@ use typing::Operation;
 pub use typing::result_type;
 
 use super::{block_text, type_text, value_text};
-use crate::ir::{Block, Context, Fault, Flags, Function, InputError, Module, Opcode, Type, TypeKind, Value};
+use crate::ir::{
+    Block, Context, Fault, Flags, Function, InputError, Module, Opcode, Predecessors, Type, TypeKind, Value,
+};
 
 /// Finds the first fault of a module that has just been read.
 pub fn verify_module(module: &Module) -> Result<(), InputError> {
@@ -48,7 +50,7 @@ pub fn verify_structure(context: &Context, function: &Function) -> Result<(), Fa
 struct Verifier<'a> {
     context: &'a Context,
     function: &'a Function,
-    predecessors: SecondaryMap<Block, SmallVec<[Block; 4]>>,
+    predecessors: Predecessors,
     positions: SecondaryMap<Value, u32>,
     dominance: Dominance,
 }

@@ -1,13 +1,12 @@
 //! Writes the body of a function, copying the instructions, comments and layout that are still true.
 
 use bstr::ByteSlice;
-use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use super::names::{BlockNumbers, Names};
 use super::printer::Printer;
-use crate::ir::{Block, Context, Function, Name, Opcode, Source, Span, Value};
-use crate::text::scanning::{copy_start, length_until};
+use crate::ir::{Block, Context, Function, Name, Opcode, Predecessors, Source, Span, Value};
+use crate::text::scanning::{copy_start, digits_length, length_until};
 use crate::text::spelling::decimal;
 
 /// Where an annotation goes.
@@ -32,7 +31,7 @@ pub struct BodyWriter<'a> {
     /// The comments before this offset of the input have been written.
     cursor: usize,
     /// `None` unless the input lists predecessors in comments.
-    predecessors: Option<SecondaryMap<Block, SmallVec<[Block; 4]>>>,
+    predecessors: Option<Predecessors>,
 }
 
 impl<'a> BodyWriter<'a> {
@@ -68,7 +67,6 @@ impl<'a> BodyWriter<'a> {
         }
         self.comments_before(Span::new(function.body.end - 1, function.body.end));
         self.printer.put("\n}");
-        self.printer.text.shrink_to_fit();
         self.printer.text
     }
 
@@ -77,7 +75,7 @@ impl<'a> BodyWriter<'a> {
         self.printer.text.extend_from_slice(text);
     }
 
-    #[inline]
+    #[inline(always)]
     fn annotation(&mut self, text: Option<String>) {
         let Some(text) = text else { return };
         for line in text.lines() {
@@ -91,7 +89,7 @@ impl<'a> BodyWriter<'a> {
         if rest.starts_with(b"\n") {
             return b"";
         }
-        let blanks = length_until(rest, |byte| (byte != b' ') & (byte != b'\t'));
+        let blanks = length_until(rest, |bytes| !bytes.among(b" \t"));
         if rest[blanks..].starts_with(b";") {
             &rest[..self.source.line_end(offset as usize) - offset as usize]
         } else {
@@ -209,17 +207,14 @@ impl<'a> BodyWriter<'a> {
         let (text, end) = (&self.source.text[..], span.end as usize);
         let (mut at, mut copied) = (span.start as usize, span.start as usize);
         while at < end && !self.printer.names.renumbered.is_empty() {
-            at += length_until(&text[at..], |byte| (byte == b'%') | (byte == b'"') | (byte == b';') | (byte == b'\n'))
-                + 1;
+            at += length_until(&text[at..], |bytes| bytes.among(b"%\";\n")) + 1;
             let Some(after) = text.get(at..end) else { break };
             let length = match text[at - 1] {
-                b'%' => length_until(&text[at..], |byte| !byte.is_ascii_digit()),
+                b'%' => digits_length(&text[at..]),
                 b'\n' => 0,
                 opener => after.find_byte(if opener == b'"' { b'"' } else { b'\n' }).map_or(after.len(), |end| end + 1),
             };
-            if let Some(&new) =
-                decimal(&after[..length]).and_then(|old| self.printer.names.renumbered.get(&(old as u32)))
-            {
+            if let Some(new) = decimal(&after[..length]).and_then(|old| self.printer.names.renumbered.get(old as u32)) {
                 copy_start(&mut self.printer.text, &text[copied..], at - copied);
                 self.printer.number(new);
                 copied = at + length;

@@ -16,10 +16,10 @@ use names::{BlockNumbers, Names};
 use printer::Printer;
 
 use super::spelling::readable;
-use crate::ir::{Block, Context, Function, Global, ItemKind, Module, Type, Value, Values};
+use crate::ir::{Block, Context, Function, Global, Item, ItemKind, Module, Type, Value, Values};
 
 /// So many bodies are printed at a time, in the order of the text, so that the whole output is never in memory.
-const BATCH: usize = 512;
+const BATCH: usize = 128;
 
 /// Writes the text of a module. With `reprint`, all that the IR holds is printed from it rather than copied.
 pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<()> {
@@ -31,7 +31,6 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
         is_stale.then(|| BodyWriter::new(context, function, Some(&block_numbers), reprint).write(&mut |_| None))
     };
     let print_batch = |batch: &[Function]| batch.par_iter().map(print_body).collect::<Vec<_>>();
-    let mut bodies = module.functions.chunks(BATCH).flat_map(print_batch);
 
     let mut output = io::BufWriter::with_capacity(1 << 16, output);
     let mut copied = 0;
@@ -40,24 +39,45 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
         copied = range.end;
         output.write_all(text)
     };
-    for item in &context.items {
-        let body = if let ItemKind::Global(global) = item.kind { context.global(global).body } else { None };
-        let is_stale = reprint || item.upgraded || any_changed && item.refers_to_others;
-        if item.kind == ItemKind::Removed || item.kind == ItemKind::UseListOrder && any_changed {
-            let ends_line = context.source.text.get(item.span.end as usize) == Some(&b'\n');
-            replace(item.span.start as usize..item.span.end as usize + usize::from(ends_line), b"")?;
-        } else if is_stale
-            && !matches!(item.kind, ItemKind::Target | ItemKind::Verbatim | ItemKind::Summary | ItemKind::UseListOrder)
-        {
-            let mut printer =
-                Printer { block_numbers: Some(&block_numbers), ..Printer::new(context, &context.initializers) };
-            printer.item(item.kind, body.map(|index| &module.functions[index]));
-            replace(item.definition as usize..item.span.end as usize, &printer.text)?;
+    let body_of =
+        |item: &Item| if let ItemKind::Global(global) = item.kind { context.global(global).body } else { None };
+    let mut write_items = |items: &[Item], bodies: Vec<Option<Vec<u8>>>| -> io::Result<()> {
+        let mut bodies = bodies.into_iter();
+        for item in items {
+            let body = body_of(item);
+            let is_stale = reprint || item.upgraded || any_changed && item.refers_to_others;
+            if item.kind == ItemKind::Removed || item.kind == ItemKind::UseListOrder && any_changed {
+                let ends_line = context.source.text.get(item.span.end as usize) == Some(&b'\n');
+                replace(item.span.start as usize..item.span.end as usize + usize::from(ends_line), b"")?;
+            } else if is_stale
+                && !matches!(
+                    item.kind,
+                    ItemKind::Target | ItemKind::Verbatim | ItemKind::Summary | ItemKind::UseListOrder
+                )
+            {
+                let mut printer =
+                    Printer { block_numbers: Some(&block_numbers), ..Printer::new(context, &context.initializers) };
+                printer.item(item.kind, body.map(|index| &module.functions[index]));
+                replace(item.definition as usize..item.span.end as usize, &printer.text)?;
+            }
+            if let Some((index, text)) = body.and_then(|index| Some((index, bodies.next()??))) {
+                replace(module.functions[index].body.range(), &text)?;
+            }
         }
-        if let Some((index, text)) = body.and_then(|index| Some((index, bodies.next()??))) {
-            replace(module.functions[index].body.range(), &text)?;
-        }
+        Ok(())
+    };
+    // Each batch is printed while the one before it is written.
+    let (mut items, mut ready) = (&context.items[..], Vec::new());
+    for (first, batch) in (0..).step_by(BATCH).zip(module.functions.chunks(BATCH)) {
+        let earlier;
+        (earlier, items) = items.split_at(items.iter().take_while(|item| body_of(item) != Some(first)).count());
+        let bodies = std::mem::take(&mut ready);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| ready = print_batch(batch));
+            write_items(earlier, bodies)
+        })?;
     }
+    write_items(items, ready)?;
     let end = context.source.text.len();
     replace(end..end, &new_declarations(context))?;
     output.flush()

@@ -16,15 +16,41 @@ use crate::text::spelling::needs_quotes;
 pub struct Names {
     values: SecondaryMap<Value, Option<u32>>,
     blocks: SecondaryMap<Block, Option<u32>>,
-    /// The new number of each number of the input that has changed.
-    pub renumbered: FxHashMap<u32, u32>,
+    pub renumbered: Renumbering,
+}
+
+/// The new number of each number of the input that has changed.
+#[derive(Clone, Default)]
+pub struct Renumbering {
+    /// By the old number, for those that the function would have if it skipped none.
+    near: Vec<Option<u32>>,
+    far: FxHashMap<u32, u32>,
+}
+
+impl Renumbering {
+    fn insert(&mut self, function: &Function, old: u32, new: u32) {
+        self.near.resize(function.value_count() + function.block_count(), None);
+        match self.near.get_mut(old as usize) {
+            Some(number) => *number = Some(new),
+            None => _ = self.far.insert(old, new),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.near.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, old: u32) -> Option<u32> {
+        self.near.get(old as usize).map_or_else(|| self.far.get(&old).copied(), |&new| new)
+    }
 }
 
 /// Hands out numbers and suffixes.
 #[derive(Default)]
 struct Namer<'a> {
     next_number: u32,
-    renumbered: FxHashMap<u32, u32>,
+    renumbered: Renumbering,
     /// The names of the input. They are only gathered once a hint needs them.
     taken: Option<FxHashSet<Cow<'a, str>>>,
     last_suffixes: FxHashMap<&'a str, u32>,
@@ -36,7 +62,7 @@ impl<'a> Namer<'a> {
             if let Name::Number(old) = name
                 && old != self.next_number
             {
-                self.renumbered.insert(old, self.next_number);
+                self.renumbered.insert(function, old, self.next_number);
             }
             self.next_number += 1;
             return Some(self.next_number - 1);
@@ -64,7 +90,9 @@ fn names_in_input(function: &Function) -> FxHashSet<Cow<'_, str>> {
     let values = values.filter(|&value| function.is_from_input(value)).map(|value| function.name(value));
     let blocks = function.block_order().filter(|&block| function.block_entries[block].history.read);
     let names = values.chain(blocks.map(|block| function.block_name(block)));
-    names.filter_map(|name| if let Name::Text(text) = name { Some(text.into()) } else { None }).collect()
+    let mut taken = FxHashSet::with_capacity_and_hasher(function.value_count() / 2, Default::default());
+    taken.extend(names.filter_map(|name| if let Name::Text(text) = name { Some(Cow::from(text)) } else { None }));
+    taken
 }
 
 impl Names {
@@ -75,6 +103,7 @@ impl Names {
             return names;
         }
         names.values.resize(function.value_count());
+        names.blocks.resize(function.block_count());
         for &argument in function.arguments() {
             if let Name::Number(number) = function.name(argument) {
                 namer.next_number = number + 1;
@@ -126,7 +155,7 @@ fn put_name(text: &mut Vec<u8>, name: Name, assigned: Option<u32>, id: u32) {
 /// The new numbers of the blocks that `blockaddress` constants name, worked out on demand for each function.
 pub struct BlockNumbers<'a> {
     module: &'a Module,
-    renumbered: Vec<OnceLock<FxHashMap<u32, u32>>>,
+    renumbered: Vec<OnceLock<Renumbering>>,
 }
 
 impl<'a> BlockNumbers<'a> {
@@ -137,9 +166,6 @@ impl<'a> BlockNumbers<'a> {
     /// The number of the block that the input calls `label`, if that has changed.
     pub fn get(&self, function: Global, label: &str) -> Option<u32> {
         let (old, index) = (label.parse().ok()?, self.module.context.global(function).body?);
-        self.renumbered[index]
-            .get_or_init(|| Names::for_output(&self.module.functions[index]).renumbered)
-            .get(&old)
-            .copied()
+        self.renumbered[index].get_or_init(|| Names::for_output(&self.module.functions[index]).renumbered).get(old)
     }
 }
