@@ -48,7 +48,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         options.spare_rules(remarks)?;
         refuse_collisions(remarks, &input, output)?;
     }
-    options.optimize(|| files::read_module(&input), output, options.remarks.as_deref(), false)?;
+    // On a worker, no stage has to wake another thread to start or to end.
+    rayon::scope(|_| options.optimize(|| files::read_module(&input), output, options.remarks.as_deref(), false))?;
     Ok(ExitCode::SUCCESS)
 }
 

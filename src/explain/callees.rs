@@ -88,7 +88,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn settle(&mut self, claim: Claim) -> Option<bool> {
         let (runner, bodies) = (self.setting.runner(self.setting.rules), &self.setting.graph.bodies);
-        self.claims.settle(&runner, bodies, claim, &mut |_| {}).ok().map(|summary| summary.is_some())
+        let tables = &mut Tables::new(runner.rules.program(), false);
+        self.claims.settle(&runner, bodies, claim, tables, &mut |_| {}).ok().map(|summary| summary.is_some())
     }
 
     /// The proof or the refutation of a settled claim, unless it has been shown.

@@ -95,12 +95,12 @@ impl Claims {
         runner: &Runner,
         bodies: &Bodies,
         claim: Claim,
+        tables: &mut Tables,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Option<&Summary>, Error> {
         let root = self.entry(claim);
         if !self.entries[root].is_visited {
-            let mut tables = Tables::new(runner.rules.program(), false);
-            let mut test = |claims: &mut Claims, entry| claims.test(runner, bodies, entry, &mut tables, observe);
+            let mut test = |claims: &mut Claims, entry| claims.test(runner, bodies, entry, tables, observe);
             // What is half settled must not be believed later.
             self.explore(root, &mut test).inspect_err(|_| *self = Claims::default())?;
         }

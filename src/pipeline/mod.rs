@@ -21,6 +21,7 @@ mod rule_set;
 mod stamp;
 mod switches;
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -37,8 +38,11 @@ pub use rounds::{Round, Runner};
 pub use rule_set::{RuleErrors, RuleSet};
 pub use stamp::Stamp;
 
-use crate::datalog::{Rule, RuleId};
+use crate::datalog::{Rule, RuleId, Tables};
 use crate::ir::{Context, Function, Module};
+
+/// Functions differ much in cost, so with few tasks a thread would be left alone with the last.
+const TASKS_PER_THREAD: usize = 24;
 
 /// What [`optimize`] does.
 #[derive(Clone, Debug)]
@@ -87,7 +91,8 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
         let (report, questions) = runner.run_and_ask(function, tables, &mut |_| {})?;
         Ok((report, Vec::from_iter((!questions.is_empty()).then_some((index, questions)))))
     };
-    let outcomes = module.functions.par_iter_mut().enumerate().map_init(|| runner.tables(), ask);
+    let task = module.functions.len().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
+    let outcomes = module.functions.par_iter_mut().enumerate().with_max_len(task).map_init(|| runner.tables(), ask);
     let join = |earlier: Result<(Report, Vec<_>), Error>, later: Result<_, Error>| {
         let ((report, mut asked), (more, later)): (_, (_, Vec<_>)) = (earlier?, later?);
         asked.extend(later);
@@ -95,21 +100,30 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
     };
     let (mut total, asked) = outcomes.reduce(|| Ok(Default::default()), join)?;
 
-    let (started, mut answered) = (Instant::now(), Vec::new());
-    let (bodies, mut claims) = (Bodies::optimized(&module.functions), Claims::default());
-    for (index, questions) in asked {
-        answered.extend(questions.answer(&runner, &bodies, &mut claims, &mut |_| {})?.map(|answers| (index, answers)));
+    // Claims are settled on one thread, and the others start on each function that has its answers. They work on
+    // copies, since claims are about the bodies as they stand now.
+    let (functions, again) = (&module.functions, asked.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
+    rayon::in_place_scope(|scope| {
+        let (bodies, mut claims, started) = (Bodies::optimized(functions), Claims::default(), Instant::now());
+        let mut tables = Tables::new(rules.program(), false);
+        for ((index, questions), outcome) in asked.iter().zip(&again) {
+            let Some(answers) = questions.answer(&runner, &bodies, &mut claims, &mut tables, &mut |_| {})? else {
+                continue;
+            };
+            scope.spawn(move |_| {
+                let mut copy = functions[*index].clone();
+                let report = runner.run_again(&mut copy, &answers, &mut runner.tables(), &mut |_| {});
+                _ = outcome.set(report.map(|report| (*index, copy, report)));
+            });
+        }
+        if options.time {
+            total.timings.stages.insert(("callees", "test claims"), [started.elapsed(), Duration::ZERO]);
+        }
+        Ok(())
+    })?;
+    for outcome in again.into_iter().filter_map(OnceLock::into_inner) {
+        let (index, function, report) = outcome?;
+        (module.functions[index], total) = (function, total.merge(report));
     }
-    if options.time {
-        total.timings.stages.insert(("callees", "test claims"), [started.elapsed(), Duration::ZERO]);
-    }
-
-    let mut answered = answered.into_iter().peekable();
-    let functions = module.functions.iter_mut().enumerate();
-    let again: Vec<_> =
-        functions.filter_map(|(index, function)| Some((function, answered.next_if(|it| it.0 == index)?.1))).collect();
-    let run = |tables: &mut _, (function, answers)| runner.run_again(function, &answers, tables, &mut |_| {});
-    let outcomes = again.into_par_iter().map_init(|| runner.tables(), run);
-    let more = outcomes.reduce(|| Ok(Report::default()), |earlier, later| Ok(earlier?.merge(later?)))?;
-    Ok(total.merge(more).finish(rules, context, options))
+    Ok(total.finish(rules, context, options))
 }

@@ -74,17 +74,18 @@ impl Questions {
         runner: &Runner,
         bodies: &Bodies,
         claims: &mut Claims,
+        tables: &mut Tables,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Option<Answers>, Error> {
         'hopes: for (first_pass, hope) in &self.hopes {
             for &claim in hope {
-                if claims.settle(runner, bodies, claim, observe)?.is_none() {
+                if claims.settle(runner, bodies, claim, tables, observe)?.is_none() {
                     continue 'hopes;
                 }
             }
             let mut upheld = FxHashMap::default();
             for &claim in &self.all {
-                if let Some(summary) = claims.settle(runner, bodies, claim, observe)? {
+                if let Some(summary) = claims.settle(runner, bodies, claim, tables, observe)? {
                     upheld.entry(claim).or_insert_with(|| summary.clone());
                 }
             }
@@ -117,7 +118,7 @@ impl Runner<'_> {
         let tables = &mut self.tables();
         let (_, questions) = self.run_and_ask(function, tables, observe)?;
         let claims = || graph.claims.lock().unwrap_or_else(PoisonError::into_inner);
-        let answers = questions.answer(self, &graph.bodies, &mut claims(), observe)?;
+        let answers = questions.answer(self, &graph.bodies, &mut claims(), tables, observe)?;
         answers.map_or(Ok(()), |answers| self.run_again(function, &answers, tables, observe).map(drop))
     }
 
