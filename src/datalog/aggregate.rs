@@ -55,12 +55,16 @@ fn sorted(cells: &[Cell], width: usize) -> SmallVec<[&[Cell]; 8]> {
 
 /// Numbers a graph depth first, from the nodes that no edge enters. A node's range holds those it led to.
 fn preorder(edges: &[[Cell; 2]]) -> Results {
-    let mut nodes = edges.as_flattened().to_vec();
+    let cells = edges.as_flattened();
+    // Nodes are mostly small numbers, such as blocks, which can stand for themselves.
+    let count = cells.iter().map(|&cell| (cell as usize).saturating_add(1)).max().unwrap_or(0);
+    let is_dense = count <= 4 * cells.len();
+    let mut nodes = if is_dense { (0..count as Cell).collect() } else { cells.to_vec() };
     nodes.sort_unstable();
     nodes.dedup();
-    let index = |cell| nodes.partition_point(|&node| node < cell);
+    let index = |cell| if is_dense { cell as usize } else { nodes.partition_point(|&node| node < cell) };
     let mut edges: Vec<_> = edges.iter().map(|&[from, to]| (index(from), index(to))).collect();
-    edges.sort_unstable();
+    edges.sort_unstable_by_key(|&(from, to)| (from as u64) << 32 | to as u64);
     let mut entered = vec![false; nodes.len()];
     let mut first_edge = vec![edges.len(); nodes.len()];
     for (place, &(from, to)) in edges.iter().enumerate().rev() {
@@ -69,8 +73,8 @@ fn preorder(edges: &[[Cell; 2]]) -> Results {
     }
     let mut seen = vec![false; nodes.len()];
     let mut results = Results::with_capacity(nodes.len());
-    let mut path = Vec::new();
-    for root in (0..nodes.len()).filter(|&node| !entered[node]) {
+    let mut path = Vec::with_capacity(nodes.len());
+    for root in (0..nodes.len()).filter(|&node| !entered[node] && first_edge[node] < edges.len()) {
         path.push((root, results.len(), first_edge[root]));
         results.push([nodes[root], results.len() as Cell, 0]);
         while let Some((node, number, edge)) = path.pop() {
@@ -141,6 +145,8 @@ mod tests {
     fn preorder_ranges_hold_what_a_node_led_to() {
         let numbered = apply(Aggregator::Preorder, 2, &[10, 30, 10, 20, 20, 40, 40, 20, 30, 40, 7, 7]);
         assert_eq!(numbered[..], [[10, 0, 3], [20, 1, 2], [40, 2, 2], [30, 3, 3]]);
+        let far_apart = apply(Aggregator::Preorder, 2, &[-5, 900, -5, 70, 70, Cell::MAX]);
+        assert_eq!(far_apart[..], [[-5, 0, 3], [70, 1, 2], [Cell::MAX, 2, 2], [900, 3, 3]]);
     }
 
     #[test]

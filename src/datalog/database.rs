@@ -83,6 +83,12 @@ pub struct Derived {
     pub(super) trace: Option<Box<Trace>>,
 }
 
+impl Derived {
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+}
+
 impl From<Table> for Derived {
     fn from(table: Table) -> Derived {
         Derived { table, trace: None }
@@ -190,6 +196,16 @@ impl<'a> Database<'a> {
     #[inline]
     pub fn table(&self, relation: RelationId) -> &'a Table {
         &self.derived(relation).table
+    }
+
+    /// The same rows, for as long as they are wanted.
+    pub fn share(&self, relation: RelationId) -> Rc<Derived> {
+        let table = self.table(relation);
+        self.tables.derived[relation.index()].get().cloned().unwrap_or_else(|| {
+            let mut copy = Table::new(self.program().relations[relation].columns.len());
+            table.rows().for_each(|row| copy.push(row));
+            Rc::new(copy.into())
+        })
     }
 
     /// Whether that table is empty, which may be known without deriving it.

@@ -14,8 +14,8 @@ pub struct Gathering<const WIDTH: usize, const KEY: usize = WIDTH> {
     pub rows: Vec<[Cell; WIDTH]>,
     /// Open addressing: each slot has one more than the place of a row. It is empty until it is needed.
     slots: Box<[u32]>,
-    /// Most rules give their rows in ascending order, and then none can be a repeat.
-    is_unordered: bool,
+    /// A bit for the hash of each of the first few rows, which mostly spares the scan.
+    hashes: u64,
     /// How many rows have been handed out.
     handed: usize,
 }
@@ -24,30 +24,35 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
     /// Adds `row`, or else returns the place of the one with its key.
     #[inline(never)]
     pub fn insert(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
-        let is_next = !self.is_unordered && self.rows.last().is_some_and(|last| Self::precedes(last, &row));
-        if is_next && self.rows.len() < self.rows.capacity() {
-            self.rows.push(row);
-            return None;
+        if self.rows.len() >= FEW_ROWS {
+            return self.insert_among_many(row);
         }
-        self.insert_anywhere(row, is_next)
+        let bit = 1 << (hash(row[..KEY].iter().copied()) >> (u64::BITS - u64::BITS.ilog2()));
+        if self.hashes & bit != 0
+            && let Some(earlier) = self.rows.iter().position(|other| Self::agree(other, &row))
+        {
+            return Some(earlier);
+        }
+        if self.rows.is_empty() {
+            self.rows = Vec::with_capacity(FEW_ROWS);
+        }
+        self.hashes |= bit;
+        self.rows.push(row);
+        None
     }
 
     #[inline(never)]
-    fn insert_anywhere(&mut self, row: [Cell; WIDTH], is_next: bool) -> Option<usize> {
-        if self.rows.is_empty() {
-            self.rows = Vec::with_capacity(FEW_ROWS);
-        } else if !is_next {
-            let earlier = match self.rows.len() {
-                length if Self::agree(&self.rows[length - 1], &row) => Some(length - 1),
-                ..=FEW_ROWS => self.rows.iter().position(|other| Self::agree(other, &row)),
-                _ => self.find_or_file(&row),
-            };
-            if earlier.is_some() {
-                // Rows that come later must be filed too.
-                self.is_unordered |= !self.slots.is_empty();
-                return earlier;
-            }
-            self.is_unordered = true;
+    fn insert_among_many(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
+        let last = self.rows.len() - 1;
+        if Self::agree(&self.rows[last], &row) {
+            return Some(last);
+        }
+        // Most rules give their rows in ascending order, and then none can be a repeat.
+        let is_next = self.slots.is_empty()
+            && Self::precedes(&self.rows[last], &row)
+            && (last >= FEW_ROWS || self.rows.is_sorted_by(Self::precedes));
+        if !is_next && let Some(earlier) = self.find_or_file(&row) {
+            return Some(earlier);
         }
         if self.rows.len() == self.rows.capacity() {
             self.rows.reserve((3 * self.rows.len()).min(self.rows.len().max(4096)));

@@ -19,6 +19,7 @@ impl Facts<'_> {
         self.names.intrinsic(self.context, self.function.called_global(call)?)
     }
 
+    #[inline]
     pub(super) fn argument_count(&self, call: Value) -> Option<usize> {
         self.function.call(call).map(|_| self.function.call_arguments(call).len())
     }

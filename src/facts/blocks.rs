@@ -35,7 +35,7 @@ impl Facts<'_> {
     }
 
     fn block_order(&self) -> &BlockOrder {
-        self.block_order.get_or_init(|| reverse_postorder(self.function))
+        self.index.block_order.get_or_init(|| reverse_postorder(self.function))
     }
 
     pub(super) fn contains(&self, block: Block) -> impl Iterator<Item = Value> {

@@ -64,10 +64,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn instruction(&self, opcode: Name) -> impl Iterator<Item = Value> + use<'_> {
-        Opcode::from_keyword(&self.names.text(opcode))
-            .map_or(&[][..], |opcode| self.order().with_opcode(opcode))
-            .iter()
-            .copied()
+        self.order().with_opcode(self.names.as_opcode(opcode))
     }
 
     pub(super) fn opcode(&self, value: Value) -> Option<Name> {
@@ -83,8 +80,9 @@ impl Facts<'_> {
         self.function.operands(user).iter().copied().enumerate()
     }
 
+    #[inline]
     pub(super) fn used_by(&self, value: Value) -> impl Iterator<Item = (Value, u32)> {
-        self.users().of(value).iter().copied()
+        self.users().of(self.function, value)
     }
 
     pub(super) fn has_flag(&self, inst: Value, flag: Name) -> bool {
@@ -145,13 +143,13 @@ impl Facts<'_> {
         self.advance(0, self.indices(gep)?.constant, self.function.ty(gep))
     }
 
-    pub(super) fn variable_index(&self, gep: Value) -> SmallVec<[(usize, u64); 2]> {
+    #[inline(always)]
+    pub(super) fn variable_index(&self, gep: Value) -> impl Iterator<Item = (usize, u64)> {
         // Most have none, which shows without a look at their types.
         let indices = self.operands_if(Opcode::GetElementPtr, gep).map_or(&[][..], |operands| &operands[1..]);
-        if indices.iter().all(|&index| self.function.as_int(index).is_some()) {
-            return SmallVec::new();
-        }
-        self.indices(gep).map(|indices| indices.variable).unwrap_or_default()
+        let is_constant = indices.iter().all(|&index| self.function.as_int(index).is_some());
+        let variable = if is_constant { None } else { self.indices(gep) };
+        variable.map_or_else(SmallVec::new, |indices| indices.variable).into_iter()
     }
 
     /// `None` for a vector of addresses, and where a type on the way has no fixed size.

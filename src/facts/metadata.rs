@@ -29,7 +29,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn variable_in_memory(&self, address: Value) -> impl Iterator<Item = (Value, Block)> {
-        let records = self.variables.get_or_init(|| {
+        let records = self.index.variables.get_or_init(|| {
             let address = |record| Some((self.function.variable_address(self.context, record)?, record));
             let mut records: Vec<_> = self.function.all_instructions().filter_map(address).collect();
             records.sort_unstable();

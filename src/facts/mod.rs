@@ -22,11 +22,13 @@ mod types;
 mod vocabulary;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 pub use callees::{Callees, Claim, Summary, Upheld};
 pub use cells::{Decode, Definition, Encode};
 #[cfg(test)]
 pub use engines::SHUFFLE;
+pub use index::Index;
 use index::{Order, Uses};
 pub use module::ModuleFacts;
 pub use names::{Name, Names};
@@ -35,7 +37,7 @@ use rustc_hash::FxHashMap;
 pub use vocabulary::vocabulary;
 
 use crate::datalog::{Derived, RelationId};
-use crate::ir::{Context, Function, MemoryForm, Value};
+use crate::ir::{Context, Function, MemoryForm};
 
 /// One function, as the rules see it until it next changes.
 pub struct Facts<'a> {
@@ -49,11 +51,7 @@ pub struct Facts<'a> {
     external_tables: OnceCell<FxHashMap<RelationId, Derived>>,
     memory: Option<&'a MemoryForm>,
     pub callees: Option<Callees<'a>>,
-    order: OnceCell<Order>,
-    users: OnceCell<Uses>,
-    block_order: OnceCell<blocks::BlockOrder>,
-    /// Each address that a source variable lives at, with the debug record that says so. It is sorted.
-    variables: OnceCell<Vec<(Value, Value)>>,
+    index: Rc<Index>,
 }
 
 impl<'a> Facts<'a> {
@@ -68,10 +66,7 @@ impl<'a> Facts<'a> {
             external_tables: OnceCell::new(),
             memory: None,
             callees: None,
-            order: OnceCell::new(),
-            users: OnceCell::new(),
-            block_order: OnceCell::new(),
-            variables: OnceCell::new(),
+            index: Rc::default(),
         }
     }
 
@@ -85,11 +80,18 @@ impl<'a> Facts<'a> {
         Facts { callees, ..self }
     }
 
-    fn order(&self) -> &Order {
-        self.order.get_or_init(|| Order::new(self.function))
+    /// Shares `index` with the others that see the function as it is now.
+    pub fn with_index(self, index: Rc<Index>) -> Self {
+        Facts { index, ..self }
     }
 
+    #[inline]
+    fn order(&self) -> &Order {
+        self.index.order.get_or_init(|| Order::new(self.function))
+    }
+
+    #[inline]
     fn users(&self) -> &Uses {
-        self.users.get_or_init(|| Uses::new(self.function, self.order()))
+        self.index.uses.get_or_init(|| Uses::new(self.function, self.order()))
     }
 }

@@ -1,5 +1,6 @@
 //! The words that rules and facts exchange, such as opcodes and attributes, as numbers.
 
+use std::borrow::Cow;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cranelift_entity::{EntityRef, entity_impl};
@@ -46,6 +47,8 @@ pub struct Names<'a> {
     others: Mutex<IndexSet<String>>,
     words: Vec<Name>,
     opcodes: Vec<OnceLock<Name>>,
+    /// By name, for those that rules mention.
+    named_opcodes: Vec<Option<Opcode>>,
     intrinsics: Vec<OnceLock<Option<Name>>>,
     globals: Vec<OnceLock<Name>>,
     headers: Vec<OnceLock<Box<Header>>>,
@@ -62,6 +65,7 @@ impl<'a> Names<'a> {
             others: Mutex::default(),
             words: Vec::new(),
             opcodes,
+            named_opcodes: program.names.iter().map(|word| Opcode::from_keyword(word)).collect(),
             globals: vec![OnceLock::new(); intrinsics.len()],
             intrinsics,
             headers,
@@ -83,14 +87,18 @@ impl<'a> Names<'a> {
         }))
     }
 
-    pub fn text(&self, name: Name) -> std::borrow::Cow<'a, str> {
-        match self.program.names.get_index(name.index()) {
-            Some(text) => text.as_str().into(),
-            None => {
-                let others = self.others.lock().unwrap_or_else(PoisonError::into_inner);
-                others[name.index() - self.program.names.len()].clone().into()
-            }
-        }
+    #[inline]
+    pub fn text(&self, name: Name) -> Cow<'a, str> {
+        self.program.names.get_index(name.index()).map_or_else(|| self.other_text(name).into(), Cow::from)
+    }
+
+    fn other_text(&self, name: Name) -> String {
+        self.others.lock().unwrap_or_else(PoisonError::into_inner)[name.index() - self.program.names.len()].clone()
+    }
+
+    #[inline]
+    pub(super) fn as_opcode(&self, name: Name) -> Option<Opcode> {
+        self.named_opcodes.get(name.index()).map_or_else(|| Opcode::from_keyword(&self.other_text(name)), |it| *it)
     }
 
     #[inline]
@@ -130,11 +138,19 @@ impl<'a> Names<'a> {
 
     #[inline]
     pub(super) fn intrinsic(&self, context: &Context, global: Global) -> Option<Name> {
-        let find = || match context.known_intrinsic(global) {
+        match self.intrinsics.get(global.index()).and_then(OnceLock::get) {
+            Some(&known) => known,
+            None => self.find_intrinsic(context, global),
+        }
+    }
+
+    #[inline(never)]
+    fn find_intrinsic(&self, context: &Context, global: Global) -> Option<Name> {
+        let name = match context.known_intrinsic(global) {
             Some(known) => Some(self.name(known.name)),
-            None => Some(self.name(without_types(context.global(global).intrinsic_name()?))),
+            None => context.global(global).intrinsic_name().map(|name| self.name(without_types(name))),
         };
-        self.intrinsics.get(global.index()).map_or_else(find, |known| *known.get_or_init(find))
+        self.intrinsics.get(global.index()).map_or(name, |known| *known.get_or_init(|| name))
     }
 }
 

@@ -135,8 +135,13 @@ pub(super) struct AttributeList {
     /// These are decoded once, since every call in a loop is asked for them.
     memory: OnceLock<MemoryEffects>,
     captures: OnceLock<(Captures, Captures)>,
-    /// A bit for the length of each name, which rules most others out.
-    lengths: OnceLock<u64>,
+    /// A bit for the [`fingerprint`] of each name, which rules most others out.
+    names: OnceLock<u64>,
+}
+
+#[inline]
+fn fingerprint(name: &str) -> u8 {
+    (name.len() as u8).wrapping_mul(11).wrapping_add(name.as_bytes().get(3).map_or(0, |&byte| byte))
 }
 
 impl Context {
@@ -185,9 +190,9 @@ impl<'a> Attributes<'a> {
     /// The same as `get`, and quicker, once the module's attribute groups have all been read.
     #[inline]
     pub fn settled(self, name: &str) -> Option<&'a AttributeValue> {
-        let bit = |name: &str| 1u64.rotate_left(name.len() as u32);
-        let lengths = self.own.lengths.get_or_init(|| self.iter().fold(0, |bits, it| bits | bit(&it.name)));
-        if lengths & bit(name) == 0 { None } else { self.get(name) }
+        let bit = |name: &str| 1u64.rotate_left(fingerprint(name).into());
+        let names = self.own.names.get_or_init(|| self.iter().fold(0, |bits, it| bits | bit(&it.name)));
+        if names & bit(name) == 0 { None } else { self.get(name) }
     }
 
     pub fn has(self, name: &str) -> bool {

@@ -5,6 +5,9 @@ use smallvec::{SmallVec, smallvec};
 use super::{AttributeSet, Block, Call, Context, DebugRecord, Details, Flags, Function, Instruction};
 use super::{Metadata, Opcode, Predicate, Signature, Span, Symbol, Type, Value, ValueKind};
 
+/// The name of an intrinsic, and the types and alignments of its arguments.
+pub(super) type CallShape = (&'static str, SmallVec<[Type; 4]>, SmallVec<[u64; 2]>);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
     Before(Value),
@@ -176,20 +179,25 @@ impl<'a> Builder<'a> {
     /// first arguments get the `alignments`.
     pub fn call_intrinsic(
         &mut self,
-        name: &str,
+        name: &'static str,
         overloaded: &[Value],
         arguments: &[Value],
         alignments: &[u64],
     ) -> Value {
-        let name = Type::mangle(name, overloaded.iter().map(|&value| self.function.ty(value)));
-        let types = arguments.iter().map(|&argument| self.function.ty(argument)).collect();
-        let function_type = self.context.function_type(Type::VOID, types, false);
+        let (context, function) = (self.context, &mut *self.function);
+        let shape = (name, arguments.iter().map(|&it| function.ty(it)).collect(), SmallVec::from_slice(alignments));
+        let make = || {
+            let name = Type::mangle(name, overloaded.iter().map(|&value| function.ty(value)));
+            let function_type =
+                context.function_type(Type::VOID, arguments.iter().map(|&it| function.ty(it)).collect(), false);
+            let parameters = alignments.iter().map(|&bytes| context.with_alignment(AttributeSet::EMPTY, bytes));
+            let signature = Signature { parameters: parameters.collect(), ..Signature::default() };
+            (context.intrinsic(&name, function_type), Call { function_type, signature, bundles: Vec::new() }.into())
+        };
+        let (callee, call) = context.intrinsic_calls.get(context.intrinsic_calls.intern(&shape, make));
         let mut operands = SmallVec::<[Value; 8]>::from_slice(arguments);
-        operands.push(self.function.const_global(self.context, self.context.intrinsic(&name, function_type)));
-        let parameters = alignments.iter().map(|&bytes| self.context.with_alignment(AttributeSet::EMPTY, bytes));
-        let signature = Signature { parameters: parameters.collect(), ..Signature::default() };
-        let call = Call { function_type, signature, bundles: Vec::new() };
-        self.detailed(Opcode::Call, Type::VOID, &operands, Details::Call(call.into()))
+        operands.push(function.const_global(context, *callee));
+        self.detailed(Opcode::Call, Type::VOID, &operands, Details::Call(call.clone()))
     }
 
     /// Each end is an address and its alignment.

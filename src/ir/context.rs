@@ -1,16 +1,18 @@
 //! A module, and the part of it that all functions share.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::entity_impl;
 use rustc_hash::FxHashMap;
 
 use super::attributes::AttributeList;
+use super::builder::CallShape;
 use super::globals::Globals;
 use super::interner::Interner;
 use super::metadata::MetadataTable;
 use super::types::TypeTable;
 use super::{Attribute, AttributeSet, DataLayout, Function, Item, Node, Source, Span, Values};
+use super::{Call, Global};
 
 /// One file of LLVM IR.
 pub struct Module {
@@ -68,6 +70,7 @@ pub struct Context {
     pub(crate) attribute_groups: FxHashMap<u32, AttributeSet>,
     pub(super) attribute_sets: Interner<Vec<Attribute>, AttributeList>,
     symbols: Interner<String>,
+    pub(super) intrinsic_calls: Interner<CallShape, (Global, Arc<Call>)>,
 }
 
 impl Context {
@@ -88,6 +91,7 @@ impl Context {
             attribute_groups: FxHashMap::default(),
             attribute_sets: Interner::default(),
             symbols: Interner::default(),
+            intrinsic_calls: Interner::default(),
         };
         // These take the ids that their constants promise.
         context.attribute_set(&[]);

@@ -1,12 +1,13 @@
 //! The loop over one function: derive a plan, apply it, and derive again from the result.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::time::Instant;
 
 use super::memory::Asker;
 use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RuleId, Step, Tables};
-use crate::facts::{Callees, Facts, ModuleFacts};
+use crate::facts::{Callees, Facts, Index, ModuleFacts};
 use crate::ir::{Context, Function, MemoryForm, interned};
 use crate::rewrite::{Editor, Malformed, MemoryUpdate, Plans, Policies, Work, read_edits, rows};
 
@@ -43,6 +44,13 @@ pub struct Runner<'a> {
     pub options: &'a Options,
 }
 
+/// What the passes over one function hand on to each other.
+struct Progress<'a> {
+    tables: &'a mut Tables,
+    index: Rc<Index>,
+    report: Report,
+}
+
 /// A step that has work, with what is needed to blame it.
 struct Chosen<'a> {
     step: &'a Step,
@@ -70,18 +78,18 @@ impl<'a> Runner<'a> {
         tables: &mut Tables,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Report, Error> {
-        let mut report = Report::default();
         tables.clear();
+        let mut progress = Progress { tables, index: Rc::default(), report: Report::default() };
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            if self.is_left_alone(function, tables) {
-                report.unoptimizable = 1;
+            if self.is_left_alone(function, progress.tables) {
+                progress.report.unoptimizable = 1;
                 return Ok(());
             }
-            passes.iter().try_for_each(|&pass| self.pass(pass, callees, function, tables, &mut report, observe))
+            passes.iter().try_for_each(|&pass| self.pass(pass, callees, function, &mut progress, observe))
         }));
         outcome.unwrap_or_else(|_| Err(self.error(function, "an internal check failed".to_owned(), &[])))?;
-        report.timings.strata.extend(tables.times());
-        Ok(report)
+        progress.report.timings.strata.extend(progress.tables.times());
+        Ok(progress.report)
     }
 
     fn is_left_alone(&self, function: &Function, tables: &mut Tables) -> bool {
@@ -97,8 +105,7 @@ impl<'a> Runner<'a> {
         pass: Pass,
         callees: Option<Callees>,
         function: &mut Function,
-        tables: &mut Tables,
-        report: &mut Report,
+        Progress { tables, index, report }: &mut Progress,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<(), Error> {
         // Each round of sound rules takes something away, so they end long before this.
@@ -109,7 +116,7 @@ impl<'a> Runner<'a> {
         let mut memory = MemoryForm::default();
         for number in 1.. {
             let facts = Facts::new(self.context, function, self.module, pass.name()).with_memory(&memory);
-            let facts = facts.with_callees(callees);
+            let facts = facts.with_callees(callees).with_index(index.clone());
             let database = Database { engine: self.rules.engine(), host: &facts, tables };
             let chosen = self.choose(pass, steps, database, &facts, report)?;
             observe(&Round { pass, number, step: chosen.as_ref().map(|chosen| chosen.step), database, facts: &facts });
@@ -131,6 +138,7 @@ impl<'a> Runner<'a> {
                 }
                 self.apply(pass, chosen, function, &mut memory, report)?;
                 memory.notice_changes(function);
+                *index = Rc::default();
                 if checks_memory {
                     let asker = Asker { context: self.context, rules: self.rules, module: self.module, callees };
                     asker.verify(function, &memory).map_err(|fault| self.bad_memory(function, fault))?;

@@ -1,21 +1,21 @@
 //! What the rewrites keep, freeze and promise, as `rules/memory/promises.dl` says.
 
-use smallvec::SmallVec;
+use std::rc::Rc;
 
 use super::plans::Planned;
 use super::{Editor, Malformed, Plans, TypedRow, rows};
-use crate::datalog::{Cell, Program, RelationId};
+use crate::datalog::{Derived, Program, RelationId};
 use crate::ir::{Details, Flags, Value};
 
 /// Some of the words that a program spells, which outlast the round.
 pub(super) struct Words<'a> {
     program: &'a Program,
-    cells: SmallVec<[Cell; 16]>,
+    rows: Rc<Derived>,
 }
 
 impl Words<'_> {
     fn iter(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|&cell| self.program.names[cell as usize].as_str())
+        self.rows.table().rows().map(|row| self.program.names[row[0] as usize].as_str())
     }
 
     pub(super) fn contains(&self, word: &str) -> bool {
@@ -36,10 +36,9 @@ pub struct Policies<'a> {
 }
 
 fn words<'a>(program: &'a Program, plans: &Plans, builtin: RelationId) -> Result<Words<'a>, Malformed> {
-    let rows = plans.database.table(plans.database.engine.plans[builtin].or_lacks("a policy")?).rows();
-    let cells: SmallVec<_> = rows.map(|row| row[0]).collect();
-    let are_spelled = cells.iter().all(|&cell| (cell as usize) < program.names.len());
-    are_spelled.then_some(Words { program, cells }).or_lacks("a word")
+    let rows = plans.database.share(plans.database.engine.plans[builtin].or_lacks("a policy")?);
+    let are_spelled = rows.table().rows().all(|row| (row[0] as usize) < program.names.len());
+    are_spelled.then_some(Words { program, rows }).or_lacks("a word")
 }
 
 impl<'a> Policies<'a> {
