@@ -7,8 +7,8 @@ use miette::Result;
 use super::corpus::{Answer, Corpus, json_line};
 use super::options::RuleOptions;
 use super::sources::SourceFiles;
-use crate::explain::text::{self, Tally};
-use crate::explain::{Page, Question, SourcePlace, explain, no_such_target};
+use crate::explain::text::{self, Tallied, Tally};
+use crate::explain::{Page, Question, SourcePlace, Verdict, explain_each, no_such_target};
 use crate::ir::Module;
 
 const EXAMPLES: &str = "\
@@ -50,7 +50,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { corpus, at, format, depth, rules } = arguments;
     let proofs = at.is_some() || depth.is_some() || format == Format::Html;
     let (passes, function, helps) = (rules.passes(), corpus.function.clone(), format == Format::Json);
-    let question = Question { passes, function, at, proofs, depth, alternatives: true, helps, symbols: None };
+    let question =
+        Question { passes, function, at, proofs, depth, alternatives: true, helps, culprits: helps, symbols: None };
     let sources = SourceFiles::default();
     let read_line = |input: &str, place: &SourcePlace| sources.line(input, place);
     let rules = rules.rule_set()?;
@@ -73,15 +74,21 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let mut tally = Tally::default();
     let outcome = corpus.study(|module, report_miss| {
-        let verdicts = explain(module, &rules, &question)?;
-        verdicts.iter().for_each(|verdict| tally.add(verdict));
         let input = &module.context.source.name;
-        let texts = verdicts.iter().map(|verdict| match format {
-            Format::Json => json_line(verdict),
-            _ if proofs => Ok(text::answer(module, verdict, &mut |place| read_line(input, place)) + "\n"),
-            _ => Ok(text::line(verdict)),
+        let print = |verdict: Verdict| {
+            let text = match format {
+                Format::Json => json_line(&verdict),
+                _ if proofs => Ok(text::answer(module, &verdict, &mut |place| read_line(input, place)) + "\n"),
+                _ => Ok(text::line(&verdict)),
+            };
+            (text, Tallied::from(verdict))
+        };
+        let texts = explain_each(module, &rules, &question, print)?.map(|(text, tallied)| {
+            tally.add(tallied);
+            text
         });
-        Ok(unless_missed(module, !verdicts.is_empty(), report_miss, texts.collect::<Result<_>>()?))
+        let text: String = texts.collect::<Result<_>>()?;
+        Ok(unless_missed(module, !text.is_empty(), report_miss, text))
     })?;
     outcome.close(&if format == Format::Text && !proofs { tally.text() } else { String::new() })
 }

@@ -45,16 +45,17 @@ impl Diagnosis {
             blockers: Vec::new(),
             culprits: Vec::new(),
             hints: Vec::new(),
+            most_blockers: if speaker.setting.culprits { usize::MAX } else { 1 + usize::from(prefix.is_empty()) },
         };
         inquiry.failure(failure, DEEPEST);
         let mut blockers = inquiry.blockers.iter();
         let goal = prefix.is_empty().then(|| blockers.next()).flatten().unwrap_or(&goal).clone();
         let cause = blockers.next().map_or_else(String::new, |cause| format!("{SINCE}{}", speaker.sentence(cause)));
-        lead.inspect(|lead| inquiry.follow(lead, &lead.obstacles, DEEPEST));
+        lead.filter(|_| speaker.setting.culprits).inspect(|lead| inquiry.follow(lead, &lead.obstacles, DEEPEST));
 
         inquiry.culprits.sort_by_key(|(rank, _)| *rank);
         let mut culprits: Vec<_> = inquiry.culprits.into_iter().map(|(_, culprit)| culprit).collect();
-        if culprits.is_empty() {
+        if culprits.is_empty() && speaker.setting.culprits {
             let columns = search.relation(verdict).columns.iter().zip(verdict.key());
             let subject = columns.filter_map(|(column, &cell)| speaker.value(column.sort, cell));
             let mut named = speaker.instructions(&goal, u64::MAX).into_iter().chain(subject);
@@ -109,12 +110,18 @@ struct Inquiry<'a> {
     seen: FxHashSet<Goal>,
     /// For each negation that failed, the first fact that blocks it.
     blockers: Vec<Goal>,
+    /// The walk ends when it has found so many.
+    most_blockers: usize,
     /// Each with its place among the culprits of its negation.
     culprits: Vec<(usize, Culprit)>,
     hints: Vec<String>,
 }
 
 impl Inquiry<'_> {
+    fn is_over(&self) -> bool {
+        self.blockers.len() >= self.most_blockers
+    }
+
     /// A hint is left out if an earlier one has named the same remedy, which is its first words in backquotes.
     fn hint(&mut self, marks: &Marks) {
         let Some(hint) = marks.text("hint") else { return };
@@ -134,7 +141,7 @@ impl Inquiry<'_> {
 
     fn failure(&mut self, failure: Failure, depth: usize) {
         let (Failure::Blocked(goal) | Failure::Missing(goal)) = &failure else { return };
-        if !self.seen.insert(goal.clone()) {
+        if self.is_over() || !self.seen.insert(goal.clone()) {
             return;
         }
         self.hint(&self.speaker.search.relation(goal).header.marks);
@@ -149,7 +156,9 @@ impl Inquiry<'_> {
     fn missing(&mut self, goal: &Goal, depth: usize) {
         let routes = self.speaker.search.routes(goal);
         for route in routes.iter().filter(|route| route.enabled && !route.obstacles.is_empty()) {
-            if routes.len() == 1 && route.passed > 0 {
+            if self.is_over() {
+                return;
+            } else if routes.len() == 1 && route.passed > 0 {
                 self.follow(route, &route.obstacles, depth);
             } else if came_close(self.speaker.search, route, depth) {
                 self.follow(route, &route.obstacles[..1], depth);
@@ -161,6 +170,10 @@ impl Inquiry<'_> {
         let speaker = self.speaker;
         let (facts, known) = (speaker.search.examples(goal), self.culprits.len());
         let Some(first) = facts.first() else { return };
+        self.blockers.push(first.clone());
+        if self.is_over() {
+            return;
+        }
         for (rank, fact) in facts.iter().enumerate() {
             let culprits = blamed(speaker, goal, fact).into_iter().filter_map(|value| speaker.culprit(value, "", fact));
             for culprit in culprits {
@@ -169,7 +182,6 @@ impl Inquiry<'_> {
                 }
             }
         }
-        self.blockers.push(first.clone());
         speaker.search.derivation(first).inspect(|(_, rule, _)| self.hint(&rule.header.marks));
         // A culprit that is named already has had its excuses looked into.
         if self.culprits.len() > known && depth > 0 {

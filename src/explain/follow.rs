@@ -3,10 +3,10 @@
 //! An alloca is promoted if none of its pieces is left. Any other candidate is promoted if it goes after its verdict
 //! has held. What is still there in the last round of its pass is refused, and explained from that round.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::model::{Key, Step, StepKind, Verdict};
 use super::places::{self, Variables};
@@ -34,13 +34,16 @@ pub struct Follower<'a> {
     /// If given, no other candidate is followed.
     only: Option<&'a FxHashSet<Key>>,
     matches: Matches,
-    candidates: BTreeMap<Key, Candidate>,
+    candidates: IndexMap<Key, Box<Candidate>, FxBuildHasher>,
     pieces: Pieces,
     /// What the allocas that the last round's split made hold, in the order that they were made.
     expected: Vec<(Value, Option<Range<i64>>)>,
     values_before: usize,
     /// The stores that a promotion leaves in its loop may have a new address, and are still no new candidate.
     promoted_places: FxHashSet<(Block, Value, i64)>,
+    /// What has been derived again, and how many blocks the function had then.
+    traced: Option<Tables>,
+    blocks: usize,
 }
 
 fn allocas(function: &Function) -> impl Iterator<Item = Value> {
@@ -48,7 +51,7 @@ fn allocas(function: &Function) -> impl Iterator<Item = Value> {
 }
 
 fn alloca_key(function: &Function, alloca: Value) -> Key {
-    Key { relation: String::new(), columns: vec![(function.origin(alloca), String::new())] }
+    Key { relation: None, columns: vec![(function.origin(alloca), None)] }
 }
 
 impl<'a> Follower<'a> {
@@ -61,7 +64,7 @@ impl<'a> Follower<'a> {
         let mut matches = Matches::default();
         setting.target.as_ref().inspect(|target| matches.extend(setting, function, target));
         let (candidates, pieces, expected, promoted_places) = Default::default();
-        (setting.target.is_none() || !matches.is_empty()).then_some(Follower {
+        (setting.target.is_none() || !matches.is_empty()).then(|| Follower {
             setting,
             effort,
             only,
@@ -71,11 +74,13 @@ impl<'a> Follower<'a> {
             expected,
             values_before: 0,
             promoted_places,
+            traced: (effort == Effort::Reason).then(|| Tables::new(setting.rules.program(), false)),
+            blocks: 0,
         })
     }
 
     pub fn observe(&mut self, round: &Round) {
-        let (function, program) = (round.facts.function, round.database.program());
+        let function = round.facts.function;
         self.name_pieces(function);
         if let Some(target) = self.setting.target.as_ref().filter(|_| round.number == 1) {
             self.matches.extend(self.setting, function, target);
@@ -84,7 +89,9 @@ impl<'a> Follower<'a> {
         let speaker =
             Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
         // Compiled code keeps no derivations, so what a refusal rests on is derived again, and nothing else.
-        let tables = (self.effort == Effort::Reason).then(|| Tables::new(program, false));
+        let mut tables = self.traced.take();
+        tables.iter_mut().for_each(|tables| tables.forget(self.blocks == function.block_count()));
+        self.blocks = function.block_count();
         let traced = |tables| Database { engine: self.setting.rules.engine(), tables, ..round.database };
         let judge = Speaker { search: Search(tables.as_ref().map_or(round.database, traced)), ..speaker };
         let first = self.setting.options.passes.first().map(|pass| pass.name());
@@ -99,7 +106,7 @@ impl<'a> Follower<'a> {
         if round.applies(SplitPlan::NAME) {
             self.expect_pieces(speaker);
         }
-        self.pieces = pieces;
+        (self.pieces, self.traced) = (pieces, tables);
     }
 
     fn expect_pieces(&mut self, speaker: Speaker) {
@@ -131,11 +138,11 @@ impl<'a> Follower<'a> {
             return;
         }
         let mut variables = None;
-        let mut left = BTreeMap::<_, Vec<_>>::new();
+        let mut left = FxHashMap::<_, Vec<_>>::default();
         for alloca in allocas(function) {
             let (key, goal) = (alloca_key(function, alloca), Goal::fact(topic.id, &[alloca.encode()]));
             if round.number == 1 && (function.is_from_input(alloca) || self.candidates.contains_key(&key)) {
-                self.candidates.remove(&key);
+                self.candidates.swap_remove(&key);
                 self.enter(speaker, topic, key.clone(), &goal, &mut variables);
             }
             let Some(candidate) = self.candidates.get_mut(&key) else { continue };
@@ -173,7 +180,7 @@ impl<'a> Follower<'a> {
         // A step inside a pass is judged whenever it is seen, since later steps take its candidates away regardless.
         let is_step = topic.pass != Some(topic.label);
         let mut variables = None;
-        let mut left = BTreeMap::<_, Vec<_>>::new();
+        let mut left = FxHashMap::<_, Vec<_>>::default();
         for row in self.candidates_of(round, topic) {
             let goal = Goal::starting(speaker.program(), topic.id, &row);
             let (key, place) = (other_key(speaker, &goal), place_of(speaker, &goal));
@@ -201,8 +208,10 @@ impl<'a> Follower<'a> {
                 left.entry(key).or_default().push(goal);
             }
         }
-        let open =
-            self.candidates.iter_mut().filter(|(key, candidate)| !candidate.judged && key.relation == declared.name());
+        let open = self
+            .candidates
+            .iter_mut()
+            .filter(|(key, candidate)| !candidate.judged && key.relation.as_deref() == Some(declared.name()));
         for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || is_step)) {
             candidate.conclude(judge, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
@@ -253,22 +262,25 @@ impl<'a> Follower<'a> {
             verdict.line = self.setting.context.source.line(verdict.span);
             verdict.header = header.map(|header| block_text(function, header));
             verdict.subject = match subject {
-                Some(subject) if !key.relation.is_empty() => speaker.value_name(subject),
+                Some(subject) if key.relation.is_some() => speaker.value_name(subject),
                 Some(subject) => speaker.value_name(speaker.pieces.get(&subject).map_or(subject, |piece| piece.0)),
                 None => columns().next_back().map_or_else(String::new, |(sort, cell)| speaker.cell(sort, cell)),
             };
             verdict.summary = summary(speaker, &verdict, relation.sentence(), goal, goal.key().last());
         }
-        self.candidates
-            .insert(key, Candidate { verdict, held: false, judged: false, is_done: false, proved: Vec::new() });
+        self.candidates.insert(
+            key,
+            Box::new(Candidate { verdict, held: false, judged: false, is_done: false, proved: Vec::new() }),
+        );
     }
 
     /// The verdicts, in the order of the input.
     pub fn finish(self) -> Vec<Verdict> {
-        let judged = self.candidates.into_values().filter(|candidate| candidate.judged);
-        let mut verdicts: Vec<_> = judged.map(|candidate| candidate.verdict).collect();
-        verdicts.sort_by_key(|verdict| verdict.span.start);
-        verdicts
+        let mut judged: Vec<_> = self.candidates.into_values().filter(|candidate| candidate.judged).collect();
+        judged.sort_by(|one, other| {
+            (one.verdict.span.start, &one.verdict.key).cmp(&(other.verdict.span.start, &other.verdict.key))
+        });
+        judged.into_iter().map(|candidate| candidate.verdict).collect()
     }
 
     /// The verdicts of a function that no pass may touch.
@@ -314,8 +326,11 @@ fn is_carried_out(speaker: Speaker, round: &Round, verdict: &Goal) -> bool {
 fn other_key(speaker: Speaker, goal: &Goal) -> Key {
     let (function, relation) = (speaker.facts.function, speaker.search.relation(goal));
     let column = |(column, &cell): (&crate::datalog::Column, _)| match speaker.value(column.sort, cell) {
-        Some(value) if function.is_instruction(value) => (function.origin(value), speaker.value_name(value)),
-        _ => (Span::default(), speaker.cell(column.sort, cell)),
+        Some(value) if function.is_instruction(value) => (function.origin(value), Some(speaker.value_name(value))),
+        _ => (Span::default(), Some(speaker.cell(column.sort, cell))),
     };
-    Key { relation: relation.name().to_owned(), columns: relation.columns.iter().zip(goal.key()).map(column).collect() }
+    Key {
+        relation: Some(relation.name().to_owned()),
+        columns: relation.columns.iter().zip(goal.key()).map(column).collect(),
+    }
 }

@@ -65,6 +65,8 @@ pub struct Question {
     pub(crate) alternatives: bool,
     /// Whether to find out what would help, which a proof always does.
     pub(crate) helps: bool,
+    /// Whether to find every culprit and hint, which a proof always does. A reason needs only the first few.
+    pub(crate) culprits: bool,
     /// If given, only the functions with these symbols.
     pub(crate) symbols: Option<FxHashSet<String>>,
 }
@@ -79,6 +81,7 @@ impl Default for Question {
             depth: None,
             alternatives: false,
             helps: true,
+            culprits: true,
             symbols: None,
         }
     }
@@ -101,7 +104,18 @@ impl Default for Question {
 /// # Ok::<(), miette::Report>(())
 /// ```
 pub fn explain(module: &Module, rules: &RuleSet, question: &Question) -> Result<Vec<Verdict>> {
-    Ok(explain_functions(module, rules, question, |_, verdicts, _| verdicts)?.concat())
+    Ok(explain_each(module, rules, question, |verdict| verdict)?.collect())
+}
+
+/// The same, with each verdict turned into something else by the thread that found it.
+pub fn explain_each<T: Send>(
+    module: &Module,
+    rules: &RuleSet,
+    question: &Question,
+    convert: impl Fn(Verdict) -> T + Sync,
+) -> Result<impl Iterator<Item = T>> {
+    let finish = |_: &Setting, verdicts: Vec<_>, _: &Function| verdicts.into_iter().map(&convert).collect::<Vec<_>>();
+    Ok(explain_functions(module, rules, question, finish)?.into_iter().flatten())
 }
 
 /// Gives `finish` the verdicts of each function that has some, with what the passes made of it.
@@ -131,8 +145,12 @@ fn explain_functions<T: Send>(
     };
     let is_listed =
         |it: &Function| question.symbols.as_ref().is_none_or(|all| all.contains(&symbols::symbol(context, it.global)));
-    let functions =
-        module.functions.par_iter().zip(selected).filter(|(function, selected)| *selected && is_listed(function));
+    let functions = module
+        .functions
+        .par_iter()
+        .zip(selected)
+        .with_max_len(1)
+        .filter(|(function, selected)| *selected && is_listed(function));
     let outcomes: Vec<Result<_, Error>> = functions.map(|(function, _)| explain_function(function)).collect();
     Ok(outcomes.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
@@ -178,6 +196,7 @@ struct Setting<'a> {
     target: Option<Target<'a>>,
     depth: Option<usize>,
     helps: bool,
+    culprits: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -195,6 +214,7 @@ impl<'a> Setting<'a> {
             target: question.at.as_deref().map(Target::parse),
             depth: question.depth,
             helps: question.helps || question.proofs,
+            culprits: question.culprits || question.proofs,
         }
     }
 }
@@ -225,8 +245,9 @@ impl Setting<'_> {
         let Some(mut follower) = Follower::new(self, effort, only, function) else { return Ok(Judged::default()) };
         let (mut copy, mut rounds, mut fired) = (function.clone(), 0, FxHashSet::default());
         self.runner(rules).run_in(graph, &mut copy, &mut |round| {
-            fired.extend(round.database.tables.fired());
+            // Which claims have still to be tested depends on the order of the functions.
             if round.number > 0 {
+                fired.extend(round.database.tables.fired());
                 rounds += 1;
                 follower.observe(round);
             }

@@ -75,10 +75,10 @@ pub struct Obligation {
 /// What a candidate is known by in every round, and under any rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
-    /// The verdict relation. An alloca has one verdict among all the passes, so for it this is empty.
-    pub relation: String,
-    /// For each column: where it came from in the input, or its text if it has no such place.
-    pub columns: Vec<(Span, String)>,
+    /// The verdict relation. An alloca has one verdict among all the passes, so it has none.
+    pub relation: Option<String>,
+    /// For each column: where it came from in the input, and its text unless it is an alloca.
+    pub columns: Vec<(Span, Option<String>)>,
 }
 
 /// An instruction that stands in the way of a promotion.

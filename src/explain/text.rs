@@ -77,16 +77,31 @@ pub struct Tally {
     reasons: BTreeMap<(String, String), [usize; 3]>,
 }
 
+/// What a [`Tally`] needs of a verdict.
+pub struct Tallied {
+    pass: String,
+    relation: String,
+    promoted: bool,
+    /// The reason, and then the other obligations that failed.
+    failed: Vec<String>,
+}
+
+impl From<Verdict> for Tallied {
+    fn from(Verdict { pass, relation, promoted, reason, obligations, .. }: Verdict) -> Self {
+        let others = obligations.into_iter().skip(1).map(|failed| failed.reason);
+        Tallied { pass, relation, promoted, failed: reason.into_iter().chain(others).collect() }
+    }
+}
+
 impl Tally {
-    pub fn add(&mut self, verdict: &Verdict) {
-        let (promoted, all) = self.passes.entry((verdict.pass.clone(), verdict.relation.clone())).or_default();
-        (*promoted, *all) = (*promoted + usize::from(verdict.promoted), *all + 1);
-        let others = verdict.obligations.iter().skip(1).map(|failed| &failed.reason);
-        for (place, reason) in verdict.reason.iter().chain(others).enumerate() {
+    pub fn add(&mut self, verdict: Tallied) {
+        for (place, reason) in verdict.failed.iter().enumerate() {
             let [first, any, alone] = self.reasons.entry((verdict.pass.clone(), reason.clone())).or_default();
             (*first, *any, *alone) =
-                (*first + usize::from(place == 0), *any + 1, *alone + usize::from(verdict.obligations.len() <= 1));
+                (*first + usize::from(place == 0), *any + 1, *alone + usize::from(verdict.failed.len() == 1));
         }
+        let (promoted, all) = self.passes.entry((verdict.pass, verdict.relation)).or_default();
+        (*promoted, *all) = (*promoted + usize::from(verdict.promoted), *all + 1);
     }
 
     pub fn text(&self) -> String {

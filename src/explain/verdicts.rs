@@ -142,7 +142,7 @@ impl Candidate {
                 let ranges: Vec<_> = leftovers.iter().map(|left| format!("{:?}", left.bytes)).collect();
                 verdict.summary += &format!(" (only bytes {})", shortened(&ranges.join(", "), 60));
             }
-            if verdict.culprits.is_empty() {
+            if verdict.culprits.is_empty() && speaker.setting.culprits {
                 verdict.culprits.push(speaker.setting.culprit(verdict.span, because.clone()));
             }
         }

@@ -98,12 +98,14 @@ impl Questions {
 /// The callees of a module that is left as it is, for those who optimise copies of its functions.
 pub struct CallGraph<'a> {
     pub bodies: Bodies<'a>,
-    claims: Mutex<Claims>,
+    /// Each thread settles its own. That is cheap beside optimising the bodies, which no thread should wait for.
+    claims: Vec<Mutex<Claims>>,
 }
 
 impl<'a> CallGraph<'a> {
     pub fn new(functions: &'a [Function]) -> Self {
-        CallGraph { bodies: Bodies::of_input(functions), claims: Mutex::default() }
+        let claims = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        CallGraph { bodies: Bodies::of_input(functions), claims }
     }
 }
 
@@ -117,7 +119,8 @@ impl Runner<'_> {
     ) -> Result<(), Error> {
         let tables = &mut self.tables();
         let (_, questions) = self.run_and_ask(function, tables, observe)?;
-        let claims = || graph.claims.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = &graph.claims[rayon::current_thread_index().unwrap_or(0) % graph.claims.len()];
+        let claims = || own.lock().unwrap_or_else(PoisonError::into_inner);
         let answers = questions.answer(self, &graph.bodies, &mut claims(), tables, observe)?;
         answers.map_or(Ok(()), |answers| self.run_again(function, &answers, tables, observe).map(drop))
     }
