@@ -58,8 +58,6 @@ pub struct Engine {
     pub compiled: SecondaryMap<RelationId, bool>,
     /// Whether that is all of them, so that the code of one may presume what another's rules start from.
     pub is_as_built: bool,
-    /// Whether fixpoints are traced from the start, so that every relation lists its rows as the evaluator would.
-    pub explains: bool,
     /// Whether the exhaustive rules run, which the built-in passes do without. They are never compiled.
     pub exhaustive: bool,
     /// Whether to note the keys that relations derived on demand are asked about, when they are traced.
@@ -288,14 +286,9 @@ impl<'a> Database<'a> {
 
     #[inline(always)]
     fn run(&self, id: RelationId) {
-        let relation = || &self.program().relations[id];
-        if self.engine.compiled[id]
-            && !(self.engine.explains && self.program().is_fixpoint(relation().stratum))
-            && self.host.run_compiled(self, id)
-        {
-            return;
+        if !(self.engine.compiled[id] && self.host.run_compiled(self, id)) {
+            self.interpret(id, &self.program().relations[id]);
         }
-        self.interpret(id, relation());
     }
 
     #[inline(never)]

@@ -16,6 +16,12 @@ pub(super) struct Trace {
     bindings: Vec<Cell>,
 }
 
+impl Derived {
+    fn history(&self) -> &Table {
+        self.trace.as_ref().and_then(|trace| trace.history.as_ref()).unwrap_or(&self.table)
+    }
+}
+
 /// A relation of the stratum that is being evaluated.
 struct Growing {
     id: RelationId,
@@ -182,14 +188,35 @@ impl Join<'_> {
 }
 
 impl<'a> Database<'a> {
-    /// Every row that a stored relation has had, in the order they were derived: for a lattice, with the
-    /// values that were later replaced. The earliest row that matches a premise is one that was read.
-    pub fn history(&self, relation: RelationId) -> &'a Table {
-        let derived = self.derived(relation);
-        derived.trace.as_ref().and_then(|trace| trace.history.as_ref()).unwrap_or(&derived.table)
+    /// Every row that an interpreted relation has had: for a lattice, with the values that were later replaced.
+    pub fn history(&self, relation: RelationId) -> &Table {
+        self.derived(relation).history()
     }
 
-    /// The rule that gave `row`, and its bindings. There is none for an input. What ran compiled is derived again.
+    /// The first row with these cells that a stored relation had, even if a lattice later replaced it. The earliest
+    /// row that matches a premise is one that was read.
+    pub fn earliest(&self, relation: RelationId, known: Mask, cells: &[Cell]) -> Option<Row> {
+        let first = |history: &Table| Some(history.row(history.matching(known, cells).min()?).into());
+        if !self.program().is_fixpoint(self.program().relations[relation].stratum) {
+            return first(self.table(relation));
+        }
+        self.traced(relation, |derived| first(derived.history()))
+    }
+
+    /// Reads the trace of a stored relation. What ran compiled is derived again.
+    fn traced<T>(&self, relation: RelationId, read: impl FnOnce(&Derived) -> Option<T>) -> Option<T> {
+        let (declared, derived) = (&self.program().relations[relation], self.derived(relation));
+        if derived.trace.is_some() || derived.table.is_empty() || declared.is_shared() {
+            return read(derived);
+        }
+        if !self.tables.traced.borrow().contains_key(&relation) {
+            let traced: Vec<_> = evaluate(self, declared.stratum, &[]).collect();
+            self.tables.traced.borrow_mut().extend(traced);
+        }
+        read(self.tables.traced.borrow().get(&relation)?)
+    }
+
+    /// The rule that gave `row`, and its bindings. There is none for an input.
     /// A flat lattice's `MANY` is given by the rule that brought the second value.
     pub fn derivation(&self, relation: RelationId, row: &[Cell]) -> Option<(RuleId, Bindings)> {
         let declared = &self.program().relations[relation];
@@ -203,19 +230,10 @@ impl<'a> Database<'a> {
         }
         let origin = |derived: &Derived| {
             let trace = derived.trace.as_ref()?;
-            let history = trace.history.as_ref().unwrap_or(&derived.table);
-            let (rule, start) = trace.origins[history.matching((1 << row.len()) - 1, row).next()?]?;
+            let (rule, start) = trace.origins[derived.history().matching((1 << row.len()) - 1, row).next()?]?;
             let cells = &trace.bindings[start..][..self.program().rules[rule].variables.len()];
             Some((rule, Bindings { cells: cells.into(), bound: Mask::MAX }))
         };
-        let derived = (declared.kind != Kind::Input).then(|| self.derived(relation))?;
-        if derived.trace.is_some() || derived.table.is_empty() || declared.is_shared() {
-            return origin(derived);
-        }
-        if !self.tables.traced.borrow().contains_key(&relation) {
-            let traced: Vec<_> = evaluate(self, declared.stratum, &[]).collect();
-            self.tables.traced.borrow_mut().extend(traced);
-        }
-        origin(self.tables.traced.borrow().get(&relation)?)
+        (declared.kind != Kind::Input).then(|| self.traced(relation, origin))?
     }
 }

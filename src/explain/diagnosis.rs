@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::model::{Culprit, Obligation};
-use super::search::{Failure, Goal, Obstacle, Route, Search};
+use super::search::{Failure, Goal, Obstacle, Recall, Route};
 use super::wording::Speaker;
 use crate::datalog::{ConditionKind, Marks};
 use crate::ir::Value;
@@ -28,7 +28,7 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn of(speaker: Speaker, verdict: &Goal) -> Diagnosis {
-        let search = speaker.search;
+        let search = &Recall::new(speaker.search);
         let routes = search.routes(verdict);
         let lead = search.lead(&routes).map(|index| &routes[index]);
         let failure =
@@ -41,6 +41,7 @@ impl Diagnosis {
         // The reason is looked into first, so that its culprits lead.
         let mut inquiry = Inquiry {
             speaker,
+            search,
             seen: FxHashSet::default(),
             blockers: Vec::new(),
             culprits: Vec::new(),
@@ -86,7 +87,7 @@ pub fn obligation(speaker: Speaker, failure: &Failure) -> Option<Obligation> {
 }
 
 /// What each failed condition of a route comes down to. One that has a single rule stands for the conditions of that.
-fn failed_obligations(search: Search, route: &Route, depth: usize) -> Vec<Failure> {
+fn failed_obligations(search: &Recall, route: &Route, depth: usize) -> Vec<Failure> {
     let of_condition = |ties: &[Obstacle]| {
         let mut routes = match ties[0].failure() {
             Failure::Missing(goal) if depth > 0 => search.routes(&goal),
@@ -105,8 +106,9 @@ fn is_telling(marks: &Marks) -> bool {
 }
 
 /// A walk through the obligations that failed.
-struct Inquiry<'a> {
+struct Inquiry<'a, 'b> {
     speaker: Speaker<'a>,
+    search: &'b Recall<'a>,
     seen: FxHashSet<Goal>,
     /// For each negation that failed, the first fact that blocks it.
     blockers: Vec<Goal>,
@@ -117,7 +119,7 @@ struct Inquiry<'a> {
     hints: Vec<String>,
 }
 
-impl Inquiry<'_> {
+impl Inquiry<'_, '_> {
     fn is_over(&self) -> bool {
         self.blockers.len() >= self.most_blockers
     }
@@ -154,13 +156,13 @@ impl Inquiry<'_> {
 
     /// Of several routes, only the first obstacle of each counts, and only if the route came close.
     fn missing(&mut self, goal: &Goal, depth: usize) {
-        let routes = self.speaker.search.routes(goal);
+        let routes = self.search.routes(goal);
         for route in routes.iter().filter(|route| route.enabled && !route.obstacles.is_empty()) {
             if self.is_over() {
                 return;
             } else if routes.len() == 1 && route.passed > 0 {
                 self.follow(route, &route.obstacles, depth);
-            } else if came_close(self.speaker.search, route, depth) {
+            } else if came_close(self.search, route, depth) {
                 self.follow(route, &route.obstacles[..1], depth);
             }
         }
@@ -194,11 +196,11 @@ impl Inquiry<'_> {
 }
 
 /// The most specific obligation that alone accounts for a route's failure.
-fn reason(search: Search, route: &Route, depth: usize) -> Option<Failure> {
+fn reason(search: &Recall, route: &Route, depth: usize) -> Option<Failure> {
     narrowed(search, route.first_failure()?, depth)
 }
 
-fn narrowed(search: Search, failure: Failure, depth: usize) -> Option<Failure> {
+fn narrowed(search: &Recall, failure: Failure, depth: usize) -> Option<Failure> {
     let goal = match failure {
         Failure::Missing(goal) if !search.relation(&goal).is_plain() => goal,
         Failure::Missing(_) | Failure::Test => return None,
@@ -223,7 +225,7 @@ fn narrowed(search: Search, failure: Failure, depth: usize) -> Option<Failure> {
 }
 
 /// Whether a route applies to the case at hand: it ends at an instruction that blocks it, or at something telling.
-pub fn came_close(search: Search, route: &Route, depth: usize) -> bool {
+pub fn came_close(search: &Recall, route: &Route, depth: usize) -> bool {
     let Some(obstacle) = route.obstacles.first() else { return true };
     let has_hint = |marks: &Marks| is_telling(marks) && route.passed > 0;
     has_hint(&obstacle.condition.marks)
@@ -270,7 +272,7 @@ pub struct Excuse<'a> {
 
 /// The negations in the proof of a blocking fact that nearly failed. Each would have excused the culprit.
 pub fn near_misses<'a>(speaker: Speaker<'a>, negation: &Goal, fact: &Goal) -> Vec<Excuse<'a>> {
-    let search = speaker.search;
+    let search = &Recall::new(speaker.search);
     let culprits = blamed(speaker, negation, fact);
     let (mut found, mut next) = (Vec::new(), Some(fact.clone()));
     for _ in 0..DEEPEST {

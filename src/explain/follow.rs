@@ -17,7 +17,7 @@ use super::tree::Tree;
 use super::verdicts::{Candidate, Effort, MOST_TREES, summary};
 use super::wording::{Pieces, Speaker};
 use super::{Setting, bytes, callees};
-use crate::datalog::{Cell, Database, Tables};
+use crate::datalog::Cell;
 use crate::facts::Encode;
 use crate::ir::{Block, Function, Opcode, Span, Value};
 use crate::pipeline::{OPTNONE_ADVICE, Pass, Round};
@@ -33,6 +33,8 @@ pub struct Follower<'a> {
     effort: Effort,
     /// If given, no other candidate is followed.
     only: Option<&'a FxHashSet<Key>>,
+    /// Those that have a candidate to follow.
+    topics: Vec<Topic<'a>>,
     matches: Matches,
     candidates: IndexMap<Key, Box<Candidate>, FxBuildHasher>,
     pieces: Pieces,
@@ -41,9 +43,6 @@ pub struct Follower<'a> {
     values_before: usize,
     /// The stores that a promotion leaves in its loop may have a new address, and are still no new candidate.
     promoted_places: FxHashSet<(Block, Value, i64)>,
-    /// What has been derived again, and how many blocks the function had then.
-    traced: Option<Tables>,
-    blocks: usize,
 }
 
 fn allocas(function: &Function) -> impl Iterator<Item = Value> {
@@ -64,18 +63,21 @@ impl<'a> Follower<'a> {
         let mut matches = Matches::default();
         setting.target.as_ref().inspect(|target| matches.extend(setting, function, target));
         let (candidates, pieces, expected, promoted_places) = Default::default();
+        let is_wanted = |topic: &Topic| {
+            let relation = (!topic.judges_allocas).then(|| topic.relation.name());
+            only.is_none_or(|only| only.iter().any(|key| key.relation.as_deref() == relation))
+        };
         (setting.target.is_none() || !matches.is_empty()).then(|| Follower {
             setting,
             effort,
             only,
+            topics: setting.topics.iter().copied().filter(is_wanted).collect(),
             matches,
             candidates,
             pieces,
             expected,
             values_before: 0,
             promoted_places,
-            traced: (effort == Effort::Reason).then(|| Tables::new(setting.rules.program(), false)),
-            blocks: 0,
         })
     }
 
@@ -88,25 +90,19 @@ impl<'a> Follower<'a> {
         let pieces = std::mem::take(&mut self.pieces);
         let speaker =
             Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
-        // Compiled code keeps no derivations, so what a refusal rests on is derived again, and nothing else.
-        let mut tables = self.traced.take();
-        tables.iter_mut().for_each(|tables| tables.forget(self.blocks == function.block_count()));
-        self.blocks = function.block_count();
-        let traced = |tables| Database { engine: self.setting.rules.engine(), tables, ..round.database };
-        let judge = Speaker { search: Search(tables.as_ref().map_or(round.database, traced)), ..speaker };
         let first = self.setting.options.passes.first().map(|pass| pass.name());
-        for &topic in self.setting.topics.iter().filter(|topic| topic.pass.or(first) == Some(round.pass.name())) {
+        for &topic in self.topics.clone().iter().filter(|topic| topic.pass.or(first) == Some(round.pass.name())) {
             if topic.judges_allocas {
-                self.follow_allocas(speaker, judge, round, topic);
+                self.follow_allocas(speaker, round, topic);
             } else if !round.applies(PromoteNewPlan::NAME) || topic.pass.is_none() {
                 // Before that step, the function holds slots that a rewrite only passes values through.
-                self.follow_others(speaker, judge, round, topic);
+                self.follow_others(speaker, round, topic);
             }
         }
         if round.applies(SplitPlan::NAME) {
             self.expect_pieces(speaker);
         }
-        (self.pieces, self.traced) = (pieces, tables);
+        self.pieces = pieces;
     }
 
     fn expect_pieces(&mut self, speaker: Speaker) {
@@ -132,7 +128,7 @@ impl<'a> Follower<'a> {
         self.pieces.extend(named.filter_map(|((whole, bytes), piece)| Some((piece, (whole, bytes?)))));
     }
 
-    fn follow_allocas(&mut self, speaker: Speaker, judge: Speaker, round: &Round, topic: Topic) {
+    fn follow_allocas(&mut self, speaker: Speaker, round: &Round, topic: Topic) {
         let (function, is_last) = (speaker.facts.function, round.step.is_none());
         if !(round.number == 1 || is_last || round.rewrite() == Some(LENDING) || self.effort == Effort::Proof) {
             return;
@@ -171,11 +167,11 @@ impl<'a> Follower<'a> {
         for (key, candidate) in
             self.candidates.iter_mut().filter(|(_, it)| is_last && !it.judged && it.verdict.relation == name)
         {
-            candidate.conclude(judge, self.effort, left.get(key).map_or(&[], |goals| goals));
+            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
 
-    fn follow_others(&mut self, speaker: Speaker, judge: Speaker, round: &Round, topic: Topic) {
+    fn follow_others(&mut self, speaker: Speaker, round: &Round, topic: Topic) {
         let (declared, is_last) = (topic.relation, round.step.is_none());
         // A step inside a pass is judged whenever it is seen, since later steps take its candidates away regardless.
         let is_step = topic.pass != Some(topic.label);
@@ -191,7 +187,9 @@ impl<'a> Follower<'a> {
                 self.enter(speaker, topic, key.clone(), &goal, &mut variables);
             }
             let Some(candidate) = self.candidates.get_mut(&key).filter(|known| !known.is_done) else { continue };
-            let fact = speaker.search.matches(&goal, 1).pop();
+            // What is still there at the end is refused, whether or not its verdict holds.
+            let is_settled = self.effort == Effort::Outcome && is_last && !is_step;
+            let fact = if is_settled { None } else { speaker.search.matches(&goal, 1).pop() };
             candidate.held = fact.is_some();
             candidate.is_done = candidate.held && is_carried_out(speaker, round, &goal);
             self.promoted_places.extend(place.filter(|_| candidate.is_done));
@@ -213,7 +211,7 @@ impl<'a> Follower<'a> {
             .iter_mut()
             .filter(|(key, candidate)| !candidate.judged && key.relation.as_deref() == Some(declared.name()));
         for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || is_step)) {
-            candidate.conclude(judge, self.effort, left.get(key).map_or(&[], |goals| goals));
+            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
 

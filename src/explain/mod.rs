@@ -114,7 +114,8 @@ pub fn explain_each<T: Send>(
     question: &Question,
     convert: impl Fn(Verdict) -> T + Sync,
 ) -> Result<impl Iterator<Item = T>> {
-    let finish = |_: &Setting, verdicts: Vec<_>, _: &Function| verdicts.into_iter().map(&convert).collect::<Vec<_>>();
+    // A `Vec` would keep the room of the verdicts, which are large.
+    let finish = |_: &Setting, verdicts: Vec<_>, _: &Function| verdicts.into_iter().map(&convert).collect::<Box<[_]>>();
     Ok(explain_functions(module, rules, question, finish)?.into_iter().flatten())
 }
 
@@ -126,10 +127,10 @@ fn explain_functions<T: Send>(
     finish: impl Fn(&Setting, Vec<Verdict>, &Function) -> T + Sync,
 ) -> Result<Vec<T>> {
     let selected = symbols::select(module, question.function.as_deref())?;
-    let (context, explaining) = (&module.context, rules.clone().explaining());
-    let setting = Setting::new(module, &explaining, rules.module_facts(module, &[])?, question);
+    let context = &module.context;
+    let setting = Setting::new(module, rules, rules.module_facts(module, &[])?, question);
     let alternatives = Alternatives::new(rules, &module.functions);
-    let (effort, rules) = if question.proofs { (Effort::Proof, &explaining) } else { (Effort::Reason, rules) };
+    let effort = if question.proofs { Effort::Proof } else { Effort::Reason };
     let explain_function = |function: &Function| {
         let Judged { mut verdicts, after, .. } = setting.judge(rules, &setting.graph, effort, None, function)?;
         if question.alternatives {

@@ -1,7 +1,11 @@
 //! One step of a proof, or of the search for why there is none. Nothing here knows of LLVM.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::ops::Deref;
 use std::slice;
+
+use rustc_hash::FxHashMap;
 
 use crate::datalog::*;
 use crate::rewrite::TypedRow;
@@ -55,6 +59,7 @@ impl Goal {
 }
 
 /// A rule that could give a goal, and what stops it.
+#[derive(Clone)]
 pub struct Route<'a> {
     pub id: RuleId,
     pub rule: &'a Rule,
@@ -64,6 +69,7 @@ pub struct Route<'a> {
     pub obstacles: Vec<Obstacle<'a>>,
 }
 
+#[derive(Clone)]
 pub struct Obstacle<'a> {
     pub condition: &'a Condition,
     pub bindings: Bindings,
@@ -136,8 +142,7 @@ impl<'a> Search<'a> {
         if matches!(self.relation(goal).kind, Kind::Input | Kind::OnDemand) {
             return self.matches(goal, 1).pop();
         }
-        let history = self.0.history(goal.relation);
-        Some(Goal::fact(goal.relation, history.row(history.matching(goal.known, &goal.cells).min()?)))
+        Some(Goal::fact(goal.relation, &self.0.earliest(goal.relation, goal.known, &goal.cells)?))
     }
 
     pub fn derivation(self, fact: &Goal) -> Option<(RuleId, &'a Rule, Bindings)> {
@@ -220,6 +225,30 @@ impl<'a> Search<'a> {
             _ => None,
         };
         enabled().max_by_key(|&index| (routes[index].passed, below(&routes[index])))
+    }
+}
+
+/// A search that remembers the routes to each goal, for those who come back to the same ones.
+pub struct Recall<'a> {
+    search: Search<'a>,
+    routes: RefCell<FxHashMap<Goal, Vec<Route<'a>>>>,
+}
+
+impl<'a> Recall<'a> {
+    pub fn new(search: Search<'a>) -> Self {
+        Recall { search, routes: RefCell::default() }
+    }
+
+    pub fn routes(&self, goal: &Goal) -> Vec<Route<'a>> {
+        self.routes.borrow_mut().entry(goal.clone()).or_insert_with(|| self.search.routes(goal)).clone()
+    }
+}
+
+impl<'a> Deref for Recall<'a> {
+    type Target = Search<'a>;
+
+    fn deref(&self) -> &Search<'a> {
+        &self.search
     }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::diagnosis::{Excuse, NOT_SHOWN, came_close, near_misses};
 use super::model::{Step, StepKind};
-use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Route};
+use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Recall, Route};
 use super::wording::Speaker;
 use crate::datalog::{Atom, Bindings, Condition, ConditionKind, Rule, RuleId};
 
@@ -176,7 +176,8 @@ impl Tree<'_> {
         let close: Vec<_> = routes
             .iter()
             .map(|route| {
-                !self.brief || depth > 1 && came_close(search, route, depth.min(super::diagnosis::DEEPEST) - 1)
+                !self.brief
+                    || depth > 1 && came_close(&Recall::new(search), route, depth.min(super::diagnosis::DEEPEST) - 1)
             })
             .collect();
         if let [only] = &routes[..]

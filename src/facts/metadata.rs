@@ -4,16 +4,14 @@ use super::{Facts, Name};
 use crate::ir::{Block, Details, Metadata, Value};
 
 impl Facts<'_> {
+    #[inline]
     pub(super) fn attachment(&self, inst: Value, kind: Name) -> Option<Metadata> {
-        let kind = self.names.text(kind);
         let mut attachments = self.function.attachments(inst).iter();
-        attachments
-            .find(|attachment| self.context.symbol_text(attachment.kind) == kind)
-            .map(|attachment| attachment.node)
+        attachments.find(|it| self.names.of_symbol(self.context, it.kind) == kind).map(|it| it.node)
     }
 
     pub(super) fn attached_kind(&self, inst: Value) -> impl Iterator<Item = Name> {
-        self.function.attachments(inst).iter().map(|it| self.names.name(self.context.symbol_text(it.kind)))
+        self.function.attachments(inst).iter().map(|it| self.names.of_symbol(self.context, it.kind))
     }
 
     pub(super) fn metadata_argument(&self, call: Value) -> Option<Metadata> {

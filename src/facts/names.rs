@@ -7,7 +7,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use indexmap::IndexSet;
 
 use crate::datalog::Program;
-use crate::ir::{Context, Global, Metadata, Opcode, TypeKind};
+use crate::ir::{Context, Global, Metadata, Opcode, Symbol, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(u32);
@@ -49,6 +49,7 @@ pub struct Names<'a> {
     opcodes: Vec<OnceLock<Name>>,
     /// By name, for those that rules mention.
     named_opcodes: Vec<Option<Opcode>>,
+    symbols: Vec<OnceLock<Name>>,
     intrinsics: Vec<OnceLock<Option<Name>>>,
     globals: Vec<OnceLock<Name>>,
     headers: Vec<OnceLock<Box<Header>>>,
@@ -64,6 +65,7 @@ impl<'a> Names<'a> {
             program,
             others: Mutex::default(),
             words: Vec::new(),
+            symbols: vec![OnceLock::new(); context.symbol_count()],
             opcodes,
             named_opcodes: program.names.iter().map(|word| Opcode::from_keyword(word)).collect(),
             globals: vec![OnceLock::new(); intrinsics.len()],
@@ -128,6 +130,12 @@ impl<'a> Names<'a> {
     pub(super) fn named_metadata(&self, context: &Context) -> &[(Name, Metadata)] {
         let named = |(name, list)| Some((self.name(str::from_utf8(name).ok()?), list));
         self.named_metadata.get_or_init(|| context.named_lists().filter_map(named).collect())
+    }
+
+    #[inline]
+    pub(super) fn of_symbol(&self, context: &Context, symbol: Symbol) -> Name {
+        let find = || self.name(context.symbol_text(symbol));
+        self.symbols.get(symbol.index()).map_or_else(find, |known| *known.get_or_init(find))
     }
 
     #[inline]

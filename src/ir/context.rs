@@ -108,6 +108,10 @@ impl Context {
         }
     }
 
+    pub fn symbol_count(&self) -> usize {
+        self.symbols.iter().count()
+    }
+
     pub fn symbol_text(&self, symbol: Symbol) -> &str {
         self.symbols.get(symbol.0)
     }

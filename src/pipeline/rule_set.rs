@@ -100,12 +100,6 @@ impl RuleSet {
         self
     }
 
-    /// The same rules, able to say how each fact was derived, and compiled as far as that allows.
-    pub(crate) fn explaining(mut self) -> RuleSet {
-        self.engine.explains = true;
-        self
-    }
-
     /// The same rules, with every relation answering for code that no built-in pass looks at.
     pub(crate) fn exhaustive(mut self) -> RuleSet {
         self.engine.run_exhaustive_rules();
