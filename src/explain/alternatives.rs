@@ -7,11 +7,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::model::{Extent, Key};
 use super::verdicts::Effort;
 use super::{Setting, Verdict};
-use crate::datalog::RuleId;
+use crate::datalog::{RuleId, Step};
 use crate::ir::Function;
-use crate::pipeline::{CallGraph, RuleSet};
+use crate::pipeline::{CallGraph, Pass, RuleSet};
 
 type Extents = FxHashMap<Key, Extent>;
+
+/// The first steps of `pass`, as far as no rule that is off bears on them. While those apply, every run is the same.
+pub(super) fn common_steps<'a>(rules: &'a RuleSet, pass: Option<&Pass>) -> &'a [Step] {
+    // Edited rules may have switched off a policy, which bears on every step.
+    let (program, pass) = (rules.program(), pass.filter(|_| !rules.is_edited()));
+    let steps = pass.and_then(|pass| program.pass(pass.name())).map_or(&[][..], |pass| &pass.steps);
+    let runs = |rule| rules.engine().exhaustive || !program.rules[rule].is_exhaustive;
+    let is_common = |step: &&Step| {
+        let plans = step.rewrites.iter().flat_map(|&rewrite| &program.rewrites[rewrite].plans);
+        let read = program.reached_from(plans.chain(&step.edits).copied(), runs);
+        program.rules.iter().all(|(id, rule)| rules.engine().enabled[id] || !read[rule.head.relation])
+    };
+    &steps[..steps.iter().take_while(is_common).count()]
+}
 
 /// The rule set with its switched-off rules on: all of them, and each alone.
 pub struct Alternatives<'a> {

@@ -31,7 +31,7 @@ use miette::{Result, miette};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use alternatives::Alternatives;
+use alternatives::{Alternatives, common_steps};
 use follow::Follower;
 use model::Key;
 pub use model::{Culprit, SourcePlace, Verdict};
@@ -43,7 +43,7 @@ use topics::{Topic, topics};
 use verdicts::Effort;
 pub use wording::{cell_text, counted};
 
-use crate::datalog::{Rule, RuleId};
+use crate::datalog::{Rule, RuleId, Step};
 use crate::facts::ModuleFacts;
 use crate::ir::{Context, Function, Module};
 use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
@@ -132,9 +132,9 @@ fn explain_functions<T: Send>(
     let alternatives = Alternatives::new(rules, &module.functions);
     let effort = if question.proofs { Effort::Proof } else { Effort::Reason };
     let explain_function = |function: &Function| {
-        let Judged { mut verdicts, after, .. } = setting.judge(rules, &setting.graph, effort, None, function)?;
+        let Judged { mut verdicts, fork, after, .. } = setting.judge(rules, &setting.graph, effort, None, function)?;
         if question.alternatives {
-            alternatives.try_on(&setting, function, effort, &mut verdicts);
+            alternatives.try_on(&setting, fork.as_ref().unwrap_or(function), effort, &mut verdicts);
         }
         let demangled = symbols::demangled(&symbols::symbol(context, function.global));
         let mut attachments = context.global(function.global).attachments.iter();
@@ -193,6 +193,8 @@ struct Setting<'a> {
     module: ModuleFacts<'a>,
     options: Options,
     topics: Vec<Topic<'a>>,
+    /// Runs with other rules need not repeat what these do at the start.
+    common_steps: &'a [Step],
     rule_places: SecondaryMap<RuleId, String>,
     target: Option<Target<'a>>,
     depth: Option<usize>,
@@ -211,6 +213,10 @@ impl<'a> Setting<'a> {
             module: shared,
             options: Options { passes: question.passes.clone(), ..Options::default() },
             topics: topics(program, &question.passes),
+            common_steps: common_steps(
+                rules,
+                question.passes.first().filter(|_| question.alternatives && question.at.is_none()),
+            ),
             rule_places: program.rules.iter().map(place).collect(),
             target: question.at.as_deref().map(Target::parse),
             depth: question.depth,
@@ -224,6 +230,8 @@ impl<'a> Setting<'a> {
 #[derive(Default)]
 struct Judged {
     verdicts: Vec<Verdict>,
+    /// The function when the common steps had done all that they could at first, if they did anything.
+    fork: Option<Function>,
     after: Option<Function>,
     /// The optional rules that gave a row in the function.
     fired: FxHashSet<RuleId>,
@@ -245,15 +253,21 @@ impl Setting<'_> {
     ) -> Result<Judged, Error> {
         let Some(mut follower) = Follower::new(self, effort, only, function) else { return Ok(Judged::default()) };
         let (mut copy, mut rounds, mut fired) = (function.clone(), 0, FxHashSet::default());
+        let (mut has_forked, mut fork) = (effort == Effort::Outcome, None);
         self.runner(rules).run_in(graph, &mut copy, &mut |round| {
             // Which claims have still to be tested depends on the order of the functions.
             if round.number > 0 {
                 fired.extend(round.database.tables.fired());
+                let is_common =
+                    self.common_steps.iter().any(|it| round.step.is_some_and(|step| std::ptr::eq(it, step)));
+                if !has_forked && !is_common {
+                    (has_forked, fork) = (true, (rounds > 0).then(|| round.facts.function.clone()));
+                }
                 rounds += 1;
                 follower.observe(round);
             }
         })?;
         let verdicts = if rounds == 0 { follower.untouched(function) } else { follower.finish() };
-        Ok(Judged { verdicts, after: Some(copy), fired })
+        Ok(Judged { verdicts, fork, after: Some(copy), fired })
     }
 }
