@@ -12,6 +12,7 @@ mod memory;
 mod memory_ssa;
 mod module;
 mod passes;
+mod patience;
 #[cfg(test)]
 mod properties;
 mod questions;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::memory::Asker;
+use super::patience::Patience;
 use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RuleId, Step, Tables};
 use crate::facts::{Callees, Facts, Index, ModuleFacts};
@@ -108,8 +109,7 @@ impl<'a> Runner<'a> {
         Progress { tables, index, report }: &mut Progress,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<(), Error> {
-        // Each round of sound rules takes something away, so they end long before this.
-        let most_rounds = 300 + function.value_count();
+        let mut patience = Patience::new(function);
         let declared = self.rules.program().pass(pass.name());
         let steps =
             &declared.ok_or_else(|| self.error(function, format!("there is no pass called `{pass}`"), &[]))?.steps;
@@ -123,9 +123,8 @@ impl<'a> Runner<'a> {
             let blocks = function.block_count();
             let done = chosen.is_none();
             if let Some(chosen) = chosen {
-                if number > most_rounds {
-                    let message =
-                        format!("the `{}` plan keeps coming back, after {most_rounds} rounds", chosen.step.name);
+                if let Some(complaint) = patience.complaint(number, function, self.rules.is_edited()) {
+                    let message = format!("the `{}` plan {complaint}", chosen.step.name);
                     return Err(self.error(function, message, &chosen.sources));
                 }
                 // MemorySSA is kept from the first round in which a rule asks about it.

@@ -13,7 +13,7 @@ pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "rules":
         the_worked_example_runs, the_readme_commands_run, an_export_changes_nothing, edits_apply_to_a_later_release, bad_directories_are_named,
         switches_warn_by_polarity, diff_says_why, a_new_condition_is_explained, a_new_verdict_is_explained,
-        a_runaway_rule_is_stopped, mistakes_and_lints, the_built_in_rules_are_clean, reference,
+        a_runaway_rule_is_stopped, a_plan_that_multiplies_is_stopped, mistakes_and_lints, the_built_in_rules_are_clean, reference,
         linked_folders_are_read)
 }
 
@@ -247,6 +247,16 @@ fn a_runaway_rule_is_stopped() {
     for command in ["cases.ll", "why cases.ll --at %table", "query cases.ll sized_slot --function fields"] {
         folder.shell(&format!("hornopt {command} --rules mine")).failure(1, "the rule `for_ever` never stops deriving");
     }
+}
+
+fn a_plan_that_multiplies_is_stopped() {
+    let rules = "/// {copy} is made in the order {order}.\n#[edit(create)]\nrelation twin(copy: Definition, order: Int);\n\
+        /// Each load is done again.\n#[rule(load_again)]\n\
+        twin(new_load(load, ty, pointer, 1), 0) <-- instruction(\"load\", load), load(load, pointer, ty);\n\
+        /// Doubles the loads.\npass double = twin;\n";
+    let input = "define void @f(ptr %p) {\n%v = load i32, ptr %p\nret void\n}";
+    let folder = Folder::with(&[("in.ll", input), ("mine/twins.dl", rules)]);
+    folder.shell("hornopt in.ll --rules mine --passes double").failure(1, "the function has grown to");
 }
 
 /// Each paragraph of `mistakes.txt` is checked as a rule set of its own, after the first.
