@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, places_for_advice)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, nests_for_advice)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -71,6 +71,30 @@ fn chains_of_selects() {
     };
     assert!(chain(64).contains("leaves memory"));
     assert!(chain(65).contains("`MOST_CHAINED_SELECTS`"));
+}
+
+fn lifetime_markers() {
+    let lifetimes = |count: usize| {
+        let mark = |end: &str| format!("call void @llvm.lifetime.{end}.p0(ptr %row)");
+        let copy = |i| {
+            let read = format!("%at{i} = getelementptr i32, ptr %row, i64 {i}\n%v{i} = load i32, ptr %at{i}");
+            format!("{read}\nstore i32 %v{i}, ptr %at{i}")
+        };
+        let uses = each(count, |i| format!("{}\n{}\n{}", mark("start"), copy(i), mark("end")));
+        verdict(&function(&format!("%row = alloca [{count} x i32]\n{uses}"), ""), "--passes sroa", "%row ")
+    };
+    assert!(lifetimes(40).contains("leaves memory"));
+    assert!(lifetimes(224).contains("`MOST_MARKERS`"));
+}
+
+fn nests_for_advice() {
+    let notes = |depth: usize| {
+        let inward = each(depth, |i| format!("br label %in{i}\nin{i}:\nstore volatile i32 0, ptr %p"));
+        let outward = each(depth, |i| format!("br i1 %c, label %in{}, label %out{i}\nout{i}:", depth - 1 - i));
+        function("", &(inward + &outward)).shell("hornopt advise in.ll 2>&1").success()
+    };
+    assert!(!notes(100).contains("budget"));
+    assert!(notes(1500).contains("@f gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));
 }
 
 fn places_for_advice() {

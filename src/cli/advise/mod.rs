@@ -94,8 +94,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         progress.set_message(printable(&unit.name()).into_owned());
         let studied = unit.module(&build).and_then(|module| {
             was_counted.fetch_or(has_counts(&module), Ordering::Relaxed);
-            unit.shortcoming(&module).inspect(|note| progress.suspend(|| tell(format_args!("note: {note}"))));
-            let mut findings = advise(&module, &rules)?;
+            let (mut findings, notes) = advise(&module, &rules)?;
+            let notes = unit.shortcoming(&module).into_iter().chain(notes);
+            notes.for_each(|note| progress.suspend(|| tell(format_args!("note: {note}"))));
             findings.iter_mut().for_each(|finding| finding.relative_to(&here));
             let page = (arguments.format == Format::Html).then(|| arguments.page(&module, &rules, &findings, &sources));
             Ok((findings, page.transpose()?))

@@ -24,7 +24,8 @@ use crate::datalog::{Database, Tables};
 use crate::facts::{Encode, Facts, ModuleFacts};
 use crate::ir::{Block, Context, Function, Module, Opcode, Value};
 use crate::pipeline::RuleSet;
-use crate::rewrite::rows::{Advised, FixSubject, MostPlaces, RepeatedAccess, Stuck};
+use crate::rewrite::rows::{Advised, FixSubject, MostPlaces, NestsTooDeeply, RepeatedAccess, Stuck};
+use crate::text::global_text;
 use crate::text::{block_text, value_text};
 
 /// A place that a loop accesses again and again, and that some fix would keep in a register.
@@ -84,11 +85,13 @@ pub struct Fix {
     pub text: String,
 }
 
-/// The findings in `module` as it stands, with one for each copy of the source.
-pub fn advise(module: &Module, rules: &RuleSet) -> Result<Vec<Finding>> {
-    let shared = rules.module_facts(module, &[])?;
-    let findings = module.functions.par_iter().map(|function| in_function(&module.context, rules, &shared, function));
-    Ok(findings.flatten().collect())
+/// The findings in `module` as it stands, with one for each copy of the source, and a note on each function that is
+/// beyond the budget.
+pub fn advise(module: &Module, rules: &RuleSet) -> Result<(Vec<Finding>, Vec<String>)> {
+    let (context, shared) = (&module.context, rules.module_facts(module, &[])?);
+    let outcomes: Vec<_> = module.functions.par_iter().map(|it| in_function(context, rules, &shared, it)).collect();
+    let notes = outcomes.iter().filter_map(|outcome| outcome.as_ref().err().cloned()).collect();
+    Ok((outcomes.into_iter().flatten().flatten().collect(), notes))
 }
 
 /// Whether a profile has seen any function of `module` run.
@@ -101,15 +104,19 @@ pub(super) fn in_function(
     rules: &RuleSet,
     shared: &ModuleFacts,
     function: &Function,
-) -> Vec<Finding> {
+) -> Result<Vec<Finding>, String> {
     let (facts, tables) = (Facts::new(context, function, shared, "advise"), Tables::new(rules.program(), false));
     let search = Search(Database { engine: rules.engine(), host: &facts, tables: &tables });
+    if !search.rows::<NestsTooDeeply>(&[]).is_empty() {
+        let name = global_text(context, function.global);
+        return Err(format!("{name} gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));
+    }
     let mut places = BTreeMap::<_, Vec<_>>::new();
     for row in search.rows::<RepeatedAccess>(&[]) {
         places.entry((row.lp, row.root, row.path)).or_default().push(row.access);
     }
     if places.is_empty() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let (variables, frequencies) = (Variables::new(function), Frequencies::new(search, &facts));
     let adviser = Adviser { search, facts: &facts, variables: &variables, frequencies };
@@ -124,7 +131,7 @@ pub(super) fn in_function(
             None => findings.push(found),
         }
     }
-    findings
+    Ok(findings)
 }
 
 impl Finding {

@@ -1,12 +1,13 @@
 //! Findings and verdicts as one self-contained HTML page. Its script builds the page from JSON, so the input only ever is text.
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::BufWriter;
 
 use base64::Engine;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use miette::{IntoDiagnostic, Result};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::advice::{self, Finding};
@@ -38,7 +39,7 @@ impl Page {
         let advises = has_source && question.symbols.is_none() && question.at.is_none();
         let finish = |setting: &Setting, verdicts, after: &Function| {
             let findings = advises.then(|| advice::in_function(setting.context, rules, &setting.module, after));
-            (function(setting, verdicts, after, read), findings.unwrap_or_default())
+            (function(setting, verdicts, after, read), findings.and_then(Result::ok).unwrap_or_default())
         };
         let (functions, findings): (Vec<_>, Vec<_>) =
             explain_functions(module, rules, question, finish)?.into_iter().unzip();
@@ -104,6 +105,18 @@ fn finding(finding: &Finding, read: ReadLine) -> Value {
     json!({ "finding": finding, "origin": origin, "lines": lines, "quoted": quoted.collect::<Vec<_>>() })
 }
 
+/// What the page shows of a function once it is opened.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Details<'a> {
+    first_line: usize,
+    before: &'a str,
+    after: &'a str,
+    /// Lines of the source, by file and number.
+    quoted: BTreeMap<&'a String, BTreeMap<usize, String>>,
+    verdicts: &'a [Verdict],
+}
+
 fn function(setting: &Setting, mut verdicts: Vec<Verdict>, after: &Function, read: ReadLine) -> std::io::Result<Value> {
     let context = setting.context;
     verdicts.iter_mut().filter_map(|verdict| verdict.proof.as_mut()).for_each(restore_dead_ends);
@@ -121,13 +134,13 @@ fn function(setting: &Setting, mut verdicts: Vec<Verdict>, after: &Function, rea
         _ => None,
     };
     let span = Span::new(context.global(after.global).origin.start, after.body.end);
-    let details = json!({
-        "firstLine": context.source.line(span),
-        "before": String::from_utf8_lossy(context.source.slice(span)),
-        "after": String::from_utf8_lossy(&annotated_function(context, after, origin)),
-        "quoted": quoted,
-        "verdicts": verdicts,
-    });
+    let details = Details {
+        first_line: context.source.line(span),
+        before: &String::from_utf8_lossy(context.source.slice(span)),
+        after: &String::from_utf8_lossy(&annotated_function(context, after, origin)).into_owned(),
+        quoted,
+        verdicts: &verdicts,
+    };
     let rows: Vec<_> = verdicts.iter().map(row).collect();
     let (Verdict { file, function, .. }, name) = (&verdicts[0], verdicts[0].function_name());
     Ok(json!({ "file": file, "symbol": function, "name": name, "rows": rows, "details": packed(&details)? }))
@@ -150,8 +163,9 @@ fn row(verdict: &Verdict) -> Value {
 }
 
 /// Proofs and IR are most of a page, and are unpacked only for the function that is opened.
-fn packed(details: &Value) -> std::io::Result<String> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
-    encoder.write_all(details.to_string().as_bytes())?;
+fn packed(details: &Details) -> std::io::Result<String> {
+    let mut writer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::new(3)));
+    serde_json::to_writer(&mut writer, details)?;
+    let encoder = writer.into_inner()?;
     Ok(base64::engine::general_purpose::STANDARD.encode(encoder.finish()?))
 }
