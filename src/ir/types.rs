@@ -191,9 +191,18 @@ pub(crate) struct TypeTable {
     compounds: Interner<Shape, Compound>,
     /// What each `%name` stands for, by its spelling after the `%`.
     pub names: FxHashMap<Box<[u8]>, Type>,
+    /// The length of the shortest of those names, once they are all known. Most locals have shorter ones.
+    shortest_name: OnceLock<usize>,
 }
 
 impl TypeTable {
+    /// This may be asked only when every type has been read.
+    #[inline]
+    pub fn is_name(&self, name: &[u8]) -> bool {
+        let shortest = || self.names.keys().map(|name| name.len()).min().unwrap_or(usize::MAX);
+        name.len() >= *self.shortest_name.get_or_init(shortest) && self.names.contains_key(name)
+    }
+
     pub fn intern(&self, shape: &Shape) -> Type {
         let make = || Compound { shape: shape.clone(), body: OnceLock::new(), layout: OnceLock::new() };
         Type(COMPOUND | self.compounds.intern(shape, make))

@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::advice::DEMANGLED;
 use super::lexer::{Kind, Scanner, Token};
-use super::spelling::{canonical, decimal, text};
+use super::scanning::length_until;
+use super::spelling::{canonical, decimal, name_length, text};
 use crate::ir::{
     AttributeSet, Context, Fault, Global, GlobalData, Item, ItemKind, Metadata, NumberedNode, Shape, Span, Type,
 };
@@ -85,8 +86,13 @@ impl Outliner<'_> {
             span.end = self.skip_plain_line(definition).unwrap_or(span.end);
         }
         let (mut name, mut body, mut header) = (first, None, Header::default());
+        if first.kind == Kind::Define
+            && let Some((found, brace)) = plain_header(self.text, span.end as usize)
+        {
+            (name, span.end, body) = (found, brace.start - 1, Some(self.skip_body(brace)?));
+        }
         let mut next = self.scanner.next();
-        while let Some(token) = next.filter(|&token| !self.starts_item(token)) {
+        while let Some(token) = next.filter(|&token| body.is_none() && !self.starts_item(token)) {
             if token.kind == Kind::Invalid && first.kind == Kind::Summary {
                 return Err(Fault::at(token.span, "this is not part of a summary"));
             }
@@ -221,6 +227,30 @@ impl Header {
     }
 }
 
+/// The name of a definition and the brace of its body, if the line from `start` on is laid out as LLVM does it, and has
+/// no other brace and no comment after the name.
+fn plain_header(text: &[u8], start: usize) -> Option<(Token, Span)> {
+    let line = text[start..start + memchr::memchr(b'\n', &text[start..])?].strip_suffix(b" {")?;
+    let at = length_until(line, |bytes| bytes.among(b"@\";/="));
+    let spelled = line[at..].strip_prefix(b"@")?;
+    let length = match spelled {
+        [b'"', inside @ ..] => memchr::memchr(b'"', inside)? + 2,
+        [b'0'..=b'9', ..] => return None,
+        _ => name_length(spelled),
+    };
+    let after = &spelled[length..];
+    let count = |bracket| after.iter().filter(|&&byte| byte == bracket).count();
+    let is_plain = length > 0
+        && after.starts_with(b"(")
+        && length_until(after, |bytes| bytes.among(b"{}\";/=")) == after.len()
+        && count(b'(') == count(b')')
+        && after.last().is_some_and(|last| last.is_ascii_alphanumeric() || *last == b')');
+    let span = |from: usize, length: usize| Span::new((start + from) as u32, (start + from + length) as u32);
+    let brace = Token { kind: Kind::OpenBrace, span: span(line.len() + 1, 1) };
+    (is_plain && !holds_data(text, brace))
+        .then(|| (Token { kind: Kind::Global, span: span(at, 1 + length) }, brace.span))
+}
+
 /// Whether a brace opens a struct type or constant, not a body.
 fn holds_data(text: &[u8], brace: Token) -> bool {
     let mut inside = rest(text, brace.span.end as usize);
@@ -255,4 +285,25 @@ fn matching_brace(text: &[u8], mut offset: usize) -> Option<usize> {
         }
     }
     Some(offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_plain_header_is_skipped() {
+        let name = |text: &'static str| plain_header(text.as_bytes(), 0).map(|(name, _)| &text[name.span.range()]);
+        assert_eq!(name(" { i8, i8 } @f(i8 %x) #0 {\nret"), Some("@f"));
+        assert_eq!(name(" void @\"a{;\"() personality ptr @g {\nb:"), Some("@\"a{;\""));
+        let unusual = [
+            " void @f() prefix {\ni8 } zeroinitializer {\nret",
+            " void @f() { ret void } define void @g() {\nret",
+            " void @f() ; not yet {\n{ ret",
+            " void @f() !kind ! {\n!0 } {\nret",
+            " void @f(i8 %x, {\n%pair }) {\nret",
+            " %\"a@b\" @f() {\nret",
+        ];
+        unusual.into_iter().for_each(|text| assert_eq!(name(text), None, "{text}"));
+    }
 }

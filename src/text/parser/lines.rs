@@ -108,7 +108,7 @@ impl Parser<'_> {
         let length = if text.starts_with(b"\"") { quoted_length(text)? } else { name_length(text) };
         let name = canonical(&text[..length]);
         let has_meaning = match sigil {
-            b'%' => self.context.types.names.contains_key(&*name),
+            b'%' => self.context.types.is_name(&name),
             _ => super::calls::is_intrinsic(&name),
         };
         Some((length, length > 0 && !has_meaning))
