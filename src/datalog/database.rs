@@ -93,12 +93,17 @@ impl From<Table> for Derived {
     }
 }
 
+/// More than a round usually fills.
+const MOST_SPARE: usize = 256;
+
 /// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
 #[derive(Default)]
 pub struct Tables {
     /// Most relations are empty for most subjects, and those share one table.
     derived: Vec<OnceCell<Rc<Derived>>>,
     empty: Rc<Derived>,
+    /// Small tables that have been forgotten. They are still in the cache, as new ones would not be.
+    spare: RefCell<Vec<Rc<Derived>>>,
     /// The relations that have been derived, by their [`Keeping`]. Those that are kept always need no list.
     filled: RefCell<[Vec<RelationId>; 2]>,
     /// A bit for each relation that is known to be empty without being derived, by the [`Keeping`] of the cause.
@@ -129,7 +134,12 @@ impl Tables {
     pub fn forget(&mut self, keep_lasting: bool) {
         self.traced.get_mut().clear();
         for relations in self.filled.get_mut().iter_mut().take(if keep_lasting { 1 } else { 2 }) {
-            relations.drain(..).for_each(|relation| drop(self.derived[relation.index()].take()));
+            for mut derived in relations.drain(..).rev().filter_map(|relation| self.derived[relation.index()].take()) {
+                let is_spare = Rc::get_mut(&mut derived).is_some_and(|it| it.trace.is_none() && it.table.clear());
+                if is_spare && self.spare.get_mut().len() < MOST_SPARE {
+                    self.spare.get_mut().push(derived);
+                }
+            }
         }
         let [until_change, lasting, always] = &mut self.ruled_out;
         if !keep_lasting {
@@ -246,6 +256,17 @@ impl<'a> Database<'a> {
     /// Stores the rows of a relation whose stratum has settled.
     pub fn store(&self, relation: RelationId, table: Table) {
         self.store_derived(relation, table.into());
+    }
+
+    /// The same, for `len` rows whose cells are borrowed.
+    #[cfg(feature = "compiled")]
+    pub(super) fn store_copy(&self, relation: RelationId, arity: usize, len: usize, cells: &[Cell]) {
+        if len == 0 {
+            return self.store_empty(relation);
+        }
+        let mut derived = self.tables.spare.borrow_mut().pop().unwrap_or_default();
+        Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(arity, len, cells);
+        self.fill(relation, derived);
     }
 
     #[inline]

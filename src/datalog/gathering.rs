@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use smallvec::SmallVec;
+
 use super::table::hash;
 use super::{Cell, Lattice};
 
@@ -11,7 +13,7 @@ const FEW_ROWS: usize = 16;
 /// Rows of `WIDTH` cells, no two of which have the same first `KEY` cells.
 #[derive(Default)]
 pub struct Gathering<const WIDTH: usize, const KEY: usize = WIDTH> {
-    pub rows: Vec<[Cell; WIDTH]>,
+    pub rows: SmallVec<[[Cell; WIDTH]; FEW_ROWS]>,
     /// Open addressing: each slot has one more than the place of a row. It is empty until it is needed.
     slots: Box<[u32]>,
     /// A bit for the hash of each of the first few rows, which mostly spares the scan.
@@ -21,6 +23,11 @@ pub struct Gathering<const WIDTH: usize, const KEY: usize = WIDTH> {
 }
 
 impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
+    #[inline(never)]
+    pub fn boxed() -> Box<Self> {
+        Box::default()
+    }
+
     /// Adds `row`, or else returns the place of the one with its key.
     #[inline(never)]
     pub fn insert(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
@@ -33,9 +40,6 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
         {
             return Some(earlier);
         }
-        if self.rows.is_empty() {
-            self.rows = Vec::with_capacity(FEW_ROWS);
-        }
         self.hashes |= bit;
         self.rows.push(row);
         None
@@ -43,14 +47,14 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
 
     #[inline(never)]
     fn insert_among_many(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
-        let last = self.rows.len() - 1;
-        if Self::agree(&self.rows[last], &row) {
+        let (rows, last) = (&self.rows[..], self.rows.len() - 1);
+        if Self::agree(&rows[last], &row) {
             return Some(last);
         }
         // Most rules give their rows in ascending order, and then none can be a repeat.
         let is_next = self.slots.is_empty()
-            && Self::precedes(&self.rows[last], &row)
-            && (last >= FEW_ROWS || self.rows.is_sorted_by(Self::precedes));
+            && Self::precedes(&rows[last], &row)
+            && (last >= FEW_ROWS || rows.is_sorted_by(Self::precedes));
         if !is_next && let Some(earlier) = self.find_or_file(&row) {
             return Some(earlier);
         }
@@ -154,7 +158,7 @@ mod tests {
             let rows: Vec<_> = ascending.chain((0..length).map(|_| [random.i64(0..9), random.i64(0..30)])).collect();
             let mut gathering = Gathering::<2>::default();
             rows.iter().for_each(|&row| _ = gathering.insert(row));
-            assert_eq!(gathering.rows, Vec::from_iter(indexmap::IndexSet::<_>::from_iter(rows)));
+            assert_eq!(gathering.rows[..], Vec::from_iter(indexmap::IndexSet::<_>::from_iter(rows)));
         }
     }
 

@@ -29,20 +29,20 @@ pub fn push_cells<const WIDTH: usize>(cells: &mut Gathered, row: [Cell; WIDTH]) 
 /// The distinct answers of a relation that is derived on demand. There is seldom more than one, and that stays in registers.
 pub struct Rows<const WIDTH: usize> {
     first: Option<[Cell; WIDTH]>,
-    others: Vec<[Cell; WIDTH]>,
+    others: Option<Box<Gathering<WIDTH>>>,
 }
 
 impl<const WIDTH: usize> Rows<WIDTH> {
     #[inline(always)]
     pub fn of(ask: impl FnOnce(&mut dyn FnMut([Cell; WIDTH]) -> bool) -> bool) -> Self {
-        let (mut first, mut others) = (None, Gathering::<WIDTH>::default());
+        let (mut first, mut others) = (None, None::<Box<Gathering<WIDTH>>>);
         ask(&mut |row| {
             if *first.get_or_insert(row) != row {
-                others.insert(row);
+                others.get_or_insert_with(Gathering::boxed).insert(row);
             }
             false
         });
-        Rows { first, others: others.rows }
+        Rows { first, others }
     }
 }
 
@@ -51,18 +51,22 @@ impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<[Cell; WIDTH]> {
-        self.first.take().or_else(|| self.others.pop())
+        self.first.take().or_else(|| self.others.as_mut()?.rows.pop())
     }
 }
 
 /// Stores the rows that were gathered for `relation`.
 #[inline(never)]
-pub fn store<const WIDTH: usize, const KEY: usize>(database: &Database, relation: u32, rows: Gathering<WIDTH, KEY>) {
-    let relation = RelationId::from_u32(relation);
-    if rows.rows.is_empty() {
-        database.store_empty(relation)
+pub fn store<const WIDTH: usize, const KEY: usize>(
+    database: &Database,
+    relation: u32,
+    gathering: &mut Gathering<WIDTH, KEY>,
+) {
+    let (relation, rows) = (RelationId::from_u32(relation), &mut gathering.rows);
+    if rows.spilled() {
+        database.store(relation, Table::from_rows(std::mem::take(rows).into_vec()))
     } else {
-        database.store(relation, Table::from_rows(rows.rows))
+        database.store_copy(relation, WIDTH, rows.len(), rows.as_flattened())
     }
 }
 

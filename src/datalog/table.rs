@@ -7,6 +7,8 @@ use super::{Aggregator, Cell, Mask};
 /// Scanning this many rows is quicker than building an index.
 const FEW_ROWS: usize = 8;
 static NEXT_IN_ORDER: [u32; FEW_ROWS] = [1, 2, 3, 4, 5, 6, 7, 8];
+/// The room of a table that is used again. It holds the few rows that most relations have.
+const SPARE_CELLS: usize = 128;
 const NO_ROW: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -107,6 +109,14 @@ impl Iterator for Bucket<'_> {
 impl Table {
     pub fn new(arity: usize) -> Table {
         Table { arity, ..Table::default() }
+    }
+
+    /// Empties it, and says whether its room is little enough to keep.
+    #[inline]
+    pub fn clear(&mut self) -> bool {
+        (self.len, self.hashed, self.sorted) = Default::default();
+        self.cells.clear();
+        self.cells.capacity() <= SPARE_CELLS
     }
 
     pub fn len(&self) -> usize {
@@ -229,6 +239,13 @@ impl Table {
 impl Table {
     pub fn from_rows<const ARITY: usize>(rows: Vec<[Cell; ARITY]>) -> Table {
         Table { len: rows.len(), cells: rows.into_flattened(), ..Table::new(ARITY) }
+    }
+
+    /// Fills a table that has been cleared.
+    #[inline]
+    pub fn refill(&mut self, arity: usize, len: usize, cells: &[Cell]) {
+        (self.arity, self.len) = (arity, len);
+        self.cells.extend_from_slice(cells);
     }
 
     #[inline(always)]

@@ -278,6 +278,12 @@ impl Values {
         }
     }
 
+    /// Brings the values into the cache. A sweep waits for many at once, and a walk of the lists for each in turn.
+    pub fn warm(&self) {
+        std::hint::black_box(self.entries.values().fold(0, |sum, it| sum ^ it.kind as u32 ^ it.operands.start));
+        std::hint::black_box(self.operand_pool.iter().step_by(16).fold(0, |sum, it| sum ^ it.0));
+    }
+
     /// One more than the highest id, removed instructions included.
     pub fn value_count(&self) -> usize {
         self.entries.len()

@@ -80,6 +80,7 @@ impl<'a> Runner<'a> {
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Report, Error> {
         tables.clear();
+        function.warm();
         let mut progress = Progress { tables, index: Rc::default(), report: Report::default() };
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             if self.is_left_alone(function, progress.tables) {

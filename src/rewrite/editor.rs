@@ -90,7 +90,9 @@ impl<'a> Editor<'a> {
             if function.block_of(user).is_none() && function.kind(user) != ValueKind::Metadata {
                 continue;
             }
-            for index in 0..function.operands(user).len() {
+            let is_removed = |&operand: &Value| function.is_instruction(operand) & function.block_of(operand).is_none();
+            let Some(first) = function.operands(user).iter().position(is_removed) else { continue };
+            for index in first..function.operands(user).len() {
                 let operand = function.operands(user)[index];
                 if function.block_of(operand).is_some() || !function.is_instruction(operand) {
                     continue;

@@ -100,7 +100,7 @@ fn derivation(program: &Program, sources: &Sources, stratum: StratumId) -> Strin
 }
 
 fn store(program: &Program, relation: RelationId) -> String {
-    format!("store(database, {}, {});\n", relation.index(), gathering(program, relation))
+    format!("store(database, {}, &mut {});\n", relation.index(), gathering(program, relation))
 }
 
 fn gathering(program: &Program, relation: RelationId) -> String {
@@ -151,7 +151,7 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
         };
         let types = join(0..arity, |column| if column + 1 == arity { last } else { "Cell" }.to_owned());
         let tuple: String = (0..arity).map(|column| format!("LatticeCell::of(row[{column}]), ")).collect();
-        let start = format!("{}.rows.into_iter().map(|row| ({tuple})).collect()", gathering(program, id));
+        let start = format!("{}.rows.iter().map(|row| ({tuple})).collect()", gathering(program, id));
         declarations += &format!("{keyword} {name}({types}) = {start};\n");
         let cells = join(0..arity, |column| format!("row.{column}.cell()"));
         let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");

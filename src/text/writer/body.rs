@@ -41,6 +41,7 @@ impl<'a> BodyWriter<'a> {
         block_numbers: Option<&'a BlockNumbers<'a>>,
         reprint: bool,
     ) -> Self {
+        function.warm();
         let mut printer = Printer { block_numbers, ..Printer::within(context, function, Names::for_output(function)) };
         let source = &context.source;
         printer.text.reserve(function.body.range().len());
