@@ -134,10 +134,11 @@ fn function(setting: &Setting, mut verdicts: Vec<Verdict>, after: &Function, rea
         _ => None,
     };
     let span = Span::new(context.global(after.global).origin.start, after.body.end);
+    let listing = annotated_function(context, after, origin);
     let details = Details {
         first_line: context.source.line(span),
         before: &String::from_utf8_lossy(context.source.slice(span)),
-        after: &String::from_utf8_lossy(&annotated_function(context, after, origin)).into_owned(),
+        after: &String::from_utf8_lossy(&listing),
         quoted,
         verdicts: &verdicts,
     };
