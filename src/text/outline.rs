@@ -36,6 +36,13 @@ fn rest(text: &[u8], start: usize) -> Scanner<'_> {
     Scanner::new(text, Span::new(start as u32, text.len() as u32))
 }
 
+/// The rest of a line, unless it is long. Each item of a file that is all one line would otherwise search to its end.
+fn short_line(text: &[u8], start: usize) -> Option<&[u8]> {
+    const LONGEST: usize = 4096;
+    let near = &text[start..text.len().min(start + LONGEST)];
+    Some(&near[..memchr::memchr(b'\n', near)?])
+}
+
 struct Outliner<'a> {
     text: &'a [u8],
     scanner: Scanner<'a>,
@@ -123,8 +130,7 @@ impl Outliner<'_> {
 
     /// Skips the rest of a line if it cannot hold a comment, a string or another item. Most metadata is like that.
     fn skip_plain_line(&mut self, start: u32) -> Option<u32> {
-        let line = &self.text[start as usize..];
-        let line = line[..memchr::memchr(b'\n', line)?].trim_ascii_end();
+        let line = short_line(self.text, start as usize)?.trim_ascii_end();
         let plain = memchr::memchr3(b';', b'"', b'=', line).is_none() && memchr::memchr(b'/', line).is_none();
         plain.then(|| {
             self.scanner = rest(self.text, start as usize + line.len());
@@ -230,7 +236,7 @@ impl Header {
 /// The name of a definition and the brace of its body, if the line from `start` on is laid out as LLVM does it, and has
 /// no other brace and no comment after the name.
 fn plain_header(text: &[u8], start: usize) -> Option<(Token, Span)> {
-    let line = text[start..start + memchr::memchr(b'\n', &text[start..])?].strip_suffix(b" {")?;
+    let line = short_line(text, start)?.strip_suffix(b" {")?;
     let at = length_until(line, |bytes| bytes.among(b"@\";/="));
     let spelled = line[at..].strip_prefix(b"@")?;
     let length = match spelled {
@@ -305,5 +311,7 @@ mod tests {
             " %\"a@b\" @f() {\nret",
         ];
         unusual.into_iter().for_each(|text| assert_eq!(name(text), None, "{text}"));
+        let long = format!(" void @{}() {{\nret", "f".repeat(5000));
+        assert!(plain_header(long.as_bytes(), 0).is_none());
     }
 }
