@@ -25,8 +25,7 @@ use crate::facts::{Encode, Facts, ModuleFacts};
 use crate::ir::{Block, Context, Function, Module, Opcode, Value};
 use crate::pipeline::RuleSet;
 use crate::rewrite::rows::{Advised, FixSubject, MostPlaces, NestsTooDeeply, RepeatedAccess, Stuck};
-use crate::text::global_text;
-use crate::text::{block_text, value_text};
+use crate::text::{block_text, global_text, value_text};
 
 /// A place that a loop accesses again and again, and that some fix would keep in a register.
 #[derive(Clone, Debug, Serialize)]
@@ -107,16 +106,16 @@ pub(super) fn in_function(
 ) -> Result<Vec<Finding>, String> {
     let (facts, tables) = (Facts::new(context, function, shared, "advise"), Tables::new(rules.program(), false));
     let search = Search(Database { engine: rules.engine(), host: &facts, tables: &tables });
-    if !search.rows::<NestsTooDeeply>(&[]).is_empty() {
-        let name = global_text(context, function.global);
-        return Err(format!("{name} gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));
-    }
     let mut places = BTreeMap::<_, Vec<_>>::new();
     for row in search.rows::<RepeatedAccess>(&[]) {
         places.entry((row.lp, row.root, row.path)).or_default().push(row.access);
     }
     if places.is_empty() {
-        return Ok(Vec::new());
+        if search.rows::<NestsTooDeeply>(&[]).is_empty() {
+            return Ok(Vec::new());
+        }
+        let name = global_text(context, function.global);
+        return Err(format!("{name} gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));
     }
     let (variables, frequencies) = (Variables::new(function), Frequencies::new(search, &facts));
     let adviser = Adviser { search, facts: &facts, variables: &variables, frequencies };
