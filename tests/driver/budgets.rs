@@ -74,17 +74,20 @@ fn chains_of_selects() {
 }
 
 fn lifetime_markers() {
-    let lifetimes = |count: usize| {
+    let lifetimes = |count: usize, last: &str| {
         let mark = |end: &str| format!("call void @llvm.lifetime.{end}.p0(ptr %row)");
         let copy = |i| {
             let read = format!("%at{i} = getelementptr i32, ptr %row, i64 {i}\n%v{i} = load i32, ptr %at{i}");
             format!("{read}\nstore i32 %v{i}, ptr %at{i}")
         };
         let uses = each(count, |i| format!("{}\n{}\n{}", mark("start"), copy(i), mark("end")));
-        verdict(&function(&format!("%row = alloca [{count} x i32]\n{uses}"), ""), "--passes sroa", "%row ")
+        verdict(&function(&format!("%row = alloca [{count} x i32]\n{uses}{last}"), ""), "--passes sroa", "%row ")
     };
-    assert!(lifetimes(40).contains("leaves memory"));
-    assert!(lifetimes(224).contains("`MOST_MARKERS`"));
+    assert!(lifetimes(40, "").contains("leaves memory"));
+    assert!(lifetimes(224, "").contains("`MOST_MARKERS`"));
+    let read_elsewhere = "call void %p(ptr readonly captures(none) %row)\n";
+    assert!(!lifetimes(40, read_elsewhere).contains("budget"));
+    assert!(lifetimes(224, read_elsewhere).contains("to its loads is beyond the budget `MOST_MARKERS`"));
 }
 
 fn nests_for_advice() {
