@@ -140,6 +140,7 @@ pub struct Staged {
 
 pub fn stage(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
     let fill = |out: &mut dyn Write| {
+        // Smaller than the buffer of the IR writer, whose blocks then pass through without a copy.
         let mut buffered = io::BufWriter::with_capacity(1 << 15, out);
         contents(&mut buffered).and_then(|()| buffered.flush())
     };

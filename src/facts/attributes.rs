@@ -30,8 +30,7 @@ impl Facts<'_> {
     }
 
     fn tags(&self, call: &Call) -> Vec<Name> {
-        let mut tags: Vec<_> =
-            call.bundles.iter().map(|it| self.names.name(self.context.symbol_text(it.tag))).collect();
+        let mut tags: Vec<_> = call.bundles.iter().map(|it| self.names.of_symbol(self.context, it.tag)).collect();
         tags.sort_unstable();
         tags.dedup();
         tags
@@ -43,7 +42,7 @@ impl Facts<'_> {
         bundles.iter().map(move |bundle| {
             let first = until;
             until += bundle.length as usize;
-            (self.names.name(self.context.symbol_text(bundle.tag)), first, until)
+            (self.names.of_symbol(self.context, bundle.tag), first, until)
         })
     }
 

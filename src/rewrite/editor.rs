@@ -90,15 +90,14 @@ impl<'a> Editor<'a> {
             if function.block_of(user).is_none() && function.kind(user) != ValueKind::Metadata {
                 continue;
             }
-            let is_removed = |&operand: &Value| function.is_instruction(operand) & function.block_of(operand).is_none();
-            let Some(first) = function.operands(user).iter().position(is_removed) else { continue };
+            let Some(first) = function.operands(user).iter().position(|&it| is_removed(function, it)) else { continue };
             for index in first..function.operands(user).len() {
                 let operand = function.operands(user)[index];
-                if function.block_of(operand).is_some() || !function.is_instruction(operand) {
+                if !is_removed(function, operand) {
                     continue;
                 }
                 let mut value = follow(&mut replacements, operand, function.value_count())?;
-                if function.is_instruction(value) && function.block_of(value).is_none() {
+                if is_removed(function, value) {
                     if !matches!(function.opcode(user), Opcode::DebugRecord | Opcode::None) {
                         let (user, value) = (function.opcode(user).keyword(), function.opcode(value).keyword());
                         return Err(Malformed::new(format!(
@@ -113,6 +112,10 @@ impl<'a> Editor<'a> {
         }
         Ok(())
     }
+}
+
+fn is_removed(function: &Function, value: Value) -> bool {
+    function.is_instruction(value) & function.block_of(value).is_none()
 }
 
 /// The end of a chain of replacements, which is shortened on the way.

@@ -163,3 +163,13 @@ pub fn decimal(digits: &[u8]) -> Option<u64> {
     let step = |number: u64, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
     digits.iter().try_fold(0, step).filter(|_| !digits.is_empty())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_the_same_bytes_one_at_a_time_as_in_lanes() {
+        (0..=u8::MAX).for_each(|byte| assert_eq!(name_length(&[byte]) == 1, is_name_byte(byte), "{byte}"));
+    }
+}
