@@ -88,8 +88,8 @@ pub fn show(rules: &RuleSet, name: &str) -> Result<String> {
     parts.extend(others.clone().filter(|header| header.name.text == name).map(|header| item(header, String::new())));
     if parts.is_empty() {
         let headers = others
-            .chain(program.relations.values().map(|it| &it.header))
-            .chain(program.rules.values().map(|it| &it.header));
+            .chain(program.relations.values().map(|it| &*it.header))
+            .chain(program.rules.values().map(|it| &*it.header));
         let near = closest(name, headers.map(|header| header.name.text.as_str()));
         let help = near.map_or("`hornopt rules list` lists them".to_owned(), |near| format!("did you mean `{near}`?"));
         return Err(miette!(help = help, "no rule, relation, pass, constant, builtin or type is called `{name}`"));

@@ -240,7 +240,7 @@ pub fn add_relation(
     };
     let relation = Relation {
         public,
-        columns,
+        columns: columns.into(),
         kind,
         given: input.or(given).unwrap_or(0),
         plan_key,
@@ -255,7 +255,7 @@ pub fn add_relation(
             (_, false, false) => Scope::Function,
         },
         transient: false,
-        header,
+        header: header.into(),
     };
     let unknown = [relation.sentence(), relation.header.marks.text("refusal").unwrap_or_default()]
         .into_iter()

@@ -1,4 +1,4 @@
-//! A part of a stored program that is decoded when it is first read. Compiled code reads no rule's body.
+//! A part of a stored program that is decoded when it is first read. Compiled code reads few names, and no rule's body.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
@@ -8,32 +8,38 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 #[derive(Clone, Debug)]
 pub struct Deferred<T> {
-    bytes: Box<[u8]>,
-    items: OnceLock<Vec<T>>,
+    bytes: &'static [u8],
+    decoded: OnceLock<Box<T>>,
 }
 
-impl<T> From<Vec<T>> for Deferred<T> {
-    fn from(items: Vec<T>) -> Self {
-        Deferred { bytes: Box::default(), items: items.into() }
+impl<T> From<T> for Deferred<T> {
+    fn from(part: T) -> Self {
+        Deferred { bytes: &[], decoded: Box::new(part).into() }
+    }
+}
+
+impl<T: Default> Default for Deferred<T> {
+    fn default() -> Self {
+        T::default().into()
     }
 }
 
 impl<T: DeserializeOwned> Deref for Deferred<T> {
-    type Target = Vec<T>;
+    type Target = T;
 
-    fn deref(&self) -> &Vec<T> {
-        self.items.get_or_init(|| postcard::from_bytes(&self.bytes).expect("the build script wrote these bytes"))
+    fn deref(&self) -> &T {
+        self.decoded.get_or_init(|| postcard::from_bytes(self.bytes).expect("the build script wrote these bytes"))
     }
 }
 
 impl<T: DeserializeOwned> DerefMut for Deferred<T> {
-    fn deref_mut(&mut self) -> &mut Vec<T> {
-        let _: &Vec<T> = self;
-        self.items.get_mut().expect("it has just been decoded")
+    fn deref_mut(&mut self) -> &mut T {
+        let _: &T = self;
+        self.decoded.get_mut().expect("it has just been decoded")
     }
 }
 
-impl<'a, T: DeserializeOwned> IntoIterator for &'a Deferred<T> {
+impl<'a, T: DeserializeOwned> IntoIterator for &'a Deferred<Vec<T>> {
     type Item = &'a T;
     type IntoIter = std::slice::Iter<'a, T>;
 
@@ -48,8 +54,8 @@ impl<T: Serialize + DeserializeOwned> Serialize for Deferred<T> {
     }
 }
 
-impl<'de, T> Deserialize<'de> for Deferred<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Deferred { bytes: <&[u8]>::deserialize(deserializer)?.into(), items: OnceLock::new() })
+impl<T> Deserialize<'static> for Deferred<T> {
+    fn deserialize<D: Deserializer<'static>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Deferred { bytes: Deserialize::deserialize(deserializer)?, decoded: OnceLock::new() })
     }
 }

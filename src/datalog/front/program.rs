@@ -38,6 +38,7 @@ impl SortId {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Program {
     pub sorts: PrimaryMap<SortId, Sort>,
     pub relations: PrimaryMap<RelationId, Relation>,
@@ -49,15 +50,15 @@ pub struct Program {
     pub keeping: SecondaryMap<RelationId, Keeping>,
     /// The strings that rules mention. A `Name` cell is an index into this set.
     pub names: IndexSet<String, FxBuildHasher>,
-    pub constants: FxHashMap<String, (Header, Cell)>,
-    pub relation_ids: FxHashMap<String, RelationId>,
-    pub rule_ids: FxHashMap<String, RuleId>,
-    pub builtin_ids: FxHashMap<String, BuiltinId>,
+    pub constants: Deferred<FxHashMap<String, (Header, Cell)>>,
+    pub relation_ids: Deferred<FxHashMap<String, RelationId>>,
+    pub rule_ids: Deferred<FxHashMap<String, RuleId>>,
+    pub builtin_ids: Deferred<FxHashMap<String, BuiltinId>>,
     pub passes: Vec<Pass>,
     pub rewrites: PrimaryMap<RewriteId, Rewrite>,
     /// What each former name is called now. A rule may be gone.
-    pub former_relations: FxHashMap<String, Option<String>>,
-    pub former_rules: FxHashMap<String, Option<String>>,
+    pub former_relations: Deferred<FxHashMap<String, Option<String>>>,
+    pub former_rules: Deferred<FxHashMap<String, Option<String>>>,
 }
 
 /// A round applies the first step that has rows, and the pass ends when none has.
@@ -116,10 +117,11 @@ pub struct Builtin {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Relation {
-    pub header: Header,
+    pub header: Deferred<Header>,
     pub public: bool,
-    pub columns: Vec<Column>,
+    pub columns: Deferred<Vec<Column>>,
     pub kind: Kind,
     /// How many leading columns a lookup must know, for inputs and relations derived on demand.
     pub given: usize,
@@ -229,11 +231,12 @@ pub struct Stratum {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Rule {
-    pub header: Header,
+    pub header: Deferred<Header>,
     pub head: Atom,
-    pub body: Deferred<Condition>,
-    pub variables: Deferred<Variable>,
+    pub body: Deferred<Vec<Condition>>,
+    pub variables: Deferred<Vec<Variable>>,
     /// It gives rows that no built-in pass asks about, so an engine that serves only those may skip it.
     pub is_exhaustive: bool,
     pub(super) optional: bool,

@@ -65,7 +65,7 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
     program.relations[relation].rules.push(id);
     let (head, is_exhaustive) = (Atom { relation, terms, span: head.span }, header.marks.has("exhaustive"));
     let (body, variables) = (body.into(), variables.into());
-    program.rules.push(Rule { optional: header.marks.has("optional"), header, head, body, variables, is_exhaustive });
+    program.rules.push(Rule { optional: header.marks.has("optional"), header: header.into(), head, body, variables, is_exhaustive });
     Ok(())
 }
 
@@ -77,7 +77,7 @@ pub fn query(program: &mut Program, body: Vec<syntax::Condition>) -> Checked<Rul
     let terms = named.map(|(index, _)| Term::Variable(index)).collect();
     let head = Atom { relation: RelationId::new(0), terms, span: Span::default() };
     let (body, variables) = (body.into(), variables.into());
-    Ok(Rule { header: Header::default(), head, body, variables, is_exhaustive: false, optional: false })
+    Ok(Rule { header: Default::default(), head, body, variables, is_exhaustive: false, optional: false })
 }
 
 /// The types that `expressions` have once `body` holds.
