@@ -99,16 +99,16 @@ const MOST_SPARE: usize = 256;
 /// What has been derived so far. It borrows nothing, so it can outlast a change to the subject.
 #[derive(Default)]
 pub struct Tables {
-    /// Most relations are empty for most subjects, and those share one table.
+    /// The tables that have rows.
     derived: Vec<OnceCell<Rc<Derived>>>,
-    empty: Rc<Derived>,
+    /// Most relations are empty for most subjects, and those have only a bit here. Each word is there once for each
+    /// [`Keeping`], with the relations that stay empty at least as long.
+    known_empty: Vec<[cell::Cell<u64>; 3]>,
+    empty: Derived,
     /// Small tables that have been forgotten. They are still in the cache, as new ones would not be.
     spare: RefCell<Vec<Rc<Derived>>>,
     /// The relations that have been derived, by their [`Keeping`]. Those that are kept always need no list.
     filled: RefCell<[Vec<RelationId>; 2]>,
-    /// A bit for each relation that is known to be empty without being derived, by the [`Keeping`] of the cause.
-    /// Each set holds those after it.
-    ruled_out: [Vec<cell::Cell<u64>>; 3],
     /// The relations that ran compiled, and have been traced since.
     pub(super) traced: RefCell<FxHashMap<RelationId, Derived>>,
     fired: RefCell<Vec<RuleId>>,
@@ -126,8 +126,8 @@ struct Clock {
 impl Tables {
     pub fn new(program: &Program, timed: bool) -> Tables {
         let derived = std::iter::repeat_with(OnceCell::new).take(program.relations.len()).collect();
-        let ruled_out = [(); 3].map(|()| vec![cell::Cell::new(0); program.relations.len().div_ceil(64)]);
-        Tables { derived, ruled_out, clock: timed.then(RefCell::default), ..Tables::default() }
+        let known_empty = vec![Default::default(); program.relations.len().div_ceil(64)];
+        Tables { derived, known_empty, clock: timed.then(RefCell::default), ..Tables::default() }
     }
 
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
@@ -141,16 +141,22 @@ impl Tables {
                 }
             }
         }
-        let [until_change, lasting, always] = &mut self.ruled_out;
-        if !keep_lasting {
-            lasting.clone_from(always);
+        for [until_change, lasting, always] in &self.known_empty {
+            lasting.set(if keep_lasting { lasting.get() } else { always.get() });
+            until_change.set(lasting.get());
         }
-        until_change.clone_from(lasting);
     }
 
     #[inline(always)]
-    fn is_ruled_out(&self, relation: RelationId) -> bool {
-        self.ruled_out[0][relation.index() / 64].get() >> (relation.index() % 64) & 1 == 1
+    fn is_known_empty(&self, relation: RelationId) -> bool {
+        self.known_empty[relation.index() / 64][0].get() >> (relation.index() % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn note_empty(&self, word: usize, bits: u64, keeping: Keeping) {
+        for (place, known) in self.known_empty[word].iter().enumerate() {
+            known.set(known.get() | if place <= keeping as usize { bits } else { 0 });
+        }
     }
 
     /// Prepares them for another subject in the same module. Only the relations of [`Scope::Anywhere`] stay.
@@ -161,9 +167,9 @@ impl Tables {
         self.clock.iter().for_each(|clock| drop(clock.take()));
     }
 
-    /// Whether a relation has been read, and so derived.
+    /// Whether a relation has been derived, or has turned out to be empty.
     pub fn has(&self, relation: RelationId) -> bool {
-        self.derived[relation.index()].get().is_some()
+        self.derived[relation.index()].get().is_some() || self.is_known_empty(relation)
     }
 
     /// The optional rules that have given a row.
@@ -219,14 +225,16 @@ impl<'a> Database<'a> {
     /// Whether that table is empty, which may be known without deriving it.
     #[inline]
     pub fn is_empty(&self, relation: RelationId) -> bool {
-        self.tables.is_ruled_out(relation) || self.table(relation).is_empty()
+        self.tables.is_known_empty(relation) || self.table(relation).is_empty()
     }
 
-    /// Notes that the relations with these bits are empty for as long as `cause` is.
+    /// If `cause` has been derived and has no rows, notes that its `followers` have none for as long.
     #[cfg(feature = "compiled")]
-    pub(super) fn rule_out(&self, relations: &[u64], cause: RelationId) {
-        for set in self.tables.ruled_out.iter().take(self.program().keeping[cause] as usize + 1) {
-            set.iter().zip(relations).for_each(|(bits, more)| bits.set(bits.get() | more));
+    #[inline(always)]
+    pub(super) fn rule_out(&self, followers: &[(usize, u64)], cause: RelationId) {
+        if self.engine.is_as_built && self.tables.derived[cause.index()].get().is_none() {
+            let keeping = self.program().keeping[cause];
+            followers.iter().for_each(|&(word, bits)| self.tables.note_empty(word, bits, keeping));
         }
     }
 
@@ -260,10 +268,8 @@ impl<'a> Database<'a> {
 
     /// The same, for `len` rows whose cells are borrowed.
     #[cfg(feature = "compiled")]
+    #[inline(never)]
     pub(super) fn store_copy(&self, relation: RelationId, arity: usize, len: usize, cells: &[Cell]) {
-        if len == 0 {
-            return self.store_empty(relation);
-        }
         let mut derived = self.tables.spare.borrow_mut().pop().unwrap_or_default();
         Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(arity, len, cells);
         self.fill(relation, derived);
@@ -271,12 +277,12 @@ impl<'a> Database<'a> {
 
     #[inline]
     pub(super) fn store_empty(&self, relation: RelationId) {
-        self.fill(relation, self.tables.empty.clone());
+        self.tables.note_empty(relation.index() / 64, 1 << (relation.index() % 64), self.program().keeping[relation]);
     }
 
     #[inline]
     fn store_derived(&self, relation: RelationId, derived: Derived) {
-        self.fill(relation, if derived.table.is_empty() { self.tables.empty.clone() } else { Rc::new(derived) });
+        if derived.table.is_empty() { self.store_empty(relation) } else { self.fill(relation, Rc::new(derived)) }
     }
 
     #[inline(always)]
@@ -291,15 +297,23 @@ impl<'a> Database<'a> {
     #[cold]
     #[inline(never)]
     fn derive(&self, id: RelationId) -> &'a Derived {
+        if self.tables.is_known_empty(id) { &self.tables.empty } else { self.derive_anew(id) }
+    }
+
+    #[inline(never)]
+    fn derive_anew(&self, id: RelationId) -> &'a Derived {
         if self.program().keeping[id] == Keeping::ByHost {
-            return self.host.shared(id).unwrap_or(&self.tables.empty);
+            let shared = self.host.shared(id).filter(|shared| !shared.table.is_empty());
+            return shared.unwrap_or_else(|| {
+                self.tables.note_empty(id.index() / 64, 1 << (id.index() % 64), Keeping::UntilChange);
+                &self.tables.empty
+            });
         }
         match &self.tables.clock {
-            _ if self.tables.is_ruled_out(id) => {}
             Some(clock) => self.run_timed(id, clock),
             None => self.run(id),
         }
-        self.tables.derived[id.index()].get().unwrap_or_else(|| {
+        self.tables.derived[id.index()].get().map(Rc::as_ref).unwrap_or_else(|| {
             self.store_empty(id);
             &self.tables.empty
         })

@@ -65,6 +65,8 @@ pub fn store<const WIDTH: usize, const KEY: usize>(
     let (relation, rows) = (RelationId::from_u32(relation), &mut gathering.rows);
     if rows.spilled() {
         database.store(relation, Table::from_rows(std::mem::take(rows).into_vec()))
+    } else if rows.is_empty() {
+        database.store_empty(relation)
     } else {
         database.store_copy(relation, WIDTH, rows.len(), rows.as_flattened())
     }
@@ -73,27 +75,25 @@ pub fn store<const WIDTH: usize, const KEY: usize>(
 /// The code that derives a relation, and when it need not run. Most strata have nothing to start from.
 pub struct Compiled<F: 'static> {
     pub derive: F,
-    /// For each rule that does not read its own stratum: the rule if it is optional, and the table that it starts from.
-    pub starts: &'static [(Option<u32>, Option<u32>)],
-    /// A bit for each relation that has nothing to start from if this one is empty.
-    pub followers: &'static [u64],
+    /// The tables that the rules start from, if those that are always on and do not read their stratum each have one.
+    pub starts: Option<&'static [u32]>,
+    /// The same for each optional rule.
+    pub optional_starts: &'static [(u32, Option<u32>)],
+    /// The relations that have nothing to start from if this one is empty, as words of a set of bits.
+    pub followers: &'static [(usize, u64)],
 }
 
 impl<F> Compiled<F> {
+    /// It stores no table if there is nothing to start from.
     #[inline]
     pub fn run(&self, database: &Database, relation: RelationId, call: impl FnOnce(&F)) {
-        let cannot_start = |&(switch, start): &(Option<u32>, Option<u32>)| {
-            switch.is_some_and(|rule| !enabled(database, rule))
-                || start.is_some_and(|start| database.is_empty(RelationId::from_u32(start)))
-        };
-        if self.starts.iter().all(cannot_start) {
-            database.store_empty(relation)
-        } else {
+        let has_rows = |&table: &u32| !database.is_empty(RelationId::from_u32(table));
+        let can_start =
+            |(rule, start): &(u32, Option<u32>)| enabled(database, *rule) && start.as_ref().is_none_or(has_rows);
+        if self.starts.is_none_or(|starts| starts.iter().any(has_rows)) || self.optional_starts.iter().any(can_start) {
             call(&self.derive)
         }
-        if !self.followers.is_empty() && database.engine.is_as_built && database.table(relation).is_empty() {
-            database.rule_out(self.followers, relation);
-        }
+        database.rule_out(self.followers, relation);
     }
 }
 

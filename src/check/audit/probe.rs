@@ -37,7 +37,7 @@ impl<'a> Probe<'a> {
         asked.dedup();
         asked.into_iter().for_each(|(relation, key)| keys[relation].push(key));
         for (id, relation) in &database.program().relations {
-            if relation.kind != Kind::OnDemand && database.tables.has(id) {
+            if relation.kind != Kind::OnDemand && !relation.is_shared() && database.tables.has(id) {
                 keys[id].push(Row::new());
             }
         }

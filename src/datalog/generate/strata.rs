@@ -37,7 +37,7 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
                 code += &format!("fn derive_{name}(database: &Database, facts: &Facts) {{\n{work}}}\n");
                 for &member in &stratum.relations {
                     let (starts, followers) = (guard(program, id), followers(program, &starts, member));
-                    let fields = format!("derive: derive_{name}, starts: &{starts}, followers: &{followers:?}");
+                    let fields = format!("derive: derive_{name}, {starts}, followers: &{followers:?}");
                     entries[member.index()] = format!("Some(Compiled {{ {fields} }})");
                 }
             }
@@ -166,13 +166,14 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
     )
 }
 
-/// What tells that no rule of the stratum has a row to start from, as `Compiled::starts` has it.
+/// The fields of `Compiled` that tell when no rule of the stratum has a row to start from.
 fn guard(program: &Program, stratum: StratumId) -> String {
-    let start = |(rule, start): (RuleId, Option<RelationId>)| {
-        (program.rules[rule].is_optional().then_some(rule.index()), start.map(RelationId::index))
-    };
-    let starts: indexmap::IndexSet<_> = starts(program, stratum).map(start).collect();
-    format!("{:?}", Vec::from_iter(starts))
+    let starts = starts(program, stratum).map(|(rule, start)| (rule, start.map(RelationId::index)));
+    let (optional, others): (Vec<_>, Vec<_>) = starts.partition(|&(rule, _)| program.rules[rule].is_optional());
+    let tables: Option<indexmap::IndexSet<_>> = others.into_iter().map(|(_, start)| start).collect();
+    let tables = tables.map_or("None".to_owned(), |tables| format!("Some(&{:?})", Vec::from_iter(tables)));
+    let optional: Vec<_> = optional.into_iter().map(|(rule, start)| (rule.index(), start)).collect();
+    format!("starts: {tables}, optional_starts: &{optional:?}")
 }
 
 /// A bit for each relation that is empty if `cause` is. `starts` has the tables that all of a stratum's rules start from.
@@ -180,7 +181,7 @@ fn followers(
     program: &Program,
     starts: &SecondaryMap<StratumId, Option<Vec<RelationId>>>,
     cause: RelationId,
-) -> Vec<u64> {
+) -> Vec<(usize, u64)> {
     let mut bits = Vec::new();
     for (id, stratum) in program.strata.iter().skip(program.relations[cause].stratum.index() + 1) {
         let (first, tables) = (&program.relations[stratum.relations[0]], starts[id].as_deref().unwrap_or_default());
@@ -194,7 +195,7 @@ fn followers(
             }
         }
     }
-    bits
+    bits.into_iter().enumerate().filter(|&(_, word)| word != 0).collect()
 }
 
 /// Each rule that does not read its own stratum, with the table that it starts from, if any.
