@@ -59,33 +59,43 @@ fn preorder(edges: &[[Cell; 2]]) -> Results {
     // Nodes are mostly small numbers, such as blocks, which can stand for themselves.
     let count = cells.iter().map(|&cell| (cell as usize).saturating_add(1)).max().unwrap_or(0);
     let is_dense = count <= 4 * cells.len();
-    let mut nodes = if is_dense { (0..count as Cell).collect() } else { cells.to_vec() };
-    nodes.sort_unstable();
-    nodes.dedup();
-    let index = |cell| if is_dense { cell as usize } else { nodes.partition_point(|&node| node < cell) };
-    let mut edges: Vec<_> = edges.iter().map(|&[from, to]| (index(from), index(to))).collect();
-    edges.sort_unstable_by_key(|&(from, to)| (from as u64) << 32 | to as u64);
-    let mut entered = vec![false; nodes.len()];
-    let mut first_edge = vec![edges.len(); nodes.len()];
-    for (place, &(from, to)) in edges.iter().enumerate().rev() {
-        entered[to] = true;
-        first_edge[from] = place;
+    let mut sparse = if is_dense { Vec::new() } else { cells.to_vec() };
+    sparse.sort_unstable();
+    sparse.dedup();
+    let index = |cell| if is_dense { cell as usize } else { sparse.partition_point(|&node| node < cell) };
+    let cell = |node: usize| if is_dense { node as Cell } else { sparse[node] };
+    let count = if is_dense { count } else { sparse.len() };
+
+    // Edges are listed by their ends, and from those lists by their starts, which leaves each list in order.
+    const END: usize = usize::MAX;
+    let mut room = vec![END; 3 * count + edges.len()];
+    let (lists, next) = room.split_at_mut(3 * count);
+    let (entering, lists) = lists.split_at_mut(count);
+    let (leaving, numbers) = lists.split_at_mut(count);
+    for (edge, &[_, to]) in edges.iter().enumerate() {
+        next[edge] = std::mem::replace(&mut entering[index(to)], edge);
     }
-    let mut seen = vec![false; nodes.len()];
-    let mut results = Results::with_capacity(nodes.len());
-    let mut path = Vec::with_capacity(nodes.len());
-    for root in (0..nodes.len()).filter(|&node| !entered[node] && first_edge[node] < edges.len()) {
-        path.push((root, results.len(), first_edge[root]));
-        results.push([nodes[root], results.len() as Cell, 0]);
-        while let Some((node, number, edge)) = path.pop() {
-            let Some(&(_, to)) = edges.get(edge).filter(|edge| edge.0 == node) else {
-                results[number][2] = results.len() as Cell - 1;
-                continue;
-            };
-            path.push((node, number, edge + 1));
-            if !std::mem::replace(&mut seen[to], true) {
-                path.push((to, results.len(), first_edge[to]));
-                results.push([nodes[to], results.len() as Cell, 0]);
+    for mut edge in entering.iter().rev().copied() {
+        while let Some(&[from, _]) = edges.get(edge) {
+            edge = std::mem::replace(&mut next[edge], std::mem::replace(&mut leaving[index(from)], edge));
+        }
+    }
+    let mut results = Results::with_capacity(count);
+    let mut path = SmallVec::<[usize; 32]>::new();
+    for root in 0..count {
+        let mut found = (entering[root] == END && leaving[root] != END).then_some(root);
+        loop {
+            if let Some(node) = found.take().filter(|&node| numbers[node] == END) {
+                numbers[node] = results.len();
+                results.push([cell(node), numbers[node] as Cell, 0]);
+                path.push(node);
+            }
+            let Some(&node) = path.last() else { break };
+            if let Some(&[_, to]) = edges.get(leaving[node]) {
+                (found, leaving[node]) = (Some(index(to)), next[leaving[node]]);
+            } else {
+                results[numbers[node]][2] = results.len() as Cell - 1;
+                path.pop();
             }
         }
     }

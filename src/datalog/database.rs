@@ -266,12 +266,12 @@ impl<'a> Database<'a> {
         self.store_derived(relation, table.into());
     }
 
-    /// The same, for `len` rows whose cells are borrowed.
+    /// The same, for a few rows that are borrowed.
     #[cfg(feature = "compiled")]
-    #[inline(never)]
-    pub(super) fn store_copy(&self, relation: RelationId, arity: usize, len: usize, cells: &[Cell]) {
+    #[inline]
+    pub(super) fn store_copy<const ARITY: usize>(&self, relation: RelationId, rows: &[[Cell; ARITY]]) {
         let mut derived = self.tables.spare.borrow_mut().pop().unwrap_or_default();
-        Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(arity, len, cells);
+        Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(rows);
         self.fill(relation, derived);
     }
 

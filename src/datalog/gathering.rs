@@ -8,7 +8,7 @@ use super::table::hash;
 use super::{Cell, Lattice};
 
 /// Scanning this many rows is quicker than hashing them.
-const FEW_ROWS: usize = 16;
+const FEW_ROWS: usize = 32;
 
 /// Rows of `WIDTH` cells, no two of which have the same first `KEY` cells.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Gathering<const WIDTH: usize, const KEY: usize = WIDTH> {
     /// Open addressing: each slot has one more than the place of a row. It is empty until it is needed.
     slots: Box<[u32]>,
     /// A bit for the hash of each of the first few rows, which mostly spares the scan.
-    hashes: u64,
+    hashes: [u64; 4],
     /// How many rows have been handed out.
     handed: usize,
 }
@@ -34,13 +34,13 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
         if self.rows.len() >= FEW_ROWS {
             return self.insert_among_many(row);
         }
-        let bit = 1 << (hash(row[..KEY].iter().copied()) >> (u64::BITS - u64::BITS.ilog2()));
-        if self.hashes & bit != 0
+        let byte = hash(row[..KEY].iter().copied()).to_be_bytes()[0];
+        let (word, bit) = (&mut self.hashes[usize::from(byte / 64)], 1 << (byte % 64));
+        if std::mem::replace(word, *word | bit) & bit != 0
             && let Some(earlier) = self.rows.iter().position(|other| Self::agree(other, &row))
         {
             return Some(earlier);
         }
-        self.hashes |= bit;
         self.rows.push(row);
         None
     }

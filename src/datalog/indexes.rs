@@ -71,6 +71,15 @@ impl<K: Hash + Eq + Copy, V> Index<K, V> {
         }
     }
 
+    #[inline(never)]
+    fn take_in(&mut self, other: &mut Self) {
+        if other.entries.len() > self.entries.len() {
+            std::mem::swap(other, self);
+        }
+        other.last.clear();
+        other.entries.drain(..).for_each(|(key, value, _)| self.push(key, value));
+    }
+
     #[inline]
     fn link(&mut self, index: usize) {
         let bucket = self.bucket(&self.entries[index].0);
@@ -168,13 +177,11 @@ impl<K: Hash + Eq + Copy, V> RelIndexWrite for Index<K, V> {
 }
 
 impl<K: Hash + Eq + Copy, V> RelIndexMerge for Index<K, V> {
-    #[inline(never)]
+    #[inline]
     fn move_index_contents(from: &mut Self, to: &mut Self) {
-        if from.entries.len() > to.entries.len() {
-            std::mem::swap(from, to);
+        if !from.entries.is_empty() {
+            to.take_in(from);
         }
-        from.last.clear();
-        from.entries.drain(..).for_each(|(key, value, _)| to.push(key, value));
     }
 }
 

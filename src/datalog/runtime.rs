@@ -5,7 +5,6 @@ use ascent::lattice::constant_propagation::ConstPropagation;
 
 use super::aggregate::Gathered;
 pub use super::gathering::{Gathering, Joining};
-pub use super::table::hash;
 use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
 #[inline(always)]
@@ -68,7 +67,7 @@ pub fn store<const WIDTH: usize, const KEY: usize>(
     } else if rows.is_empty() {
         database.store_empty(relation)
     } else {
-        database.store_copy(relation, WIDTH, rows.len(), rows.as_flattened())
+        database.store_copy(relation, rows)
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::sync::OnceLock;
 
+use wide::u8x16;
+
 use super::{Aggregator, Cell, Mask};
 
 /// Scanning this many rows is quicker than building an index.
 const FEW_ROWS: usize = 8;
-static NEXT_IN_ORDER: [u32; FEW_ROWS] = [1, 2, 3, 4, 5, 6, 7, 8];
+/// A table of up to this many rows needs no index for a key that has its first column.
+const TAGGED_ROWS: usize = 32;
 /// The room of a table that is used again. It holds the few rows that most relations have.
-const SPARE_CELLS: usize = 128;
+const SPARE_CELLS: usize = 8 * TAGGED_ROWS;
 const NO_ROW: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -16,6 +19,8 @@ pub struct Table {
     arity: usize,
     len: usize,
     cells: Vec<Cell>,
+    /// The low byte of each of the first rows' first cell. Ids are dense, so it tells most apart, all in one comparison.
+    tags: [u8; TAGGED_ROWS],
     hashed: Cache<Mask, Chains>,
     /// For a set of key columns and one more: those cells of every row, sorted.
     sorted: Cache<(Mask, usize), Vec<Cell>>,
@@ -91,6 +96,8 @@ impl Chains {
 
 /// The numbers of the rows that may have a key. The caller compares them.
 pub struct Bucket<'a> {
+    /// A bit for each, if the table is small.
+    few: u32,
     next: &'a [u32],
     at: u32,
 }
@@ -100,6 +107,11 @@ impl Iterator for Bucket<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
+        if self.few != 0 {
+            let index = self.few.trailing_zeros() as usize;
+            self.few &= self.few - 1;
+            return Some(index);
+        }
         let index = self.at as usize;
         self.at = *self.next.get(index)?;
         Some(index)
@@ -138,6 +150,7 @@ impl Table {
 
     pub fn push(&mut self, row: &[Cell]) {
         self.cells.extend_from_slice(row);
+        self.tags.get_mut(self.len).into_iter().zip(row).for_each(|(tag, &first)| *tag = first as u8);
         self.len += 1;
         let mut cache = &mut self.hashed;
         while let Some(entry) = cache.0.get_mut() {
@@ -152,25 +165,31 @@ impl Table {
         }
     }
 
-    /// `hash` is that of the wanted cells of `columns`, in order.
-    #[inline]
-    pub fn bucket(&self, columns: Mask, hash: u64) -> Bucket<'_> {
-        if self.len <= FEW_ROWS {
-            return Bucket { next: &NEXT_IN_ORDER[..self.len], at: 0 };
+    /// `key` has the wanted cells of `columns`, in order.
+    #[inline(always)]
+    fn bucket(&self, columns: Mask, key: impl IntoIterator<Item = Cell>) -> Bucket<'_> {
+        let is_tagged = columns & 1 == 1;
+        if self.len > if is_tagged { TAGGED_ROWS } else { FEW_ROWS } {
+            return self.chain(columns, hash(key));
         }
-        let known = self.hashed.0.get().filter(|first| first.0 == columns);
-        let chains = known.map_or_else(|| self.chains(columns), |first| &first.1);
-        Bucket { next: &chains.links[chains.buckets..], at: chains.links[(hash >> chains.shift) as usize] }
+        let mut few = ((1u64 << self.len) - 1) as u32;
+        if let Some(first) = key.into_iter().next().filter(|_| is_tagged) {
+            let agree = |&tags| u8x16::from_array(tags).simd_eq(u8x16::splat(first as u8)).to_bitmask();
+            let halves = self.tags.as_chunks().0;
+            few &= agree(&halves[0]) | agree(&halves[1]) << 16;
+        }
+        Bucket { few, next: &[], at: 0 }
     }
 
     #[inline(never)]
-    fn chains(&self, columns: Mask) -> &Chains {
-        self.hashed.get(columns, || Chains::new(&self.cells, self.arity, self.len, columns))
+    fn chain(&self, columns: Mask, hash: u64) -> Bucket<'_> {
+        let chains = self.hashed.get(columns, || Chains::new(&self.cells, self.arity, self.len, columns));
+        Bucket { few: 0, next: &chains.links[chains.buckets..], at: chains.links[(hash >> chains.shift) as usize] }
     }
 
     /// The rows that agree with `pattern` in `columns`.
     pub fn matching(&self, columns: Mask, pattern: &[Cell]) -> impl Iterator<Item = usize> {
-        self.bucket(columns, hash(project(pattern, columns)))
+        self.bucket(columns, project(pattern, columns))
             .filter(move |&index| project(self.row(index), columns).eq(project(pattern, columns)))
     }
 
@@ -198,14 +217,54 @@ impl Table {
     /// The distinct cells of `column` among the rows that have `key` in `columns`, which a search picks by `limits`.
     ///
     /// Compiled code passes the key as an array, and gets a search for that length.
-    #[inline(never)]
+    #[inline]
     pub fn search<Key: AsRef<[Cell]>>(
         &self,
-        (columns, key): (Mask, Key),
+        key: (Mask, Key),
         column: usize,
         search: Aggregator,
         limits: &[Cell],
     ) -> impl Iterator<Item = Cell> + use<'_, Key> {
+        let width = key.1.as_ref().len() + 1;
+        let (nearest, rows) = match search {
+            Aggregator::Within => (None, self.sorted_rows(key, column, search, limits)),
+            _ => (self.nearest(key, column, search, limits[0]), &[][..]),
+        };
+        nearest.into_iter().chain(rows.chunks_exact(width).map(move |row| row[width - 1]))
+    }
+
+    /// A floor or a ceiling.
+    #[inline(never)]
+    fn nearest(
+        &self,
+        (columns, key): (Mask, impl AsRef<[Cell]>),
+        column: usize,
+        search: Aggregator,
+        limit: Cell,
+    ) -> Option<Cell> {
+        if self.len > TAGGED_ROWS || columns & 1 == 0 {
+            return self.sorted_rows((columns, key), column, search, &[limit]).last().copied();
+        }
+        // The complement turns the order round, and so a ceiling into a floor.
+        let (key, turn) = (key.as_ref(), if search == Aggregator::Floor { 0 } else { !0 });
+        let (mut best, mut is_found) = (Cell::MIN, false);
+        for row in self.bucket(columns, key.iter().copied()).map(|index| self.row(index)) {
+            let (cell, has_key) = (row[column] ^ turn, key.iter().zip(project(row, columns)).all(|it| *it.0 == it.1));
+            let fits = has_key & (cell <= limit ^ turn);
+            (best, is_found) = (best.max(if fits { cell } else { Cell::MIN }), is_found | fits);
+        }
+        is_found.then_some(best ^ turn)
+    }
+
+    /// The rows of [`Self::sorted`] that a search picks.
+    #[inline(never)]
+    fn sorted_rows(
+        &self,
+        (columns, key): (Mask, impl AsRef<[Cell]>),
+        column: usize,
+        search: Aggregator,
+        limits: &[Cell],
+    ) -> &[Cell] {
         let key = key.as_ref();
         let width = key.len() + 1;
         let sorted = self.sorted(columns, column);
@@ -230,7 +289,7 @@ impl Table {
             Aggregator::Ceiling => only(first_from(limits[0], Cell::lt)),
             _ => first_from(limits[0], Cell::lt)..first_from(limits[1], Cell::lt),
         };
-        found.map(move |index| sorted[(index + 1) * width - 1])
+        sorted.get(found.start * width..found.end * width).unwrap_or_default()
     }
 }
 
@@ -238,14 +297,22 @@ impl Table {
 #[cfg(feature = "compiled")]
 impl Table {
     pub fn from_rows<const ARITY: usize>(rows: Vec<[Cell; ARITY]>) -> Table {
-        Table { len: rows.len(), cells: rows.into_flattened(), ..Table::new(ARITY) }
+        let mut table = Table { len: rows.len(), ..Table::new(ARITY) };
+        table.tag(&rows);
+        Table { cells: rows.into_flattened(), ..table }
     }
 
     /// Fills a table that has been cleared.
     #[inline]
-    pub fn refill(&mut self, arity: usize, len: usize, cells: &[Cell]) {
-        (self.arity, self.len) = (arity, len);
-        self.cells.extend_from_slice(cells);
+    pub fn refill<const ARITY: usize>(&mut self, rows: &[[Cell; ARITY]]) {
+        (self.arity, self.len) = (ARITY, rows.len());
+        self.tag(rows);
+        self.cells.extend_from_slice(rows.as_flattened());
+    }
+
+    #[inline(always)]
+    fn tag<const ARITY: usize>(&mut self, rows: &[[Cell; ARITY]]) {
+        self.tags.iter_mut().zip(rows).for_each(|(tag, row)| *tag = row.first().map_or(0, |&first| first as u8));
     }
 
     #[inline(always)]
@@ -254,15 +321,44 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn near<const ARITY: usize>(&self, columns: Mask, hash: u64) -> impl Iterator<Item = &[Cell; ARITY]> {
+    pub fn near<const ARITY: usize, const KEY: usize>(
+        &self,
+        columns: Mask,
+        key: [Cell; KEY],
+    ) -> impl Iterator<Item = &[Cell; ARITY]> {
         let rows = self.all();
-        self.bucket(columns, hash).map(move |index| &rows[index])
+        self.bucket(columns, key).map(move |index| &rows[index])
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
+
+    #[test]
+    fn lookups_find_what_a_scan_does_at_every_size() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // Some of these share a tag.
+        let mut cell = || random.choice([Cell::MIN, -256, -1, 0, 1, 2, 256, 257, Cell::MAX]).unwrap();
+        for (len, columns) in (0..80).flat_map(|len| (0..4).map(move |columns| (len, columns))) {
+            let mut table = Table::new(3);
+            (0..len).for_each(|_| table.push(&[cell(), cell(), cell()]));
+            for _ in 0..20 {
+                let (pattern, limits) = ([cell(), cell(), 0], [cell(), cell()]);
+                let key: Vec<_> = project(&pattern, columns).collect();
+                let scanned = || (0..len).filter(|&at| project(table.row(at), columns).eq(key.iter().copied()));
+                assert_eq!(BTreeSet::from_iter(table.matching(columns, &pattern)), scanned().collect());
+                let cells: BTreeSet<_> = scanned().map(|at| table.row(at)[2]).collect();
+                let search = |search| Vec::from_iter(table.search((columns, &key), 2, search, &limits));
+                assert_eq!(search(Aggregator::Floor), Vec::from_iter(cells.range(..=limits[0]).last().copied()));
+                assert_eq!(search(Aggregator::Ceiling), Vec::from_iter(cells.range(limits[0]..).next().copied()));
+                let within = cells.iter().copied().filter(|cell| (limits[0]..limits[1]).contains(cell));
+                assert_eq!(search(Aggregator::Within), Vec::from_iter(within));
+            }
+        }
+    }
 
     #[test]
     fn a_floor_may_be_the_greatest_cell() {

@@ -65,7 +65,14 @@ pub fn add_rule(program: &mut Program, rule: syntax::Rule) -> Checked<()> {
     program.relations[relation].rules.push(id);
     let (head, is_exhaustive) = (Atom { relation, terms, span: head.span }, header.marks.has("exhaustive"));
     let (body, variables) = (body.into(), variables.into());
-    program.rules.push(Rule { optional: header.marks.has("optional"), header: header.into(), head, body, variables, is_exhaustive });
+    program.rules.push(Rule {
+        optional: header.marks.has("optional"),
+        header: header.into(),
+        head,
+        body,
+        variables,
+        is_exhaustive,
+    });
     Ok(())
 }
 

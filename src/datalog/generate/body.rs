@@ -219,7 +219,7 @@ impl<'a> Body<'a> {
             }
             let rows = match known {
                 0 => format!("{table}.all::<{arity}>()"),
-                _ => format!("{table}.near::<{arity}>({known}, hash([{}]))", self.key(&atom.terms)),
+                _ => format!("{table}.near::<{arity}, _>({known}, [{}])", self.key(&atom.terms)),
             };
             return (self.iterate(&rows, &atom.terms), 0);
         }
