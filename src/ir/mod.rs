@@ -35,6 +35,7 @@ pub use context::{Context, Module, Symbol};
 pub use data_layout::DataLayout;
 pub use debug::{DebugKind, DebugRecord, ExpressionOperation, LocationForm};
 pub use fault::{Fault, InputError};
+pub(crate) use function::BlockEntry;
 pub use function::{Block, Function, Predecessors};
 pub use globals::{Global, GlobalData, GlobalKind, Linkage, UnnamedAddress};
 pub use interner::interned;

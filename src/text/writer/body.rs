@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::names::{BlockNumbers, Names};
 use super::printer::Printer;
-use crate::ir::{Block, Context, Function, Name, Opcode, Predecessors, Source, Span, Value};
+use crate::ir::{Block, BlockEntry, Context, Function, Name, Opcode, Predecessors, Source, Span, Value};
 use crate::text::scanning::{copy_start, digits_length, length_until};
 use crate::text::spelling::decimal;
 
@@ -30,7 +30,7 @@ pub struct BodyWriter<'a> {
     reprint: bool,
     /// The comments before this offset of the input have been written.
     cursor: usize,
-    /// `None` unless the input lists predecessors in comments.
+    /// `None` unless the input lists predecessors in comments, and those cannot be copied.
     predecessors: Option<Predecessors>,
 }
 
@@ -45,7 +45,13 @@ impl<'a> BodyWriter<'a> {
         let mut printer = Printer { block_numbers, ..Printer::within(context, function, Names::for_output(function)) };
         let source = &context.source;
         printer.text.reserve(function.body.range().len());
-        let predecessors = source.slice(function.body).contains_str(PREDECESSORS).then(|| function.predecessors());
+        // No rewrite changes an edge without adding a block.
+        let lacks_label = |(block, entry): (Block, &BlockEntry)| {
+            !entry.history.read || entry.origin.is_empty() && block != function.entry_block()
+        };
+        let is_stale = reprint || function.block_entries.iter().any(lacks_label);
+        let predecessors =
+            (is_stale && source.slice(function.body).contains_str(PREDECESSORS)).then(|| function.predecessors());
         Self { printer, function, source, reprint, cursor: function.body.start as usize, predecessors }
     }
 
@@ -105,12 +111,19 @@ impl<'a> BodyWriter<'a> {
         if gap == b"\n  " {
             return;
         }
-        let mut newlines = memchr::memchr_iter(b'\n', gap);
-        let Some(mut start) = newlines.next() else { return };
-        for end in newlines {
-            let content = gap[start..end].trim_ascii_start();
+        let line_length = |text: &[u8]| length_until(text, |bytes| bytes.among(b"\n"));
+        // A little of what follows lets the search take whole chunks.
+        let until = next.start as usize;
+        let text = &self.source.text[..self.source.text.len().min(until + 32)];
+        let mut start = until - gap.len() + line_length(&text[until - gap.len()..]).min(gap.len());
+        while start < until {
+            let end = start + 1 + line_length(&text[start + 1..]);
+            if end >= until {
+                break;
+            }
+            let content = text[start..end].trim_ascii_start();
             if content.is_empty() || content.starts_with(b";") && !content.starts_with(OLD_LABEL.as_bytes()) {
-                self.copy(&gap[start..end]);
+                copy_start(&mut self.printer.text, &text[start..], end - start);
             }
             start = end;
         }
@@ -151,17 +164,28 @@ impl<'a> BodyWriter<'a> {
         let content = comment.trim_ascii_start();
         let lists_predecessors = content.starts_with(PREDECESSORS.as_bytes()) || content == NO_PREDECESSORS.as_bytes();
         if self.predecessors.is_some() && (lists_predecessors || !is_written) {
-            self.predecessor_comment(block, content, self.printer.text.len() - start);
+            self.pad_label(start);
+            self.predecessor_comment(block, content);
+        } else if lists_predecessors {
+            let end = origin.end + comment.len() as u32;
+            self.pad_label(start);
+            self.copy(b";");
+            self.copy_renumbered(Span::new(end + 1 - content.len() as u32, end));
         } else {
             self.copy(comment);
         }
     }
 
+    /// Goes on to the column of comments, in the line that began at `start`.
+    fn pad_label(&mut self, start: usize) {
+        let text = &mut self.printer.text;
+        text.resize((start + COMMENT_COLUMN).max(text.len() + 1), b' ');
+    }
+
     /// Lists the predecessors of a block, in the order of the old comment if that is still true.
-    fn predecessor_comment(&mut self, block: Block, old: &[u8], column: usize) {
+    fn predecessor_comment(&mut self, block: Block, old: &[u8]) {
         let (function, Some(predecessors)) = (self.function, &self.predecessors) else { return };
         let printer = &mut self.printer;
-        printer.text.extend(std::iter::repeat_n(b' ', COMMENT_COLUMN.saturating_sub(column).max(1)));
         let mut blocks: SmallVec<[Block; 4]> = predecessors[block].iter().rev().copied().collect();
         if blocks.len() > 1 {
             let names = old.get(PREDECESSORS.len()..).unwrap_or_default().split_str(", ");
