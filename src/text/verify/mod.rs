@@ -4,6 +4,8 @@ mod dominance;
 mod placement;
 mod typing;
 
+use std::cell::OnceCell;
+
 use cranelift_entity::SecondaryMap;
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -52,7 +54,7 @@ struct Verifier<'a> {
     function: &'a Function,
     predecessors: Predecessors,
     positions: SecondaryMap<Value, u32>,
-    dominance: Dominance,
+    dominance: OnceCell<Dominance>,
 }
 
 impl<'a> Verifier<'a> {
@@ -63,8 +65,11 @@ impl<'a> Verifier<'a> {
         for (position, instruction) in function.all_instructions().enumerate() {
             positions[instruction] = position as u32;
         }
-        let dominance = Dominance::new(function, &predecessors);
-        Verifier { context, function, predecessors, positions, dominance }
+        Verifier { context, function, predecessors, positions, dominance: OnceCell::new() }
+    }
+
+    fn dominance(&self) -> &Dominance {
+        self.dominance.get_or_init(|| Dominance::new(self.function, &self.predecessors))
     }
 
     fn structure(&self) -> Result<(), Fault> {
@@ -217,8 +222,21 @@ impl<'a> Verifier<'a> {
     }
 
     /// Checks a use in `block`, or for a phi on the edge from `block` to `onward`.
+    #[inline(always)]
     fn operand(&self, user: Value, operand: Value, block: Block, onward: Option<Block>) -> Result<(), Fault> {
-        let (function, dominance) = (self.function, &self.dominance);
+        // A front end uses most values in their own block, and defines most others on entry.
+        let (function, home) = (self.function, self.function.block_of(operand));
+        let is_earlier = onward.is_some() | (self.positions[operand] < self.positions[user]);
+        let is_passed = if home == Some(block) { is_earlier } else { home == Some(function.entry_block()) };
+        if !function.is_instruction(operand) | is_passed & (function.opcode(operand) != Opcode::Invoke) {
+            return Ok(());
+        }
+        self.distant_operand(user, operand, block, onward)
+    }
+
+    #[inline(never)]
+    fn distant_operand(&self, user: Value, operand: Value, block: Block, onward: Option<Block>) -> Result<(), Fault> {
+        let (function, dominance) = (self.function, self.dominance());
         let Some(home) = self.definition(user, operand)? else { return Ok(()) };
         let dominates = match (function.opcode(operand), function.blocks(operand)) {
             _ if !dominance.is_reachable(block) => true,
@@ -228,8 +246,7 @@ impl<'a> Verifier<'a> {
                     || self.predecessors[normal].iter().all(|&from| from == home || dominance.dominates(normal, from));
                 (home, Some(normal)) == (block, onward) || dominance.dominates(normal, block) && others_loop_back()
             }
-            _ if home == block => onward.is_some() || self.positions[operand] < self.positions[user],
-            _ => dominance.dominates(home, block),
+            _ => home != block && dominance.dominates(home, block),
         };
         if dominates {
             Ok(())

@@ -237,12 +237,12 @@ impl Verifier<'_> {
         }
         let token = function.bundles(call).find(|bundle| self.context.symbol_text(bundle.0) == "convergencectrl");
         let Some(home) = token.and_then(|bundle| function.block_of(*bundle.1.first()?)) else { return Ok(()) };
-        if !self.dominance.is_reachable(block) {
+        if !self.dominance().is_reachable(block) {
             return Ok(());
         }
         let cycle = self.cycle_avoiding(block, home);
         demand(
-            cycle.iter().all(|&member| is_heart && self.dominance.dominates(block, member)),
+            cycle.iter().all(|&member| is_heart && self.dominance().dominates(block, member)),
             "a convergence token may enter a cycle only through `llvm.experimental.convergence.loop` in its header",
         )
     }
