@@ -19,7 +19,7 @@ impl Facts<'_> {
 
     pub(super) fn value(&self) -> impl Iterator<Item = Value> {
         let others = self.function.all_values().filter(|&value| !self.function.is_instruction(value));
-        others.chain(self.order().instructions.iter().copied())
+        others.chain(self.order().instructions())
     }
 
     pub(super) fn value_kind(&self, value: Value) -> Option<Name> {
@@ -38,7 +38,7 @@ impl Facts<'_> {
     }
 
     pub(super) fn any_instruction(&self) -> impl Iterator<Item = Value> {
-        self.order().instructions.iter().copied()
+        self.order().instructions()
     }
 
     #[inline]

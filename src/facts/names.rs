@@ -46,11 +46,12 @@ pub struct Names<'a> {
     /// Words of the input that no rule mentions.
     others: Mutex<IndexSet<String>>,
     words: Vec<Name>,
-    opcodes: Vec<OnceLock<Name>>,
+    opcodes: [Name; Opcode::COUNT],
     /// By name, for those that rules mention.
     named_opcodes: Vec<Option<Opcode>>,
     symbols: Vec<OnceLock<Name>>,
-    intrinsics: Vec<OnceLock<Option<Name>>>,
+    /// For the globals of the input.
+    intrinsics: Vec<Option<Name>>,
     globals: Vec<OnceLock<Name>>,
     headers: Vec<OnceLock<Box<Header>>>,
     named_metadata: OnceLock<Vec<(Name, Metadata)>>,
@@ -58,22 +59,22 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program, context: &Context) -> Self {
-        let opcodes = vec![OnceLock::new(); Opcode::DebugRecord as usize + 1];
-        let intrinsics = vec![OnceLock::new(); context.globals().len()];
-        let headers = std::iter::repeat_with(OnceLock::new).take(intrinsics.len()).collect();
+        let globals = context.globals().len();
         let mut names = Names {
             program,
             others: Mutex::default(),
             words: Vec::new(),
             symbols: vec![OnceLock::new(); context.symbol_count()],
-            opcodes,
+            opcodes: [Name(0); Opcode::COUNT],
             named_opcodes: program.names.iter().map(|word| Opcode::from_keyword(word)).collect(),
-            globals: vec![OnceLock::new(); intrinsics.len()],
-            intrinsics,
-            headers,
+            globals: vec![OnceLock::new(); globals],
+            intrinsics: Vec::new(),
+            headers: std::iter::repeat_with(OnceLock::new).take(globals).collect(),
             named_metadata: OnceLock::new(),
         };
         names.words = WORDS.iter().map(|word| names.name(word)).collect();
+        names.opcodes = std::array::from_fn(|opcode| names.name(Opcode::KEYWORDS[opcode]));
+        names.intrinsics = context.globals().map(|(global, _)| names.find_intrinsic(context, global)).collect();
         names
     }
 
@@ -105,7 +106,7 @@ impl<'a> Names<'a> {
 
     #[inline]
     pub(super) fn opcode(&self, opcode: Opcode) -> Name {
-        *self.opcodes[opcode as usize].get_or_init(|| self.name(opcode.keyword()))
+        self.opcodes[opcode as usize]
     }
 
     #[inline]
@@ -146,19 +147,16 @@ impl<'a> Names<'a> {
 
     #[inline]
     pub(super) fn intrinsic(&self, context: &Context, global: Global) -> Option<Name> {
-        match self.intrinsics.get(global.index()).and_then(OnceLock::get) {
-            Some(&known) => known,
-            None => self.find_intrinsic(context, global),
-        }
+        self.intrinsics.get(global.index()).copied().unwrap_or_else(|| self.find_intrinsic(context, global))
     }
 
+    #[cold]
     #[inline(never)]
     fn find_intrinsic(&self, context: &Context, global: Global) -> Option<Name> {
-        let name = match context.known_intrinsic(global) {
+        match context.known_intrinsic(global) {
             Some(known) => Some(self.name(known.name)),
             None => context.global(global).intrinsic_name().map(|name| self.name(without_types(name))),
-        };
-        self.intrinsics.get(global.index()).map_or(name, |known| *known.get_or_init(|| name))
+        }
     }
 }
 

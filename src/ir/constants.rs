@@ -41,7 +41,7 @@ impl Values {
             let fresh = self.entries.next_key();
             let value = *self.small_constants.entry((kind, ty, word)).or_insert(fresh);
             if value == fresh {
-                self.push(kind, Instruction { details, ..Instruction::new(Opcode::None, ty, &[]) });
+                self.push_leaf(kind, ty, details);
             }
             return value;
         }
@@ -68,7 +68,13 @@ impl Values {
         self.constants.get(&key).copied().unwrap_or_else(|| self.add_constant(key, kind, parts))
     }
 
+    /// If not, no constant has operands.
+    pub(crate) fn has_compound_constants(&self) -> bool {
+        self.has_compounds
+    }
+
     fn add_constant(&mut self, key: ConstantKey, kind: ValueKind, parts: Instruction) -> Value {
+        self.has_compounds |= !parts.operands.is_empty();
         let value = self.push(kind, parts);
         self.constants.insert(key, value);
         value

@@ -121,10 +121,11 @@ impl Function {
         &mut self.edit(instruction).details
     }
 
-    /// Suggests a name for a value that a rewrite made. The writer makes it unique.
-    pub fn set_name(&mut self, value: Value, hint: &str) {
-        if self.is_instruction(value) && !self.is_from_input(value) {
-            self.entries[value].name = self.pack_name(Name::Text(hint));
+    /// Suggests the name of `like`, if it has one, and a suffix for a value that a rewrite made. The writer makes it unique.
+    pub fn name_after(&mut self, value: Value, like: Value, suffix: &[&str]) {
+        if self.is_instruction(value) && !self.is_from_input(value) && matches!(self.name(like), Name::Text(_)) {
+            let stem = self.entries[like].name;
+            self.entries[value].name = self.extend_name(stem, suffix);
         }
     }
 

@@ -134,6 +134,8 @@ keywords! {
 }
 
 impl Opcode {
+    pub const COUNT: usize = Self::KEYWORDS.len();
+
     pub fn is_terminator(self) -> bool {
         (Self::Ret..=Self::Unreachable).contains(&self)
     }

@@ -85,7 +85,10 @@ impl Context {
         match ty.int_bits() {
             // Most accesses are of these, and need no look at alignments.
             Some(bits @ ..=64) => self.data_layout.as_ref().map(|_| bits.div_ceil(8).into()),
-            _ => self.layout(ty).map(|layout| layout.store_size),
+            _ => match ty.address_space() {
+                Some(space) => self.data_layout.as_ref().map(|layout| layout.pointer_bits(space).div_ceil(8).into()),
+                None => self.layout(ty).map(|layout| layout.store_size),
+            },
         }
     }
 

@@ -201,6 +201,31 @@ pub(crate) struct Entry {
     pub next: PackedOption<Value>,
 }
 
+impl Entry {
+    #[inline(always)]
+    fn leaf(kind: ValueKind, ty: Type, details: Details) -> Entry {
+        Entry {
+            kind,
+            opcode: Opcode::None,
+            ordering: Ordering::NotAtomic,
+            alignment: None,
+            history: History::default(),
+            flags: Flags::empty(),
+            ty,
+            element_type: Type::VOID,
+            operands: Span::default(),
+            blocks: Span::default(),
+            attachments: Span::default(),
+            details,
+            name: PackedName::default(),
+            origin: Span::default(),
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+        }
+    }
+}
+
 /// The values of a function, or the initializers of a module.
 #[derive(Clone, Default)]
 pub struct Values {
@@ -211,6 +236,7 @@ pub struct Values {
     /// Those that one word tells apart are the commonest, and have the quicker table.
     pub(super) small_constants: FxHashMap<(ValueKind, Type, i64), Value>,
     pub(super) constants: FxHashMap<ConstantKey, Value>,
+    pub(super) has_compounds: bool,
     names: String,
 }
 
@@ -225,24 +251,21 @@ impl Values {
 
     pub(crate) fn make_entry(&mut self, kind: ValueKind, instruction: Instruction) -> Entry {
         Entry {
-            kind,
             opcode: instruction.opcode,
             ordering: instruction.ordering,
             alignment: instruction.alignment.map(Alignment::new),
-            history: History::default(),
             flags: instruction.flags,
-            ty: instruction.ty,
             element_type: instruction.element_type,
             operands: pooled(&mut self.operand_pool, instruction.operands.iter().copied()),
             blocks: pooled(&mut self.block_pool, instruction.blocks.iter().copied()),
-            attachments: Span::default(),
-            details: instruction.details,
-            name: PackedName::default(),
-            origin: Span::default(),
-            block: None.into(),
-            previous: None.into(),
-            next: None.into(),
+            ..Entry::leaf(kind, instruction.ty, instruction.details)
         }
+    }
+
+    /// Adds a value that has no opcode and no operands.
+    #[inline]
+    pub(crate) fn push_leaf(&mut self, kind: ValueKind, ty: Type, details: Details) -> Value {
+        self.entries.push(Entry::leaf(kind, ty, details))
     }
 
     /// The entry of an instruction like `model`, which may be of another function, with other operands and blocks.
@@ -269,6 +292,14 @@ impl Values {
                 PackedName { start: (self.names.len() - text.len()) as u32, length: text.len() as u32 }
             }
         }
+    }
+
+    /// `stem` is a text.
+    pub(super) fn extend_name(&mut self, stem: PackedName, suffix: &[&str]) -> PackedName {
+        let start = self.names.len();
+        self.names.extend_from_within(stem.start as usize..(stem.start + stem.length) as usize);
+        self.names.extend(suffix.iter().copied());
+        PackedName { start: start as u32, length: (self.names.len() - start) as u32 }
     }
 
     pub(super) fn unpack_name(&self, name: PackedName) -> Name<'_> {

@@ -62,7 +62,7 @@ fn insert_block(editor: &mut Editor, to: Block, sources: &[Block], suffix: &str)
         if moved.iter().any(|edge| edge.0 != value) {
             let ty = editor.function.ty(phi);
             value = editor.at(Position::End(block), phi).phi(ty, &moved);
-            editor.name_after(value, phi, ".in");
+            editor.function.name_after(value, phi, &[".in"]);
         }
         kept.insert(0, (value, block));
         editor.function.set_incoming(phi, &kept);

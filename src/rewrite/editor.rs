@@ -5,7 +5,7 @@ use cranelift_entity::packed_option::PackedOption;
 
 use super::plans::Planned;
 use super::{Malformed, Policies};
-use crate::ir::{Block, Builder, Context, Flags, Function, MemoryForm, Name, Opcode, Position, Value, ValueKind};
+use crate::ir::{Block, Builder, Context, Flags, Function, MemoryForm, Opcode, Position, Value, ValueKind};
 
 pub struct Editor<'a> {
     pub context: &'a Context,
@@ -72,14 +72,6 @@ impl<'a> Editor<'a> {
     pub fn replace(&mut self, old: Value, new: Value) {
         self.replacements[old] = new.into();
         self.function.remove(old);
-    }
-
-    /// Names `value` after `like`, if that has a name.
-    pub fn name_after(&mut self, value: Value, like: Value, suffix: impl std::fmt::Display) {
-        if let Name::Text(name) = self.function.name(like) {
-            let hint = format!("{name}{suffix}");
-            self.function.set_name(value, &hint);
-        }
     }
 
     /// Replaces the uses of what was replaced. A debug record of what was merely removed shows it as unknown.

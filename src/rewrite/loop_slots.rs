@@ -69,7 +69,7 @@ impl Slot {
 
     fn fill(self, editor: &mut Editor, before: Value) {
         let value = self.access(editor, before, None);
-        editor.name_after(value, self.address, ".promoted");
+        editor.function.name_after(value, self.address, &[".promoted"]);
         self.value.set(editor, before, value);
     }
 
@@ -120,7 +120,7 @@ impl PromoteLocationsPlan {
             _ => return Err(Malformed::new("it lacks a load or a store")),
         };
         let (value, mut alignment) = (Register::new(editor, ty, model), editor.function.alignment(model));
-        editor.name_after(value.alloca, address, ".promoted");
+        editor.function.name_after(value.alloca, address, &[".promoted"]);
         let last = editor.function.terminator(preheader).or_lacks("a preheader")?;
         if let Ok(index) = self.new_address.binary_search_by_key(&location, |row| (row.lp, row.loc)) {
             let NewAddress { base, offset, alignment: common, .. } = self.new_address[index];

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use smallvec::SmallVec;
+
 use crate::datalog::{Cell, Database, RelationId, RuleId};
 
 /// A plan that cannot be carried out. Only edited rules give one.
@@ -59,35 +61,41 @@ impl<'a> Plans<'a> {
 
     /// The rows of a plan, sorted by its key.
     pub fn rows<T: TypedRow>(&self) -> Result<Vec<T>, Malformed> {
-        let sorted = self.sorted(T::relation())?;
-        let mut rows = Vec::with_capacity(sorted.len());
-        for row in sorted {
-            rows.push(T::from_cells(row).ok_or_else(|| self.fault(T::relation(), &[row], "has a value out of range"))?);
+        let Some(id) = T::relation_in(self.database).filter(|&id| !self.database.is_empty(id)) else {
+            return Ok(Vec::new());
+        };
+        let (table, order) = (self.database.table(id), self.order(id)?);
+        let mut rows = Vec::with_capacity(table.len());
+        for row in order.iter().map(|&(_, index)| table.row(index)) {
+            rows.push(T::from_cells(row).ok_or_else(|| self.fault(id, &[row], "has a value out of range"))?);
         }
         Ok(rows)
     }
 
-    /// This is apart from `rows`, so that the sort is compiled once.
-    fn sorted(&self, builtin: RelationId) -> Result<Vec<&'a [Cell]>, Malformed> {
-        let id = self.database.engine.plans[builtin];
-        let Some(id) = id.filter(|&id| !self.database.is_empty(id)) else { return Ok(Vec::new()) };
-        let relation = &self.database.program().relations[id];
-        self.sources.borrow_mut().extend(&relation.rules);
-        let key = relation.plan_key.or_lacks("a key")?;
-        let mut rows: Vec<_> = self.database.table(id).rows().collect();
-        if rows.is_sorted_by(|one, other| one[..key].iter().lt(&other[..key])) {
-            return Ok(rows);
+    /// The first cell of each row's key, and the row's number. This is apart from `rows`, so that it is compiled once.
+    fn order(&self, id: RelationId) -> Result<SmallVec<[(Cell, usize); 16]>, Malformed> {
+        let (relation, table) = (&self.database.program().relations[id], self.database.table(id));
+        self.sources.borrow_mut().extend_from_slice(&relation.rules);
+        let width = relation.plan_key.or_lacks("a key")?;
+        let key = |index: usize| &table.row(index)[..width];
+        let mut order: SmallVec<_> = (0..table.len()).map(|at| (key(at).first().copied().unwrap_or(0), at)).collect();
+        let compare = |one: &(Cell, usize), other: &(Cell, usize)| {
+            one.0.cmp(&other.0).then_with(|| key(one.1).iter().cmp(key(other.1)))
+        };
+        if order.is_sorted_by(|one, other| compare(one, other).is_lt()) {
+            return Ok(order);
         }
-        rows.sort_by_key(|row| &row[..key]);
-        match rows.windows(2).find(|pair| pair[0][..key] == pair[1][..key]) {
-            Some(pair) => Err(self.fault(builtin, pair, "has two rows with one key")),
-            None => Ok(rows),
+        order.sort_by(compare);
+        match order.windows(2).find(|pair| compare(&pair[0], &pair[1]).is_eq()) {
+            Some(pair) => {
+                Err(self.fault(id, &[table.row(pair[0].1), table.row(pair[1].1)], "has two rows with one key"))
+            }
+            None => Ok(order),
         }
     }
 
     #[cold]
-    fn fault(&self, builtin: RelationId, rows: &[&[Cell]], words: &str) -> Malformed {
-        let id = self.database.engine.plans[builtin].unwrap_or(builtin);
+    fn fault(&self, id: RelationId, rows: &[&[Cell]], words: &str) -> Malformed {
         let rules = rows.iter().filter_map(|row| Some(self.database.derivation(id, row)?.0)).collect();
         Malformed { message: format!("`{}` {words}", self.database.program().relations[id].name()), rules }
     }

@@ -37,7 +37,8 @@ pub struct Policies<'a> {
 
 fn words<'a>(program: &'a Program, plans: &Plans, builtin: RelationId) -> Result<Words<'a>, Malformed> {
     let rows = plans.database.share(plans.database.engine.plans[builtin].or_lacks("a policy")?);
-    let are_spelled = rows.table().rows().all(|row| (row[0] as usize) < program.names.len());
+    let are_spelled =
+        plans.database.engine.is_as_built || rows.table().rows().all(|row| (row[0] as usize) < program.names.len());
     are_spelled.then_some(Words { program, rows }).or_lacks("a word")
 }
 

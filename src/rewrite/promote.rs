@@ -65,7 +65,7 @@ impl PromotePlan {
         for row in self.new_phi.iter().rev() {
             let Definition::Phi(alloca, block) = row.phi else { return Err(Malformed::new("`new_phi` has no phi")) };
             let value = editor.at(Position::Start(block), alloca).phi(row.ty, &[]);
-            editor.name_after(value, alloca, ".0");
+            editor.function.name_after(value, alloca, &[".0"]);
             made.values.insert(row.phi, value);
         }
         self.connect_phis(editor, &mut made)?;

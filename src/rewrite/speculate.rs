@@ -76,6 +76,6 @@ fn merge_results(editor: &mut Editor, user: Value, block: Block, incoming: &[(Va
         return editor.function.remove(user);
     }
     let result = editor.at(Position::Start(block), user).phi(ty, incoming);
-    editor.name_after(result, user, ".chosen");
+    editor.function.name_after(result, user, &[".chosen"]);
     editor.replace(user, result);
 }

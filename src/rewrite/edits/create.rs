@@ -88,7 +88,7 @@ impl<'a> Maker<'a> {
                     build(&mut editor.at(Position::Before(place), like), operation, &operands)?
                 }
                 Recipe::Named { like, suffix, .. } => {
-                    editor.name_after(operands[0], like, suffix);
+                    editor.function.name_after(operands[0], like, &[&suffix]);
                     operands[0]
                 }
                 Recipe::Table { contents, alignment } => {

@@ -64,7 +64,7 @@ impl SplitPlan {
                 let pointer = editor.function.ty(alloca);
                 let base = editor.before(alloca).alloca(ty, pointer, alignment);
                 editor.take_over(base, alloca);
-                editor.name_after(base, alloca, format_args!(".at{part}"));
+                editor.function.name_after(base, alloca, &[".at", itoa::Buffer::new().format(part)]);
                 let in_register =
                     self.register_type.binary_search_by_key(&(alloca, part), |row| (row.alloca, row.part)).is_ok();
                 slots.insert(

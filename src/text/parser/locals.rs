@@ -9,7 +9,7 @@ use super::{Parameter, Parser};
 use crate::ir::{
     Attachment, Block, Entry, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Position, Span, Symbol,
 };
-use crate::ir::{Type, Value, ValueKind};
+use crate::ir::{Details, Type, Value, ValueKind};
 use crate::text::lexer::Token;
 use crate::text::spelling::{canonical, decimal, text, unquoted};
 use crate::text::verify::result_type;
@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
         self.locals = Locals { table: Table { numbered: vec![None; 2 * names], others }, ..Locals::default() };
         self.function.reserve(names);
         for parameter in parameters {
-            let argument = self.function.push(ValueKind::Argument, Instruction::new(Opcode::None, parameter.ty, &[]));
+            let argument = self.function.push_leaf(ValueKind::Argument, parameter.ty, Details::None);
             let name = parameter.name.map(|name| Span::new(name.start + 1, name.end));
             let key = self.defining_key(name, parameter.span);
             if let Some(earlier) = self.locals.table.insert(&key, Local::Value(argument)) {
@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
             }
             Some(Local::Block(_)) => self.fail_at(token, format!("`{}` is a block, not a value", self.text(token))),
             None => {
-                let value = self.function.push(ValueKind::Instruction, Instruction::new(Opcode::None, ty, &[]));
+                let value = self.function.push_leaf(ValueKind::Instruction, ty, Details::None);
                 self.function.entries[value].origin = token;
                 self.locals.undefined += 1;
                 self.locals.table.insert(&key, Local::Value(value));
