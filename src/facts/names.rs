@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cranelift_entity::{EntityRef, entity_impl};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::datalog::Program;
 use crate::ir::{Context, Global, Metadata, Opcode, Symbol, TypeKind};
@@ -44,7 +45,7 @@ pub(super) struct Header {
 pub struct Names<'a> {
     program: &'a Program,
     /// Words of the input that no rule mentions.
-    others: Mutex<IndexSet<String>>,
+    others: Mutex<IndexSet<String, FxBuildHasher>>,
     words: Vec<Name>,
     opcodes: [Name; Opcode::COUNT],
     /// By name, for those that rules mention.
