@@ -1,9 +1,10 @@
-//! Making and reading constants. Within one table, equal constants are one [`Value`].
+//! Making and reading constants. Within one function, equal constants are one [`Value`].
 
+use cranelift_entity::EntityRef;
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
-use super::{Context, Details, Flags, Global, Instruction, Opcode, Type, Value, ValueKind, Values};
+use super::{Context, Details, Flags, Global, Instruction, Opcode, Span, Type, Value, ValueKind, Values};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum ConstantKey {
@@ -66,6 +67,19 @@ impl Values {
         let key = (kind, parts.opcode, types, parts.flags, parts.details.clone(), operands);
         let key = ConstantKey::Compound(Box::new(key));
         self.constants.get(&key).copied().unwrap_or_else(|| self.add_constant(key, kind, parts))
+    }
+
+    /// Takes in a table of constants, and returns what gives their new ids. They stay apart from equal ones here.
+    pub(crate) fn append_constants(&mut self, other: Values) -> impl Fn(Value) -> Value + use<> {
+        let (values, operands) = (self.entries.len(), self.operand_pool.len() as u32);
+        let moved = move |value: Value| Value::new(values + value.index());
+        self.operand_pool.extend(other.operand_pool.into_iter().map(moved));
+        self.has_compounds |= other.has_compounds;
+        for (_, mut entry) in other.entries {
+            entry.operands = Span::new(entry.operands.start + operands, entry.operands.end + operands);
+            self.entries.push(entry);
+        }
+        moved
     }
 
     /// If not, no constant has operands.

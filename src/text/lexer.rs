@@ -2,6 +2,7 @@
 
 use logos::{FilterResult, Lexer, Logos};
 
+use super::scanning::length_until;
 use super::spelling::readable;
 use crate::ir::Span;
 
@@ -27,6 +28,8 @@ pub enum Kind {
     Result,
     /// `, !kind`; the span is that of the kind.
     Attachment,
+    /// The attributes of a pointer, spelled as some earlier ones were.
+    KnownAttributes,
     #[regex("[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)]
     Word,
     #[regex("[-a-zA-Z$._0-9]+:")]
@@ -276,6 +279,20 @@ impl<'a> Lexemes<'a> {
         let mut lexer = Kind::lexer(&text[..span.end as usize]);
         lexer.bump(span.start as usize);
         Self(lexer)
+    }
+
+    /// Takes the words between here and the next name, if they have one space on each side and `wanted` accepts them.
+    pub fn words_before_name(&mut self, wanted: impl FnOnce(&[u8]) -> bool) -> Option<Span> {
+        const LONGEST: usize = 256;
+        let rest = self.0.remainder();
+        let rest = &rest[..rest.len().min(LONGEST)];
+        let name = length_until(rest, |bytes| bytes.among(b"%@"));
+        let words = rest[..name].strip_prefix(b" ")?.strip_suffix(b" ")?;
+        (name < rest.len() && wanted(words)).then(|| {
+            let start = self.0.span().end + 1;
+            self.0.bump(1 + words.len());
+            Span::new(start as u32, (start + words.len()) as u32)
+        })
     }
 }
 

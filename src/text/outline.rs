@@ -5,6 +5,7 @@
 use std::collections::hash_map::Entry;
 
 use cranelift_entity::EntityRef;
+use memchr::memmem::Finder;
 use rustc_hash::FxHashSet;
 
 use super::advice::DEMANGLED;
@@ -24,9 +25,19 @@ pub struct Outline {
     pub comdats: FxHashSet<Vec<u8>>,
 }
 
-pub fn scan(context: &mut Context) -> Result<Outline, Fault> {
+/// How the end of a body is found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BodyEnds {
+    /// After a header as LLVM lays it out, it is taken to be the first brace that starts a line. If the body parses, it was.
+    Guessed,
+    Matched,
+}
+
+pub fn scan(context: &mut Context, ends: BodyEnds) -> Result<Outline, Fault> {
     let source = std::mem::take(&mut context.source.text);
-    let mut outliner = Outliner { text: &source, scanner: rest(&source, 0), context, outline: Outline::default() };
+    let closer = (ends == BodyEnds::Guessed).then(|| Finder::new(b"\n}"));
+    let (text, scanner) = (&source[..], rest(&source, 0));
+    let mut outliner = Outliner { text, scanner, closer, context, outline: Outline::default() };
     let outcome = outliner.items().map(|()| outliner.outline);
     context.source.text = source;
     outcome
@@ -46,6 +57,8 @@ fn short_line(text: &[u8], start: usize) -> Option<&[u8]> {
 struct Outliner<'a> {
     text: &'a [u8],
     scanner: Scanner<'a>,
+    /// What ends a body, if that is guessed.
+    closer: Option<Finder<'a>>,
     context: &'a mut Context,
     outline: Outline,
 }
@@ -96,7 +109,7 @@ impl Outliner<'_> {
         if first.kind == Kind::Define
             && let Some((found, brace)) = plain_header(self.text, span.end as usize)
         {
-            (name, span.end, body) = (found, brace.start - 1, Some(self.skip_body(brace)?));
+            (name, span.end, body) = (found, brace.start - 1, Some(self.skip_body(brace, true)?));
         }
         let mut next = self.scanner.next();
         while let Some(token) = next.filter(|&token| body.is_none() && !self.starts_item(token)) {
@@ -108,7 +121,7 @@ impl Outliner<'_> {
             } else if first.kind == Kind::Attributes && token.kind == Kind::Group && name.kind != Kind::Group {
                 name = token;
             } else if first.kind == Kind::Define && header.opens_body(token, self.text) {
-                body = Some(self.skip_body(token.span)?);
+                body = Some(self.skip_body(token.span, false)?);
                 next = self.scanner.next();
                 break;
             }
@@ -138,8 +151,13 @@ impl Outliner<'_> {
         })
     }
 
-    fn skip_body(&mut self, open: Span) -> Result<Span, Fault> {
-        let end = matching_brace(self.text, open.end as usize).ok_or_else(|| {
+    fn skip_body(&mut self, open: Span, is_plain: bool) -> Result<Span, Fault> {
+        let start = open.end as usize;
+        let end = match self.closer.as_ref().filter(|_| is_plain) {
+            Some(closer) => closer.find(&self.text[start..]).map(|length| start + length + closer.needle().len()),
+            None => matching_brace(self.text, start),
+        };
+        let end = end.ok_or_else(|| {
             let help = "the file may be cut short, or a brace or a quote in the function may lack its partner";
             Fault::new("this function's body never ends").label(open, "it starts here").help(help)
         })?;

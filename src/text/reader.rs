@@ -6,17 +6,17 @@ use cranelift_entity::EntityRef;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{self, Outline};
+use super::outline::{self, BodyEnds, Outline};
 use super::parser::{Findings, Parameter, Parser};
 use super::spelling::{canonical, canonical_string, readable, unquoted};
 use super::verify::verify_structure;
 use super::writer::block_text;
 use super::{MAX_FILE_BYTES, MAX_NESTING, advice, intrinsics};
+use crate::ir::{AttributeSet, GlobalData, Type, TypeKind, Values};
 use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, Item, ItemKind, Module, Node, Source, Span};
-use crate::ir::{Type, TypeKind};
 
 /// A new parser is slower, so each task has many items.
-const ITEMS_PER_TASK: usize = 256;
+const ITEMS_PER_TASK: usize = 128;
 /// Bodies differ much in size, so a thread could otherwise be left alone with a long task.
 const BODIES_PER_TASK: usize = 8;
 
@@ -25,10 +25,19 @@ pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
     let mut source = Source::new(name, bytes);
     refuse_other_formats(&source.text).map_err(|fault| fault.report(&source))?;
     normalize(&mut source.text);
+    // A wrong guess at the end of a body shows as a fault, so only the second reading may report one.
+    let (source, fault) = match attempt(source, BodyEnds::Guessed).or_else(|it| attempt(it.0, BodyEnds::Matched)) {
+        Ok(module) => return Ok(module),
+        Err(failure) => *failure,
+    };
+    Err(advice::advise(&source, fault).report(&source))
+}
+
+fn attempt(source: Source, ends: BodyEnds) -> Result<Module, Box<(Source, Fault)>> {
     let mut context = Context::new(source, decode_node);
-    match outline::scan(&mut context).and_then(|outline| Reader::new(&mut context, outline).read()) {
+    match outline::scan(&mut context, ends).and_then(|outline| Reader::new(&mut context, outline).read()) {
         Ok(functions) => Ok(Module { context, functions }),
-        Err(fault) => Err(advice::advise(&context.source, fault).report(&context.source)),
+        Err(fault) => Err(Box::new((context.source, fault))),
     }
 }
 
@@ -174,7 +183,7 @@ impl<'a> Reader<'a> {
             }
             Ok(parser.findings)
         };
-        for findings in items.par_chunks_mut(4096).map(check).collect::<Vec<Result<_, Fault>>>() {
+        for findings in items.par_chunks_mut(ITEMS_PER_TASK).map(check).collect::<Vec<Result<_, Fault>>>() {
             self.findings.merge(findings?);
         }
         if self.findings.has_old_debug_info {
@@ -194,36 +203,22 @@ impl<'a> Reader<'a> {
     /// Returns the parameters of each definition.
     fn read_other_items(&mut self) -> Result<Vec<Vec<Parameter>>, Fault> {
         let mut items = std::mem::take(&mut self.context.items);
-        let (mut globals, mut parameters) = (Vec::with_capacity(self.context.globals().len()), Vec::new());
-        let new_parser = || {
-            let mut parser = Parser::new(self.context);
-            parser.drops_debug_info = self.findings.has_old_debug_info;
-            parser
-        };
-        let read_ahead = |items: &[Item]| {
-            let mut parser = new_parser();
-            items.iter().map(|&item| parser.lone_header(item)).collect::<Vec<_>>()
-        };
-        let headers: Vec<_> = items.par_chunks(ITEMS_PER_TASK).map(read_ahead).collect();
-        let mut parser = new_parser();
-        for (item, header) in items.iter_mut().zip(headers.into_iter().flatten()) {
-            if let Some(header) = header {
-                *item = parser.adopt(*header);
-            } else if !matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary)
-            {
-                *item = parser.item(*item)?;
-            }
-            if parser.global.body.is_some() {
-                parameters.push(std::mem::take(&mut parser.parameters));
-            }
-            if !parser.global.origin.is_empty() {
-                globals.push(std::mem::take(&mut parser.global));
-            }
+        let (context, drops_debug_info) = (&*self.context, self.findings.has_old_debug_info);
+        let parts = items.par_chunks_mut(ITEMS_PER_TASK).map(|items| Part::read(context, items, drops_debug_info));
+        let parts: Vec<_> = parts.collect();
+        let (mut globals, mut parameters) = (Vec::with_capacity(context.globals().len()), Vec::new());
+        for part in parts {
+            let part = part?;
+            let moved = self.context.initializers.append_constants(part.constants);
+            globals.extend(part.globals.into_iter().map(|mut global| {
+                let data = global.function_data.iter_mut().map(|(_, value)| value);
+                global.initializer.iter_mut().chain(data).for_each(|value| *value = moved(*value));
+                global
+            }));
+            parameters.extend(part.parameters);
+            self.findings.merge(part.findings);
+            self.context.attribute_groups.extend(part.groups);
         }
-        let Parser { function, findings, groups, .. } = parser;
-        self.findings.merge(findings);
-        self.context.attribute_groups.extend(groups);
-        self.context.initializers = function.values;
         self.context.globals.declared = globals;
         self.context.items = items;
         if self.findings.is_old {
@@ -316,6 +311,37 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// What a run of top-level items yields, apart from types, nodes and bodies.
+struct Part {
+    globals: Vec<GlobalData>,
+    /// Those of each definition.
+    parameters: Vec<Vec<Parameter>>,
+    groups: Vec<(u32, AttributeSet)>,
+    constants: Values,
+    findings: Findings,
+}
+
+impl Part {
+    fn read(context: &Context, items: &mut [Item], drops_debug_info: bool) -> Result<Part, Fault> {
+        let (mut parser, mut globals, mut parameters) = (Parser::new(context), Vec::new(), Vec::new());
+        parser.drops_debug_info = drops_debug_info;
+        for item in items {
+            if matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary) {
+                continue;
+            }
+            *item = parser.item(*item)?;
+            if parser.global.body.is_some() {
+                parameters.push(std::mem::take(&mut parser.parameters));
+            }
+            if !parser.global.origin.is_empty() {
+                globals.push(std::mem::take(&mut parser.global));
+            }
+        }
+        let Parser { function, findings, groups, .. } = parser;
+        Ok(Part { globals, parameters, groups, constants: function.values, findings })
+    }
+}
+
 fn check_depth(context: &Context, ty: Type, span: Span, known: &mut FxHashMap<Type, usize>) -> Result<(), Fault> {
     let too_deep = || Fault::at(span, format!("this type contains itself, or nests over {MAX_NESTING} deep"));
     depth(context, ty, MAX_NESTING, known).map(drop).ok_or_else(too_deep)
@@ -338,4 +364,24 @@ fn depth(context: &Context, ty: Type, limit: usize, known: &mut FxHashMap<Type, 
     }
     known.insert(ty, deepest + 1);
     Some(deepest + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::value_text;
+
+    #[test]
+    fn each_initializer_is_its_own_in_whichever_task() {
+        let pair = |index: usize| format!("{{ i64 {index}, ptr @g{} }}", index / 2);
+        let lines =
+            (0..3 * ITEMS_PER_TASK).map(|index| format!("@g{index} = constant {{ i64, ptr }} {}\n", pair(index)));
+        let Module { context, .. } = read("test", String::from_iter(lines).into()).unwrap();
+        let mut holder = Function::default();
+        holder.values = context.initializers.clone();
+        for index in 0..3 * ITEMS_PER_TASK {
+            let initializer = context.global(Global::new(index)).initializer.unwrap();
+            assert_eq!(value_text(&context, &holder, initializer), pair(index));
+        }
+    }
 }

@@ -33,7 +33,7 @@ fn expectation(expected: &[String], before: &[u8]) -> String {
             "]" if names.len() > 2 && !is_open("[", "]") => {}
             "," | ")" | "]" | "=" => choices.push(format!("`{name}`")),
             _ if summarized => {}
-            "*" | "addrspace" => {}
+            "*" | "addrspace" | "known attributes" => {}
             "integer" | "attachment" | "attribute group" => choices.push(format!("an {name}")),
             _ if name.contains(' ') || matches!(name, "word" | "string" | "literal") => {
                 choices.push(format!("a {name}"))

@@ -31,6 +31,8 @@ pub struct Tokens<'a> {
     depth: usize,
 }
 
+type TextTest<'a> = dyn Fn(&[u8]) -> bool + 'a;
+
 impl<'a> Tokens<'a> {
     /// `start` comes first, and tells the grammar what to parse. `batch` is only room to work in.
     pub fn new(text: &'a [u8], span: Span, start: Kind, batch: &'a mut Vec<Token>) -> Self {
@@ -39,10 +41,15 @@ impl<'a> Tokens<'a> {
         Self { lexemes: Lexemes::new(text, span), batch, next: 0, ready: 0, previous_end: span.start, depth: 0 }
     }
 
+    /// Makes one token of the attributes of a pointer in brackets, where `is_known` accepts them. It reads one batch.
+    pub fn abridge(&mut self, is_known: &TextTest<'_>) {
+        self.refill(Some(is_known));
+    }
+
     #[inline(never)]
-    fn refill(&mut self) {
+    fn refill(&mut self, is_known: Option<&TextTest<'_>>) {
         self.batch.drain(..std::mem::take(&mut self.next));
-        for mut token in &mut self.lexemes {
+        while let Some(mut token) = self.lexemes.next() {
             match (token.kind, self.batch.last_mut()) {
                 (Kind::Equals, Some(last @ Token { kind: Kind::Local, .. })) => {
                     last.kind = Kind::Result;
@@ -59,11 +66,16 @@ impl<'a> Tokens<'a> {
                 (Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseAngle, _) => {
                     self.depth = self.depth.saturating_sub(1);
                 }
+                (Kind::Ptr, _) if self.depth > 0 => {
+                    if let Some(span) = is_known.and_then(|is_known| self.lexemes.words_before_name(is_known)) {
+                        self.batch.push(std::mem::replace(&mut token, Token { kind: Kind::KnownAttributes, span }));
+                    }
+                }
                 _ => {}
             }
             self.batch.push(token);
-            if self.batch.len() == BATCH {
-                self.ready = BATCH - 1;
+            if self.batch.len() >= BATCH {
+                self.ready = self.batch.len() - 1;
                 return;
             }
         }
@@ -77,7 +89,7 @@ impl Iterator for Tokens<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         if self.next == self.ready {
-            self.refill();
+            self.refill(None);
         }
         let token = *self.batch.get(self.next)?;
         self.next += 1;

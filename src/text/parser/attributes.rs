@@ -23,6 +23,13 @@ pub struct RawAttribute {
     value: RawValue,
 }
 
+/// What a text has been parsed as.
+pub struct KnownSet {
+    set: AttributeSet,
+    /// It may follow a pointer type, and parsing it again would have no other effect.
+    pub is_plain: bool,
+}
+
 impl RawAttribute {
     pub fn new(name: Token, value: RawValue) -> Self {
         Self { name: name.span, value }
@@ -62,12 +69,14 @@ impl Parser<'_> {
     }
 
     pub fn attribute_set(&mut self, list: &[RawAttribute], span: Span) -> AttributeSet {
-        if let Some(&set) = self.attribute_sets.get(self.bytes(span)) {
-            return set;
+        if let Some(known) = self.attribute_sets.get(self.bytes(span)) {
+            return known.set;
         }
         let attributes: Vec<_> = list.iter().filter_map(|&raw| self.attribute(raw)).collect();
         let set = self.context.attribute_set(&attributes);
-        self.attribute_sets.insert(self.bytes(span), set);
+        let is_placed = attributes.iter().any(|attribute| attribute.name == "addrspace");
+        let is_plain = !is_placed && !self.upgraded && self.fault.is_none();
+        self.attribute_sets.insert(self.bytes(span), KnownSet { set, is_plain });
         set
     }
 

@@ -1,12 +1,9 @@
 //! Actions for global variables, aliases and the headers of functions. They fill in [`Parser::global`].
 
-use std::mem::take;
-
-use super::{Findings, Parser, Raw, Written};
+use super::{Parser, Raw, Written};
 use crate::ir::{
     Attachment, AttributeSet, GlobalKind, ItemKind, Linkage, Signature, Span, Symbol, Type, UnnamedAddress, Value,
 };
-use crate::ir::{Details, Global, GlobalData, Item, ValueKind};
 use crate::text::lexer::{Kind, Token};
 
 #[derive(Clone, Copy)]
@@ -17,45 +14,7 @@ pub struct Parameter {
     pub span: Span,
 }
 
-/// The header of a definition that was parsed apart from the module's constants.
-pub struct LoneHeader {
-    item: Item,
-    global: GlobalData,
-    parameters: Vec<Parameter>,
-    /// The type of each constant of its `function_data`, and the global that it is.
-    data: Vec<(Type, Global)>,
-    findings: Findings,
-}
-
 impl Parser<'_> {
-    /// Parses an item if it is a definition's header, has no fault, and has no constants but globals.
-    pub fn lone_header(&mut self, item: Item) -> Option<Box<LoneHeader>> {
-        let ItemKind::Global(global) = item.kind else { return None };
-        self.context.global(global).body?;
-        self.function = Default::default();
-        let (item, findings) = (self.item(item), take(&mut self.findings));
-        let (global, parameters, values) = (take(&mut self.global), take(&mut self.parameters), &self.function);
-        values.all_values().all(|value| values.as_global(value).is_some()).then_some(())?;
-        let data = global.function_data.iter().map(|&(_, value)| Some((values.ty(value), values.as_global(value)?)));
-        Some(Box::new(LoneHeader {
-            item: item.ok()?,
-            data: data.collect::<Option<_>>()?,
-            global,
-            parameters,
-            findings,
-        }))
-    }
-
-    /// Has the effect of parsing that header.
-    pub fn adopt(&mut self, LoneHeader { item, mut global, parameters, data, findings }: LoneHeader) -> Item {
-        for ((_, value), (ty, target)) in global.function_data.iter_mut().zip(data) {
-            *value = self.function.leaf_constant(ValueKind::Global, ty, Details::Global(target));
-        }
-        self.findings.merge(findings);
-        (self.global, self.parameters) = (global, parameters);
-        item
-    }
-
     pub fn target(&mut self, key: Span, text: Span) {
         match self.bytes(key) {
             b"datalayout" => self.data_layout = Some(text),

@@ -72,7 +72,9 @@ pub struct Parser<'a> {
     upgraded: bool,
     /// Renumbering the text of the item or instruction at hand is not just a matter of changing each `%N`.
     fragile: bool,
-    attribute_sets: FxHashMap<&'a [u8], AttributeSet>,
+    attribute_sets: FxHashMap<&'a [u8], attributes::KnownSet>,
+    /// Whether such texts are passed over. A fault is then found all the same, but may be worded otherwise.
+    abridges: bool,
 
     // The item at hand, and what it yields.
     item: ItemKind,
@@ -112,6 +114,7 @@ impl<'a> Parser<'a> {
             upgraded: false,
             fragile: false,
             attribute_sets: FxHashMap::default(),
+            abridges: false,
             item: ItemKind::Verbatim,
             global: GlobalData::default(),
             parameters: Vec::new(),
@@ -138,14 +141,22 @@ impl<'a> Parser<'a> {
         (self.upgraded, self.fragile) = (false, false);
         let source = &self.context.source;
         let mut batch = std::mem::take(&mut self.batch);
-        let outcome = StartParser::new().parse(self, Tokens::new(&source.text, span, start, &mut batch));
+        let mut tokens = Tokens::new(&source.text, span, start, &mut batch);
+        if self.abridges {
+            tokens.abridge(&|text| self.attribute_sets.get(text).is_some_and(|known| known.is_plain));
+        }
+        let outcome = StartParser::new().parse(self, tokens);
         self.batch = batch;
         self.fault.take().or(outcome.err().map(|error| syntax_error::describe(source, error))).map_or(Ok(()), Err)
     }
 
     /// Parses a top-level item, and returns it with what was learnt.
     pub fn item(&mut self, item: Item) -> Result<Item, Fault> {
-        self.item = item.kind;
+        self.try_item(item, true).or_else(|_| self.try_item(item, false))
+    }
+
+    fn try_item(&mut self, item: Item, abridges: bool) -> Result<Item, Fault> {
+        (self.item, self.abridges) = (item.kind, abridges);
         if let ItemKind::Global(global) = item.kind {
             self.global = self.context.global(global).clone();
         }
@@ -170,6 +181,7 @@ impl<'a> Parser<'a> {
     pub fn body(&mut self, global: Global, parameters: &[Parameter], body: Span) -> Result<Function, Fault> {
         self.start_body(global, parameters, body);
         let mut line = std::mem::take(&mut self.line);
+        self.abridges = true;
         let is_read = self.read_lines(body, &mut line).is_some();
         self.line = line;
         if is_read { Ok(std::mem::take(&mut self.function)) } else { self.whole_body(global, parameters, body) }
@@ -178,6 +190,7 @@ impl<'a> Parser<'a> {
     /// The same by the grammar alone, which takes any layout and finds the first fault.
     fn whole_body(&mut self, global: Global, parameters: &[Parameter], body: Span) -> Result<Function, Fault> {
         self.start_body(global, parameters, body);
+        self.abridges = false;
         self.run(Kind::StartBody, body)
             .map_err(|fault| syntax_error::blame_opcode(&self.context.source, body, fault))?;
         Ok(std::mem::take(&mut self.function))
