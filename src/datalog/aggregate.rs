@@ -26,6 +26,7 @@ pub fn apply(aggregator: Aggregator, width: usize, cells: &[Cell]) -> Results {
         Aggregator::Max => one(cells.iter().max().copied()),
         Aggregator::First => one(cells.chunks_exact(width).min_by_key(|row| (&row[1..], row[0])).map(|row| row[0])),
         Aggregator::Rank => sorted(cells, width).iter().zip(0..).map(|(row, place)| [row[0], place, 0]).collect(),
+        Aggregator::Next if width == 1 => neighbours(cells),
         Aggregator::Next => sorted(cells, width).windows(2).map(|pair| [pair[0][0], pair[1][0], 0]).collect(),
         Aggregator::RunningMax => running_max(cells.as_chunks().0),
         Aggregator::Preorder => preorder(cells.as_chunks().0),
@@ -43,6 +44,13 @@ fn running_max(rows: &[[Cell; 2]]) -> Results {
         results[index][1] = results[index][1].max(results[index - 1][1]);
     }
     results
+}
+
+/// Each distinct cell with the next greater one.
+fn neighbours(cells: &[Cell]) -> Results {
+    let mut cells = Gathered::from_slice(cells);
+    cells.sort_unstable();
+    cells.windows(2).filter(|pair| pair[0] != pair[1]).map(|pair| [pair[0], pair[1], 0]).collect()
 }
 
 /// Distinct rows in the order of their keys. Ties break by item.

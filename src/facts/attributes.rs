@@ -8,15 +8,20 @@ use crate::ir::{Access, AttributeSet, AttributeValue, Attributes, Captures, Glob
 use crate::ir::{Call, Signature, Type, Value, ValueKind};
 
 impl Facts<'_> {
-    /// Most instructions that are asked about are no calls, and are turned away inline.
+    /// Most instructions that are asked about are no calls, and one rule after another asks about the same call.
     #[inline(always)]
     pub(super) fn intrinsic(&self, call: Value) -> Option<Name> {
-        self.function.call(call).and_then(|_| self.called_intrinsic(call))
+        match self.latest_intrinsic.get() {
+            Some((latest, name)) if latest == call => name,
+            _ => self.function.call(call).and_then(|_| self.called_intrinsic(call)),
+        }
     }
 
     #[inline(never)]
     fn called_intrinsic(&self, call: Value) -> Option<Name> {
-        self.names.intrinsic(self.context, self.function.called_global(call)?)
+        let name = self.function.called_global(call).and_then(|callee| self.names.intrinsic(self.context, callee));
+        self.latest_intrinsic.set(Some((call, name)));
+        name
     }
 
     #[inline]

@@ -90,7 +90,8 @@ pub(super) struct BlockOrder {
 fn reverse_postorder(function: &Function) -> BlockOrder {
     let mut numbers = vec![None; function.block_count()];
     let mut finished = Vec::with_capacity(numbers.len());
-    let mut path = vec![(function.entry_block(), 0)];
+    let mut path = Vec::with_capacity(numbers.len());
+    path.push((function.entry_block(), 0));
     numbers[function.entry_block().index()] = Some(0);
     while let Some((block, edge)) = path.pop() {
         let Some(&successor) = function.successors(block).get(edge) else {

@@ -37,7 +37,7 @@ use rustc_hash::FxHashMap;
 pub use vocabulary::vocabulary;
 
 use crate::datalog::{Derived, RelationId};
-use crate::ir::{Context, Function, MemoryForm};
+use crate::ir::{Context, Function, MemoryForm, Value};
 
 /// One function, as the rules see it until it next changes.
 pub struct Facts<'a> {
@@ -52,6 +52,7 @@ pub struct Facts<'a> {
     memory: Option<&'a MemoryForm>,
     pub callees: Option<Callees<'a>>,
     index: Rc<Index>,
+    latest_intrinsic: std::cell::Cell<Option<(Value, Option<Name>)>>,
 }
 
 impl<'a> Facts<'a> {
@@ -67,6 +68,7 @@ impl<'a> Facts<'a> {
             memory: None,
             callees: None,
             index: Rc::default(),
+            latest_intrinsic: None.into(),
         }
     }
 

@@ -237,6 +237,7 @@ pub struct Values {
     pub(super) small_constants: FxHashMap<(ValueKind, Type, i64), Value>,
     pub(super) constants: FxHashMap<ConstantKey, Value>,
     pub(super) has_compounds: bool,
+    has_debug_records: bool,
     names: String,
 }
 
@@ -250,6 +251,7 @@ impl Values {
     }
 
     pub(crate) fn make_entry(&mut self, kind: ValueKind, instruction: Instruction) -> Entry {
+        self.has_debug_records |= instruction.opcode == Opcode::DebugRecord;
         Entry {
             opcode: instruction.opcode,
             ordering: instruction.ordering,
@@ -323,6 +325,12 @@ impl Values {
     /// Every value ever made, removed instructions included. A constant comes after its operands.
     pub fn all_values(&self) -> impl Iterator<Item = Value> + use<> {
         self.entries.keys()
+    }
+
+    /// Every debug record ever made, removed ones included.
+    pub(crate) fn debug_records(&self) -> impl Iterator<Item = Value> {
+        let count = if self.has_debug_records { self.value_count() } else { 0 };
+        self.all_values().take(count).filter(|&value| self.opcode(value) == Opcode::DebugRecord)
     }
 
     pub fn kind(&self, value: Value) -> ValueKind {

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Editor;
 use crate::ir::{Context, DebugKind, DebugRecord, ExpressionOperation, Function, Metadata};
-use crate::ir::{Opcode, Position, Symbol, Value};
+use crate::ir::{Position, Symbol, Value};
 
 const FRAGMENT: &str = "DW_OP_LLVM_fragment";
 const DEREF: &str = "DW_OP_deref";
@@ -43,9 +43,7 @@ impl Variables {
         let mut homes: FxHashMap<_, Vec<Home>> = FxHashMap::default();
         let (mut tracked, mut seen) = (FxHashSet::default(), FxHashSet::default());
         let mut assignments = Vec::new();
-        let records: Vec<_> =
-            function.all_values().filter(|&value| function.opcode(value) == Opcode::DebugRecord).collect();
-        for record in records {
+        for record in Vec::from_iter(function.debug_records()) {
             let Some(details) = function.debug_record(record).filter(|_| function.block_of(record).is_some()) else {
                 continue;
             };

@@ -59,6 +59,7 @@ impl PromotePlan {
         let variables = Variables::take(editor, &allocas);
         let equal = self.phi_equals.iter().map(|row| (row.phi, row.value)).collect();
         let mut made = Made { values: FxHashMap::default(), equal };
+        made.values.reserve(self.undefined_as.len() + self.new_phi.len());
         for row in &self.undefined_as {
             made.values.insert(Definition::Undefined(row.alloca), editor.function.const_undef(row.ty));
         }

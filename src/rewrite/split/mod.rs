@@ -24,13 +24,15 @@ impl SplitPlan {
     pub(super) fn apply(self, editor: &mut Editor) -> Result<(), Malformed> {
         let slots = self.make_slots(editor);
         let slot = |alloca, part| slots.get(&(alloca, part)).copied().or_lacks("an alloca for a partition");
+        let mut pieces = Vec::new();
         for rows in self.moved_piece.chunk_by(|one, other| one.user == other.user) {
-            let pieces = rows.iter().map(|&MovedPiece { from, index, alloca, part, offset, size, .. }| {
+            pieces.clear();
+            for &MovedPiece { from, index, alloca, part, offset, size, .. } in rows {
                 let whole = slot(alloca, part)?;
                 (size > 0 && offset.saturating_add(size) <= whole.size).then_some(()).or_lacks("room for a piece")?;
-                Ok(Piece { from, index, place: Place { offset, size, ..whole } })
-            });
-            accesses::rewrite(editor, rows[0].user, &pieces.collect::<Result<Vec<_>, Malformed>>()?)?;
+                pieces.push(Piece { from, index, place: Place { offset, size, ..whole } });
+            }
+            accesses::rewrite(editor, rows[0].user, &pieces)?;
         }
         for row in &self.reissued_marker {
             editor.before(row.marker).lifetime(row.start, slot(row.alloca, row.part)?.base);
@@ -57,7 +59,7 @@ impl SplitPlan {
 
     fn make_slots(&self, editor: &mut Editor) -> Slots {
         let variables = Variables::take(editor, &self.split.iter().map(|row| row.alloca).collect::<Vec<_>>());
-        let mut slots = Slots::default();
+        let mut slots = Slots::with_capacity_and_hasher(self.new_slot.len(), Default::default());
         for rows in self.new_slot.chunk_by(|one, other| one.alloca == other.alloca) {
             let mut pieces = Vec::new();
             for &NewSlot { alloca, part, size, ty, alignment } in rows {

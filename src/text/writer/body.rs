@@ -111,16 +111,12 @@ impl<'a> BodyWriter<'a> {
         if gap == b"\n  " {
             return;
         }
-        let line_length = |text: &[u8]| length_until(text, |bytes| bytes.among(b"\n"));
-        // A little of what follows lets the search take whole chunks.
-        let until = next.start as usize;
-        let text = &self.source.text[..self.source.text.len().min(until + 32)];
-        let mut start = until - gap.len() + line_length(&text[until - gap.len()..]).min(gap.len());
-        while start < until {
-            let end = start + 1 + line_length(&text[start + 1..]);
-            if end >= until {
-                break;
-            }
+        let (Some(last), text) = (gap.iter().rposition(|&byte| byte == b'\n'), &self.source.text[..]) else { return };
+        let line_end = |from: usize| from + length_until(&text[from..], |bytes| bytes.among(b"\n"));
+        let first = next.start as usize - gap.len();
+        let mut start = line_end(first);
+        while start < first + last {
+            let end = line_end(start + 1);
             let content = text[start..end].trim_ascii_start();
             if content.is_empty() || content.starts_with(b";") && !content.starts_with(OLD_LABEL.as_bytes()) {
                 copy_start(&mut self.printer.text, &text[start..], end - start);
