@@ -30,6 +30,7 @@ mod datalog;
 mod explain;
 mod facts;
 mod ir;
+mod parallel;
 mod pipeline;
 mod rewrite;
 mod text;

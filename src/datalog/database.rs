@@ -185,7 +185,7 @@ impl Tables {
     /// The time that each stratum took, without the strata that it read.
     pub fn times(&self) -> Vec<(StratumId, Duration)> {
         let own = self.clock.as_ref().map(|clock| clock.borrow().own.clone()).unwrap_or_default();
-        own.iter().map(|(stratum, time)| (stratum, *time)).collect()
+        own.iter().filter(|(_, time)| !time.is_zero()).map(|(stratum, time)| (stratum, *time)).collect()
     }
 }
 

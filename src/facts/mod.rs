@@ -57,6 +57,17 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(context: &'a Context, function: &'a Function, module: &'a ModuleFacts<'a>, pass: &'a str) -> Self {
+        Self::with_index(context, function, module, pass, Rc::default())
+    }
+
+    /// Shares `index` with the others that see the function as it is now.
+    pub fn with_index(
+        context: &'a Context,
+        function: &'a Function,
+        module: &'a ModuleFacts<'a>,
+        pass: &'a str,
+        index: Rc<Index>,
+    ) -> Self {
         Facts {
             context,
             function,
@@ -67,7 +78,7 @@ impl<'a> Facts<'a> {
             external_tables: OnceCell::new(),
             memory: None,
             callees: None,
-            index: Rc::default(),
+            index,
             latest_intrinsic: None.into(),
         }
     }
@@ -80,11 +91,6 @@ impl<'a> Facts<'a> {
     /// Lets the rules see what is known of callees. Otherwise they have only attributes.
     pub fn with_callees(self, callees: Option<Callees<'a>>) -> Self {
         Facts { callees, ..self }
-    }
-
-    /// Shares `index` with the others that see the function as it is now.
-    pub fn with_index(self, index: Rc<Index>) -> Self {
-        Facts { index, ..self }
     }
 
     #[inline]

@@ -25,8 +25,6 @@ mod switches;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use claims::Bodies;
 pub use claims::Claims;
 pub use directory::Edits;
@@ -41,9 +39,10 @@ pub use stamp::Stamp;
 
 use crate::datalog::{Rule, RuleId, Tables};
 use crate::ir::{Context, Function, Module};
+use crate::parallel::map_with;
 
 /// Functions differ much in cost, so with few tasks a thread would be left alone with the last.
-const TASKS_PER_THREAD: usize = 24;
+const TASKS_PER_THREAD: usize = 48;
 
 /// What [`optimize`] does.
 #[derive(Clone, Debug)]
@@ -87,19 +86,23 @@ impl Error {
 pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Result<Report, Error> {
     let (context, facts) = (&module.context, rules.module_facts(module, &[])?);
     let runner = Runner { context, rules, module: &facts, options };
+    let size = module.functions.len().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(1);
+    let run = |tables: &mut _, (task, functions): (usize, &mut [Function])| {
+        let (mut total, mut asked) = (Report::default(), Vec::new());
+        for (index, function) in (task * size..).zip(functions) {
+            let (report, questions) = runner.run_and_ask(function, tables, &mut |_| {})?;
+            total = total.merge(report);
+            asked.extend((!questions.is_empty()).then_some((index, questions)));
+        }
+        Ok((total, asked))
+    };
+    let (mut total, mut asked) = (Report::default(), Vec::new());
     // The first error in the file is reported, whichever thread meets it.
-    let ask = |tables: &mut _, (index, function)| {
-        let (report, questions) = runner.run_and_ask(function, tables, &mut |_| {})?;
-        Ok((report, Vec::from_iter((!questions.is_empty()).then_some((index, questions)))))
-    };
-    let task = module.functions.len().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads());
-    let outcomes = module.functions.par_iter_mut().enumerate().with_max_len(task).map_init(|| runner.tables(), ask);
-    let join = |earlier: Result<(Report, Vec<_>), Error>, later: Result<_, Error>| {
-        let ((report, mut asked), (more, later)): (_, (_, Vec<_>)) = (earlier?, later?);
-        asked.extend(later);
-        Ok((report.merge(more), asked))
-    };
-    let (mut total, asked) = outcomes.reduce(|| Ok(Default::default()), join)?;
+    for outcome in map_with(module.functions.chunks_mut(size).enumerate(), || runner.tables(), run) {
+        let (report, questions) = outcome?;
+        total = total.merge(report);
+        asked.extend(questions);
+    }
 
     // Claims are settled on one thread, and the others start on each function that has its answers. They work on
     // copies, since claims are about the bodies as they stand now.

@@ -152,7 +152,7 @@ impl Runner<'_> {
         let callees = Callees { tested: None, upheld: answers };
         let mut report =
             self.run_passes(&self.options.passes[answers.first_pass..], Some(callees), function, tables, observe)?;
-        report.statistics.0.insert("functions run again, knowing their callees", 1);
+        report.statistics.0.push(("functions run again, knowing their callees", 1));
         Ok(report)
     }
 }

@@ -30,7 +30,7 @@ pub const OPTNONE_ADVICE: &str = "to optimise `optnone` functions, pass `--disab
 
 /// Counts of what the passes did. It prints as a table.
 #[derive(Debug, Default)]
-pub struct Statistics(pub(super) BTreeMap<&'static str, usize>);
+pub struct Statistics(pub(super) Vec<(&'static str, usize)>);
 
 /// CPU time by stage and by rule, summed over all threads. It prints as a table.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ pub struct Timings {
 impl Report {
     pub(super) fn merge(mut self, other: Report) -> Report {
         self.unoptimizable += other.unoptimizable;
-        other.statistics.0.into_iter().for_each(|(what, count)| *self.statistics.0.entry(what).or_default() += count);
+        self.statistics.0.extend(other.statistics.0);
         other.timings.strata.into_iter().for_each(|(id, time)| *self.timings.strata.entry(id).or_default() += time);
         for (stage, [deriving, applying]) in other.timings.stages {
             let total = self.timings.stages.entry(stage).or_default();
@@ -79,7 +79,9 @@ impl Report {
 
 impl fmt::Display for Statistics {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|(what, count)| writeln!(formatter, "{count:>9}  {what}"))
+        let mut totals = BTreeMap::<_, usize>::new();
+        self.0.iter().for_each(|&(what, count)| *totals.entry(what).or_default() += count);
+        totals.iter().try_for_each(|(what, count)| writeln!(formatter, "{count:>9}  {what}"))
     }
 }
 

@@ -116,8 +116,8 @@ impl<'a> Runner<'a> {
             &declared.ok_or_else(|| self.error(function, format!("there is no pass called `{pass}`"), &[]))?.steps;
         let mut memory = MemoryForm::default();
         for number in 1.. {
-            let facts = Facts::new(self.context, function, self.module, pass.name()).with_memory(&memory);
-            let facts = facts.with_callees(callees).with_index(index.clone());
+            let facts = Facts::with_index(self.context, function, self.module, pass.name(), index.clone());
+            let facts = facts.with_memory(&memory).with_callees(callees);
             let database = Database { engine: self.rules.engine(), host: &facts, tables };
             let chosen = self.choose(pass, steps, database, &facts, report)?;
             observe(&Round { pass, number, step: chosen.as_ref().map(|chosen| chosen.step), database, facts: &facts });
@@ -196,8 +196,7 @@ impl<'a> Runner<'a> {
         report: &mut Report,
     ) -> Result<(), Error> {
         let started = self.options.time.then(Instant::now);
-        let mut counts = Vec::new();
-        let mut editor = Editor::new(self.context, function, &policies, memory, &mut counts);
+        let mut editor = Editor::new(self.context, function, &policies, memory, &mut report.statistics.0);
         let mut outcome = work.into_iter().try_for_each(|work| work(&mut editor)).and_then(|()| editor.finish());
         if let Some(started) = started {
             report.timings.stages.entry((pass.name(), interned(&step.name))).or_default()[1] += started.elapsed();
@@ -206,7 +205,6 @@ impl<'a> Runner<'a> {
             outcome = crate::text::verify_function(self.context, function)
                 .map_err(|fault| Malformed::new(format!("it leaves invalid IR: {fault}")));
         }
-        counts.into_iter().for_each(|(what, count)| *report.statistics.0.entry(what).or_default() += count);
         outcome.map_err(|fault| self.malformed(function, &step.name, fault, &sources))
     }
 

@@ -1,7 +1,5 @@
 //! Reads a module: finds its items, then parses them kind by kind, each kind relying on those before.
 
-use std::sync::{Mutex, PoisonError};
-
 use cranelift_entity::EntityRef;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,8 +12,9 @@ use super::writer::block_text;
 use super::{MAX_FILE_BYTES, MAX_NESTING, advice, intrinsics};
 use crate::ir::{AttributeSet, GlobalData, Type, TypeKind, Values};
 use crate::ir::{Context, DataLayout, Fault, Function, Global, InputError, Item, ItemKind, Module, Node, Source, Span};
+use crate::parallel::map_with;
 
-/// A new parser is slower, so each task has many items.
+/// Most items take less time to parse than to hand to a thread.
 const ITEMS_PER_TASK: usize = 128;
 /// Bodies differ much in size, so a thread could otherwise be left alone with a long task.
 const BODIES_PER_TASK: usize = 8;
@@ -200,13 +199,17 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn parser(&self) -> Parser<'_> {
+        let mut parser = Parser::new(self.context);
+        parser.drops_debug_info = self.findings.has_old_debug_info;
+        parser
+    }
+
     /// Returns the parameters of each definition.
     fn read_other_items(&mut self) -> Result<Vec<Vec<Parameter>>, Fault> {
         let mut items = std::mem::take(&mut self.context.items);
-        let (context, drops_debug_info) = (&*self.context, self.findings.has_old_debug_info);
-        let parts = items.par_chunks_mut(ITEMS_PER_TASK).map(|items| Part::read(context, items, drops_debug_info));
-        let parts: Vec<_> = parts.collect();
-        let (mut globals, mut parameters) = (Vec::with_capacity(context.globals().len()), Vec::new());
+        let parts = map_with(items.chunks_mut(ITEMS_PER_TASK), || self.parser(), Part::read);
+        let (mut globals, mut parameters) = (Vec::with_capacity(self.context.globals().len()), Vec::new());
         for part in parts {
             let part = part?;
             let moved = self.context.initializers.append_constants(part.constants);
@@ -228,30 +231,27 @@ impl<'a> Reader<'a> {
     }
 
     fn read_bodies(&mut self, parameters: &[Vec<Parameter>]) -> Result<Vec<Function>, Fault> {
-        let (context, Findings { is_old, has_old_debug_info, .. }) = (&*self.context, &self.findings);
-        // Each thread keeps its parser, which gets quicker as it sees more.
-        let parsers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Mutex::new(Parser::new(context))).collect();
-        let read = |(&(global, body), parameters): (&(Global, Span), &Vec<Parameter>)| {
-            let parser = &parsers[rayon::current_thread_index().unwrap_or(0)];
-            let mut parser = parser.lock().unwrap_or_else(PoisonError::into_inner);
-            parser.drops_debug_info = *has_old_debug_info;
-            let mut function = parser.body(global, parameters, body)?;
-            verify_structure(context, &function)?;
-            if *is_old {
-                intrinsics::upgrade_lifetimes(context, &mut function);
+        let (context, is_old) = (&*self.context, self.findings.is_old);
+        let read = |parser: &mut Parser, (bodies, parameters): (&[(Global, Span)], &[Vec<Parameter>])| {
+            let mut functions = Vec::with_capacity(bodies.len());
+            for (&(global, body), parameters) in bodies.iter().zip(parameters) {
+                let mut function = parser.body(global, parameters, body)?;
+                verify_structure(context, &function)?;
+                if is_old {
+                    intrinsics::upgrade_lifetimes(context, &mut function);
+                }
+                functions.push(function);
             }
-            Ok((function, std::mem::take(&mut parser.findings)))
+            Ok::<_, Fault>((functions, std::mem::take(&mut parser.findings)))
         };
-        let bodies = self.outline.bodies.par_iter().zip(parameters).with_max_len(BODIES_PER_TASK).map(read);
-        let bodies: Vec<Result<_, Fault>> = bodies.collect();
-        drop(parsers);
-        let mut functions = Vec::with_capacity(bodies.len());
-        for body in bodies {
-            let (function, findings) = body?;
+        let tasks = self.outline.bodies.chunks(BODIES_PER_TASK).zip(parameters.chunks(BODIES_PER_TASK));
+        let mut all = Vec::with_capacity(parameters.len());
+        for outcome in map_with(tasks, || self.parser(), read) {
+            let (functions, findings) = outcome?;
             self.findings.merge(findings);
-            functions.push(function);
+            all.extend(functions);
         }
-        Ok(functions)
+        Ok(all)
     }
 
     /// Checks the names that no table held when they were parsed.
@@ -322,9 +322,8 @@ struct Part {
 }
 
 impl Part {
-    fn read(context: &Context, items: &mut [Item], drops_debug_info: bool) -> Result<Part, Fault> {
-        let (mut parser, mut globals, mut parameters) = (Parser::new(context), Vec::new(), Vec::new());
-        parser.drops_debug_info = drops_debug_info;
+    fn read(parser: &mut Parser, items: &mut [Item]) -> Result<Part, Fault> {
+        let (mut globals, mut parameters) = (Vec::new(), Vec::new());
         for item in items {
             if matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary) {
                 continue;
@@ -337,8 +336,8 @@ impl Part {
                 globals.push(std::mem::take(&mut parser.global));
             }
         }
-        let Parser { function, findings, groups, .. } = parser;
-        Ok(Part { globals, parameters, groups, constants: function.values, findings })
+        let (groups, findings) = (std::mem::take(&mut parser.groups), std::mem::take(&mut parser.findings));
+        Ok(Part { globals, parameters, groups, constants: std::mem::take(&mut parser.function).values, findings })
     }
 }
 
