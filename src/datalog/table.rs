@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use wide::u8x16;
-
 use super::{Aggregator, Cell, Mask};
 
 /// Scanning this many rows is quicker than building an index.
@@ -19,11 +17,29 @@ pub struct Table {
     arity: usize,
     len: usize,
     cells: Vec<Cell>,
-    /// The low byte of each of the first rows' first cell. Ids are dense, so it tells most apart, all in one comparison.
-    tags: [u8; TAGGED_ROWS],
+    tags: Tags,
     hashed: Cache<Mask, Chains>,
     /// For a set of key columns and one more: those cells of every row, sorted.
     sorted: Cache<(Mask, usize), Vec<Cell>>,
+}
+
+/// Finds the first few rows by the low byte of their first cell. Ids are dense, so that tells most apart.
+///
+/// For each half of that byte, and each value of it, there is a bit for every row that has the value.
+#[derive(Default)]
+struct Tags([[u32; 16]; 2]);
+
+impl Tags {
+    #[inline(always)]
+    fn add(&mut self, row: usize, first: Cell) {
+        self.0[0][first as usize & 15] |= 1 << row;
+        self.0[1][first as usize >> 4 & 15] |= 1 << row;
+    }
+
+    #[inline(always)]
+    fn rows(&self, first: Cell) -> u32 {
+        self.0[0][first as usize & 15] & self.0[1][first as usize >> 4 & 15]
+    }
 }
 
 /// A list that grows through a shared reference. A table has one or two indexes, so it is short.
@@ -126,7 +142,10 @@ impl Table {
     /// Empties it, and says whether its room is little enough to keep.
     #[inline]
     pub fn clear(&mut self) -> bool {
-        (self.len, self.hashed, self.sorted) = Default::default();
+        (self.len, self.tags) = Default::default();
+        if self.hashed.0.get().is_some() || self.sorted.0.get().is_some() {
+            (self.hashed, self.sorted) = Default::default();
+        }
         self.cells.clear();
         self.cells.capacity() <= SPARE_CELLS
     }
@@ -150,7 +169,9 @@ impl Table {
 
     pub fn push(&mut self, row: &[Cell]) {
         self.cells.extend_from_slice(row);
-        self.tags.get_mut(self.len).into_iter().zip(row).for_each(|(tag, &first)| *tag = first as u8);
+        if let Some(&first) = row.first().filter(|_| self.len < TAGGED_ROWS) {
+            self.tags.add(self.len, first);
+        }
         self.len += 1;
         let mut cache = &mut self.hashed;
         while let Some(entry) = cache.0.get_mut() {
@@ -172,12 +193,8 @@ impl Table {
         if self.len > if is_tagged { TAGGED_ROWS } else { FEW_ROWS } {
             return self.chain(columns, hash(key));
         }
-        let mut few = ((1u64 << self.len) - 1) as u32;
-        if let Some(first) = key.into_iter().next().filter(|_| is_tagged) {
-            let agree = |&tags| u8x16::from_array(tags).simd_eq(u8x16::splat(first as u8)).to_bitmask();
-            let halves = self.tags.as_chunks().0;
-            few &= agree(&halves[0]) | agree(&halves[1]) << 16;
-        }
+        let first = key.into_iter().next().filter(|_| is_tagged);
+        let few = first.map_or_else(|| ((1u64 << self.len) - 1) as u32, |first| self.tags.rows(first));
         Bucket { few, next: &[], at: 0 }
     }
 
@@ -312,7 +329,9 @@ impl Table {
 
     #[inline(always)]
     fn tag<const ARITY: usize>(&mut self, rows: &[[Cell; ARITY]]) {
-        self.tags.iter_mut().zip(rows).for_each(|(tag, row)| *tag = row.first().map_or(0, |&first| first as u8));
+        if ARITY > 0 && rows.len() <= TAGGED_ROWS {
+            rows.iter().enumerate().for_each(|(index, row)| self.tags.add(index, row[0]));
+        }
     }
 
     #[inline(always)]
@@ -326,8 +345,7 @@ impl Table {
         columns: Mask,
         key: [Cell; KEY],
     ) -> impl Iterator<Item = &[Cell; ARITY]> {
-        let rows = self.all();
-        self.bucket(columns, key).map(move |index| &rows[index])
+        self.bucket(columns, key).map(|index| &self.all()[index])
     }
 }
 
