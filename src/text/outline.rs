@@ -263,7 +263,7 @@ fn plain_header(text: &[u8], start: usize) -> Option<(Token, Span)> {
         _ => name_length(spelled),
     };
     let after = &spelled[length..];
-    let count = |bracket| after.iter().filter(|&&byte| byte == bracket).count();
+    let count = |bracket| memchr::memchr_iter(bracket, after).count();
     let is_plain = length > 0
         && after.starts_with(b"(")
         && length_until(after, |bytes| bytes.among(b"{}\";/=")) == after.len()

@@ -31,20 +31,30 @@ pub fn length_until(text: &[u8], is_end: impl Fn(Lanes) -> u8x16) -> usize {
             return index * LANES + ends.trailing_zeros() as usize;
         }
     }
-    text.len() - tail.len() + tail.len().min(is_end(padded(tail)).to_bitmask().trailing_zeros() as usize)
+    let (lanes, repeated) = last_lanes(text);
+    text.len() - tail.len() + tail.len().min((is_end(lanes).to_bitmask() >> repeated).trailing_zeros() as usize)
 }
 
+/// The bytes after the whole chunks of `text`, and how many lanes before them hold earlier bytes.
 #[cold]
 #[inline(never)]
-fn padded(text: &[u8]) -> Lanes {
+fn last_lanes(text: &[u8]) -> (Lanes, usize) {
+    if let Some(&chunk) = text.last_chunk() {
+        return (Lanes(u8x16::from_array(chunk)), LANES - text.len() % LANES);
+    }
     let mut chunk = [0; LANES];
     chunk[..text.len()].copy_from_slice(text);
-    Lanes(u8x16::from_array(chunk))
+    (Lanes(u8x16::from_array(chunk)), 0)
 }
 
 #[inline(always)]
 pub fn digits_length(text: &[u8]) -> usize {
     length_until(text, |bytes| !bytes.between(b'0', b'9'))
+}
+
+#[inline(always)]
+pub fn blanks_length(text: &[u8]) -> usize {
+    length_until(text, |bytes| !bytes.among(b" \t"))
 }
 
 /// Appends the first `length` bytes of `text`. A copy of fixed size needs no call.

@@ -70,7 +70,7 @@ pub fn name_length(text: &[u8]) -> usize {
 
 pub fn needs_quotes(name: impl AsRef<[u8]>) -> bool {
     let name = name.as_ref();
-    name.first().is_none_or(u8::is_ascii_digit) || !every(name, is_name_byte)
+    name.first().is_none_or(u8::is_ascii_digit) || name_length(name) < name.len()
 }
 
 /// Unlike `all`, this never stops early, so it is vectorised. Mangled names are long.
@@ -160,8 +160,14 @@ pub fn ascii(strings: &str) -> Cow<'_, str> {
 /// A number that is written in decimal digits alone.
 #[inline]
 pub fn decimal(digits: &[u8]) -> Option<u64> {
-    let step = |number: u64, digit: &u8| number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into());
-    digits.iter().try_fold(0, step).filter(|_| !digits.is_empty())
+    /// So many digits cannot overflow.
+    const FEW: usize = 19;
+    let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
+    match digits.len() {
+        0 => None,
+        ..=FEW => digits.iter().try_fold(0, |number, byte| Some(10 * number + digit(byte)?)),
+        _ => digits.iter().try_fold(0u64, |number, byte| number.checked_mul(10)?.checked_add(digit(byte)?)),
+    }
 }
 
 #[cfg(test)]
@@ -171,5 +177,12 @@ mod tests {
     #[test]
     fn a_name_has_the_same_bytes_one_at_a_time_as_in_lanes() {
         (0..=u8::MAX).for_each(|byte| assert_eq!(name_length(&[byte]) == 1, is_name_byte(byte), "{byte}"));
+    }
+
+    #[test]
+    fn a_decimal_has_digits_alone_and_fits() {
+        let texts = ["9999999999999999999", "18446744073709551615", "18446744073709551616", "", "1:", "/"];
+        let expected = [Some(9_999_999_999_999_999_999), Some(u64::MAX), None, None, None, None];
+        assert_eq!(texts.map(|text| decimal(text.as_bytes())), expected);
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::names::{BlockNumbers, Names};
 use super::printer::Printer;
 use crate::ir::{Block, BlockEntry, Context, Function, Name, Opcode, Predecessors, Source, Span, Value};
-use crate::text::scanning::{copy_start, digits_length, length_until};
+use crate::text::scanning::{blanks_length, copy_start, digits_length, length_until};
 use crate::text::spelling::decimal;
 
 /// Where an annotation goes.
@@ -96,8 +96,7 @@ impl<'a> BodyWriter<'a> {
         if rest.starts_with(b"\n") {
             return b"";
         }
-        let blanks = length_until(rest, |bytes| !bytes.among(b" \t"));
-        if rest[blanks..].starts_with(b";") {
+        if rest[blanks_length(rest)..].starts_with(b";") {
             &rest[..self.source.line_end(offset as usize) - offset as usize]
         } else {
             b""
@@ -117,7 +116,7 @@ impl<'a> BodyWriter<'a> {
         let mut start = line_end(first);
         while start < first + last {
             let end = line_end(start + 1);
-            let content = text[start..end].trim_ascii_start();
+            let content = text[start + 1..end].trim_ascii_start();
             if content.is_empty() || content.starts_with(b";") && !content.starts_with(OLD_LABEL.as_bytes()) {
                 copy_start(&mut self.printer.text, &text[start..], end - start);
             }
@@ -157,7 +156,7 @@ impl<'a> BodyWriter<'a> {
         self.printer.names.put_block(&mut self.printer.text, function, block);
         self.printer.put(":");
         let comment = if is_written { self.trailing_comment(origin.end) } else { b"" };
-        let content = comment.trim_ascii_start();
+        let content = comment.get(blanks_length(&self.source.text[origin.end as usize..])..).unwrap_or_default();
         let lists_predecessors = content.starts_with(PREDECESSORS.as_bytes()) || content == NO_PREDECESSORS.as_bytes();
         if self.predecessors.is_some() && (lists_predecessors || !is_written) {
             self.pad_label(start);

@@ -25,6 +25,7 @@ impl<'a> Printer<'a> {
         Self { function: Some(function), names, ..Self::new(context, function) }
     }
 
+    #[inline]
     pub fn put(&mut self, text: &str) -> &mut Self {
         self.text.extend_from_slice(text.as_bytes());
         self
@@ -40,7 +41,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn put_if(&mut self, condition: bool, text: &str) -> &mut Self {
-        self.put(if condition { text } else { "" })
+        if condition { self.put(text) } else { self }
     }
 
     pub fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
@@ -183,7 +184,9 @@ impl<'a> Printer<'a> {
     pub fn modifiers(&mut self, value: Value) -> &mut Self {
         let mut flags = self.values.flags(value);
         for (flag, keyword) in Flags::KEYWORDS {
-            if flags.contains(flag) {
+            if flags.is_empty() {
+                break;
+            } else if flags.contains(flag) {
                 self.put(" ").put(keyword);
                 flags -= flag;
             }
