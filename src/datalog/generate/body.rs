@@ -7,6 +7,7 @@ use cranelift_entity::EntityRef;
 use super::join;
 use crate::front::program::*;
 
+#[derive(PartialEq)]
 pub enum Step {
     /// An atom of the rule's own stratum, which ascent joins.
     Clause(String),
@@ -17,22 +18,36 @@ pub enum Step {
     Stream(String),
 }
 
+/// Whether an action may end the search. If so, it belongs in a function that returns `true` for that.
+#[derive(Clone, Copy)]
+pub enum Search {
+    MayEnd,
+    RunsThrough,
+}
+
 impl Step {
-    /// The steps as Rust statements around `action`. They belong in a function that returns `true` to end the search.
-    pub fn nest(steps: &[Step], action: &str) -> String {
-        steps.iter().rev().fold(action.to_owned(), |inner, step| match step {
-            Step::Let(text) => format!("{text};\n{inner}"),
-            Step::Block(text) | Step::Clause(text) => format!("{text} {{\n{inner} }}"),
-            Step::Stream(text) => format!("if {text} {{\n{inner} false }}) {{ return true; }}"),
-        })
+    fn around(&self, inner: &str, search: Search) -> String {
+        match (self, search) {
+            (Step::Let(text), _) => format!("{text};\n{inner}"),
+            (Step::Block(text) | Step::Clause(text), _) => format!("{text} {{\n{inner} }}"),
+            (Step::Stream(text), Search::MayEnd) => format!("if {text} {{\n{inner} false }}) {{ return true; }}"),
+            (Step::Stream(text), Search::RunsThrough) => format!("{text} {{\n{inner} false }});"),
+        }
     }
 
-    /// The same, for an action that never ends the search. They can stand in any function.
-    pub fn run(steps: &[Step], action: &str) -> String {
-        steps.iter().rev().fold(action.to_owned(), |inner, step| match step {
-            Step::Stream(text) => format!("{text} {{\n{inner} false }});"),
-            _ => Step::nest(std::slice::from_ref(step), &inner),
-        })
+    /// The steps as Rust statements around `action`.
+    pub fn nest(steps: &[Step], action: &str, search: Search) -> String {
+        steps.iter().rev().fold(action.to_owned(), |inner, step| step.around(&inner, search))
+    }
+
+    /// The same for several rules, from step `depth` on. Neighbours that begin alike take those steps together.
+    pub fn nest_all(rules: &[(Vec<Step>, String)], depth: usize, search: Search) -> String {
+        let groups = rules.chunk_by(|one, other| one.0.get(depth).is_some_and(|step| other.0.get(depth) == Some(step)));
+        let code = groups.map(|group| match group {
+            [(steps, action)] => Step::nest(&steps[depth..], action, search),
+            _ => group[0].0[depth].around(&Step::nest_all(group, depth + 1, search), search),
+        });
+        code.map(|code| format!("{{ {code} }}\n")).collect()
     }
 }
 
@@ -257,9 +272,9 @@ impl<'a> Body<'a> {
         let search = match &self.matches(atom, true).0[..] {
             [Step::Block(only)] if only.starts_with("if ") => only["if ".len()..].to_owned(),
             [Step::Stream(call), filters @ ..] => {
-                format!("{call} {{ {} false }})", Step::nest(filters, "return true;"))
+                format!("{call} {{ {} false }})", Step::nest(filters, "return true;", Search::MayEnd))
             }
-            steps => format!("'found: {{ {} false }}", Step::nest(steps, "break 'found true;")),
+            steps => format!("'found: {{ {} false }}", Step::nest(steps, "break 'found true;", Search::MayEnd)),
         };
         self.block(format!("if {sign}({search})"));
     }
@@ -293,7 +308,8 @@ impl<'a> Body<'a> {
                 format!("aggregate::apply(Aggregator::{aggregator:?}, {}, &found)", cells.len()),
             ),
         };
-        self.iterate(&format!("({{ let mut found = {start}; {} {end} }})", Step::run(&steps, &action)), results);
+        let gathering = Step::nest(&steps, &action, Search::RunsThrough);
+        self.iterate(&format!("({{ let mut found = {start}; {gathering} {end} }})"), results);
     }
 
     /// A test that cannot fail to have a value, as a Rust condition.

@@ -3,7 +3,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::body::{Body, Step, relation_id};
+use super::body::{Body, Search, Step, relation_id};
 use super::join;
 use crate::front::problem::Sources;
 use crate::front::program::*;
@@ -90,7 +90,7 @@ fn derivation(program: &Program, sources: &Sources, stratum: StratumId) -> Strin
             _ => format!("let mut rows_{name} = Gathering::<{arity}>::default();\n"),
         };
     }
-    code.extend(starting.into_iter().map(|id| loops(program, sources, id)));
+    code += &loops(program, sources, starting.iter());
     if recursive.iter().any(|&id| reads(id) > 1) {
         return code + &fixpoint(program, sources, relations, &recursive);
     }
@@ -108,8 +108,12 @@ fn gathering(program: &Program, relation: RelationId) -> String {
     format!("rows_{}{}", relation.name(), if relation.kind == Kind::Stored { "" } else { ".gathering" })
 }
 
-/// A rule as nested loops. If it reads its own stratum, that atom goes first, and takes the row called `pending`.
-fn loops(program: &Program, sources: &Sources, id: RuleId) -> String {
+fn loops<'a>(program: &Program, sources: &Sources, rules: impl Iterator<Item = &'a RuleId>) -> String {
+    Step::nest_all(&Vec::from_iter(rules.map(|&id| steps_and_action(program, sources, id))), 0, Search::RunsThrough)
+}
+
+/// If a rule reads its own stratum, that atom goes first, and takes the row called `pending`.
+fn steps_and_action(program: &Program, sources: &Sources, id: RuleId) -> (Vec<Step>, String) {
     let (rule, mut body) = (&program.rules[id], Body::new(program, id));
     let driver = program.recursive_atoms(rule).next();
     driver.inspect(|(_, atom)| body.unify(&atom.terms, |column| format!("pending[{column}]")));
@@ -121,7 +125,7 @@ fn loops(program: &Program, sources: &Sources, id: RuleId) -> String {
         Kind::Lattice(lattice) => format!("rows_{}.join([{row}], Lattice::{lattice:?});", head.name()),
         _ => format!("rows_{}.insert([{row}]);", head.name()),
     };
-    format!("{}{{ {} }}\n", comment(sources, rule), Step::run(&body.steps, &action))
+    (body.steps, comment(sources, rule) + &action)
 }
 
 /// Rules that read their stratum once are a search of a graph, which needs none of ascent's indexes and rounds.
@@ -130,7 +134,7 @@ fn search(program: &Program, sources: &Sources, relations: &[RelationId], rules:
     for &relation in relations {
         let is_driven =
             |&&id: &&RuleId| program.recursive_atoms(&program.rules[id]).any(|it| it.1.relation == relation);
-        let steps: String = rules.iter().filter(is_driven).map(|&id| loops(program, sources, id)).collect();
+        let steps = loops(program, sources, rules.iter().filter(is_driven));
         if !steps.is_empty() {
             let name = program.relations[relation].name();
             code += &format!("if let Some(pending) = rows_{name}.pending() {{\n{steps}continue; }}\n");
@@ -240,7 +244,7 @@ fn ascent_rule(program: &Program, sources: &Sources, id: RuleId) -> String {
 
 fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> String {
     let rest = relation.columns.len() - relation.given;
-    let mut rules = String::new();
+    let mut rules = Vec::new();
     for id in compiled(program, relation.rules.iter().copied()) {
         let rule = &program.rules[id];
         let mut body = Body::new(program, id);
@@ -250,8 +254,9 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         body.finish(id);
         let row = join(derived, |&term| body.term(term));
         let action = if rest == 0 { "return true;".to_owned() } else { format!("if emit([{row}]) {{ return true; }}") };
-        rules += &format!("{}{{ {} }}\n", comment(sources, rule), Step::nest(&body.steps, &action));
+        rules.push((body.steps, comment(sources, rule) + &action));
     }
+    let rules = Step::nest_all(&rules, 0, Search::MayEnd);
     let mut parameters: String = (0..relation.given).map(|column| format!("key{column}: Cell, ")).collect();
     let (inline, callback) = if is_small(program, relation) { ("always", "impl") } else { ("never", "dyn") };
     // `emit` takes each row as often as it is derived, and returns `true` to end the search.
