@@ -67,8 +67,8 @@ pub struct Locals<'a> {
     was_upgraded: bool,
 }
 
-/// Rewrites add about one value for this many, and room for them now spares a copy into twice the memory.
-const VALUES_PER_NEW_ONE: usize = 6;
+/// A body has about a value for each line. A little more room usually holds what rewrites add, and spares a copy.
+const LINES_PER_SPARE_VALUE: usize = 16;
 
 /// About how many bytes of a body go to one name.
 const BYTES_PER_NAME: usize = 60;
@@ -77,7 +77,8 @@ impl<'a> Parser<'a> {
     pub(super) fn start_body(&mut self, global: Global, parameters: &[Parameter], body: Span) {
         self.function = Function::default();
         (self.function.global, self.function.body) = (global, body);
-        self.function.entries = std::mem::take(&mut self.spare_entries).into();
+        let lines = memchr::memchr_iter(b'\n', self.bytes(body)).count().min(1 << 16);
+        self.function.entries.reserve_exact(parameters.len() + lines + lines / LINES_PER_SPARE_VALUE + 4);
         (self.is_in_body, self.fault, self.last_instruction) = (true, None, None);
         (self.upgraded, self.fragile) = (false, false);
         let names = (body.range().len() / BYTES_PER_NAME).min(1 << 16);
@@ -108,11 +109,6 @@ impl<'a> Parser<'a> {
             self.undefined(first.0);
         }
         self.function.changed = self.locals.was_upgraded;
-        self.spare_entries = std::mem::take(&mut self.function.entries).into();
-        let mut entries =
-            Vec::with_capacity(self.spare_entries.len() + self.spare_entries.len() / VALUES_PER_NEW_ONE + 2);
-        entries.append(&mut self.spare_entries);
-        self.function.entries = entries.into();
     }
 
     /// `name` is without its sigil or colon.

@@ -31,7 +31,7 @@ use super::grammar::StartParser;
 use super::lexer::{Kind, Token};
 use super::tokens::Tokens;
 use super::{advice, spelling, syntax_error};
-use crate::ir::{AttributeSet, Context, Entry, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
+use crate::ir::{AttributeSet, Context, Fault, Function, Global, GlobalData, Instruction, Item, ItemKind};
 use crate::ir::{Metadata, Node, Opcode, Span, Type, Value};
 
 /// What parsing one part of a module shows about the whole.
@@ -86,8 +86,6 @@ pub struct Parser<'a> {
 
     /// The body at hand. Outside bodies it only holds constants.
     pub function: Function,
-    /// Each body's values are gathered here, and then moved to a table of the right size.
-    spare_entries: Vec<Entry>,
     locals: locals::Locals<'a>,
     is_in_body: bool,
     last_instruction: Option<Value>,
@@ -122,7 +120,6 @@ impl<'a> Parser<'a> {
             data_layout: None,
             triple: None,
             function: Function::default(),
-            spare_entries: Vec::new(),
             locals: locals::Locals::default(),
             is_in_body: false,
             last_instruction: None,
