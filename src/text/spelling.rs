@@ -165,7 +165,7 @@ pub fn decimal(digits: &[u8]) -> Option<u64> {
     let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
     match digits.len() {
         0 => None,
-        ..=FEW => digits.iter().try_fold(0, |number, byte| Some(10 * number + digit(byte)?)),
+        1..=FEW => digits.iter().try_fold(0, |number, byte| Some(10 * number + digit(byte)?)),
         _ => digits.iter().try_fold(0u64, |number, byte| number.checked_mul(10)?.checked_add(digit(byte)?)),
     }
 }
