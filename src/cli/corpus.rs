@@ -52,12 +52,16 @@ impl Corpus {
         let (mut answered, mut miss) = (false, None);
         for path in &paths {
             progress.set_message(printable(&path.to_string_lossy()).into_owned());
-            let answer =
-                files::read_module(path).and_then(|module| match select_functions(&module, self.function.as_deref()) {
+            let answer = files::read_module(path).and_then(|module| {
+                let answer = match select_functions(&module, self.function.as_deref()) {
                     Ok(_) => study(&module, miss.is_none() && !answered)
                         .wrap_err_with(|| format!("cannot explain {}", path.display())),
                     Err(error) => Ok(Answer::Elsewhere(Some(error))),
-                });
+                };
+                // The answer need not wait for a large module to be freed.
+                rayon::spawn(move || drop(module));
+                answer
+            });
             match answer {
                 Ok(Answer::Text(text)) => {
                     answered = true;

@@ -103,7 +103,7 @@ pub fn show(text: &str) -> Result<bool> {
                 }
                 _ => (["\\1B", ""], part),
             };
-            write!(out, "{}{}{}", escape[0], escape[1], printable_lines(rest))?;
+            [escape[0], escape[1], &printable_lines(rest)].iter().try_for_each(|it| out.write_all(it.as_bytes()))?;
         }
         Ok(())
     })?;

@@ -54,6 +54,12 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K: PartialEq + Copy, V> Cache<K, V> {
+    /// The first entry is the one that is nearly always wanted, and its lookup saves no registers.
+    #[inline(always)]
+    fn first(&self, key: K) -> Option<&V> {
+        self.0.get().filter(|link| link.0 == key).map(|link| &link.1)
+    }
+
     #[inline]
     fn get(&self, key: K, build: impl Fn() -> V) -> &V {
         let mut cache = self;
@@ -101,6 +107,11 @@ impl Chains {
             rows.for_each(|(index, row)| chains.link(index, hash(project(row, columns))));
         }
         chains
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u64) -> Bucket<'_> {
+        Bucket { few: 0, next: &self.links[self.buckets..], at: self.links[(hash >> self.shift) as usize] }
     }
 
     #[inline]
@@ -200,8 +211,12 @@ impl Table {
 
     #[inline(never)]
     fn chain(&self, columns: Mask, hash: u64) -> Bucket<'_> {
-        let chains = self.hashed.get(columns, || Chains::new(&self.cells, self.arity, self.len, columns));
-        Bucket { few: 0, next: &chains.links[chains.buckets..], at: chains.links[(hash >> chains.shift) as usize] }
+        self.hashed.first(columns).map_or_else(|| self.other_chain(columns, hash), |chains| chains.bucket(hash))
+    }
+
+    #[inline(never)]
+    fn other_chain(&self, columns: Mask, hash: u64) -> Bucket<'_> {
+        self.hashed.get(columns, || Chains::new(&self.cells, self.arity, self.len, columns)).bucket(hash)
     }
 
     /// The rows that agree with `pattern` in `columns`.

@@ -26,6 +26,8 @@ mod tree;
 mod verdicts;
 mod wording;
 
+use std::sync::OnceLock;
+
 use cranelift_entity::SecondaryMap;
 use miette::{Result, miette};
 use rayon::prelude::*;
@@ -43,7 +45,7 @@ use topics::{Topic, topics};
 use verdicts::Effort;
 pub use wording::{cell_text, counted};
 
-use crate::datalog::{Rule, RuleId, Step};
+use crate::datalog::{RuleId, Step};
 use crate::facts::ModuleFacts;
 use crate::ir::{Context, Function, Module};
 use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
@@ -195,7 +197,7 @@ struct Setting<'a> {
     topics: Vec<Topic<'a>>,
     /// Runs with other rules need not repeat what these do at the start.
     common_steps: &'a [Step],
-    rule_places: SecondaryMap<RuleId, String>,
+    rule_places: SecondaryMap<RuleId, OnceLock<String>>,
     target: Option<Target<'a>>,
     depth: Option<usize>,
     helps: bool,
@@ -205,7 +207,6 @@ struct Setting<'a> {
 impl<'a> Setting<'a> {
     fn new(module: &'a Module, rules: &'a RuleSet, shared: ModuleFacts<'a>, question: &'a Question) -> Self {
         let (context, program) = (&module.context, rules.program());
-        let place = |(id, rule): (_, &Rule)| (id, rules.sources().place(rule.header.name.span));
         Setting {
             context,
             rules,
@@ -217,7 +218,7 @@ impl<'a> Setting<'a> {
                 rules,
                 question.passes.first().filter(|_| question.alternatives && question.at.is_none()),
             ),
-            rule_places: program.rules.iter().map(place).collect(),
+            rule_places: program.rules.keys().map(|rule| (rule, OnceLock::new())).collect(),
             target: question.at.as_deref().map(Target::parse),
             depth: question.depth,
             helps: question.helps || question.proofs,
@@ -240,6 +241,12 @@ struct Judged {
 impl Setting<'_> {
     fn runner<'a>(&'a self, rules: &'a RuleSet) -> Runner<'a> {
         Runner { context: self.context, rules, module: &self.module, options: &self.options }
+    }
+
+    /// The file and line of a rule.
+    fn rule_place(&self, rule: RuleId) -> &str {
+        let place = || self.rules.sources().place(self.rules.program().rules[rule].header.name.span);
+        self.rule_places[rule].get_or_init(place)
     }
 
     /// Runs the passes on a copy of `function`, unless the target is elsewhere.

@@ -94,7 +94,7 @@ impl Tree<'_> {
 
     fn by(&self, rule: RuleId, step: Step) -> Step {
         let name = self.speaker.program().rules[rule].name().to_owned();
-        Step { rule: Some(name), place: Some(self.speaker.setting.rule_places[rule].clone()), ..step }
+        Step { rule: Some(name), place: Some(self.speaker.setting.rule_place(rule).to_owned()), ..step }
     }
 
     /// Whether to go below `goal`. If not, `step` says why.

@@ -27,7 +27,9 @@ fn escaped(text: &str, is_wanted: impl Fn(char) -> bool) -> Cow<'_, str> {
 }
 
 fn replaced(text: &str, is_wanted: impl Fn(char) -> bool, escape: impl Fn(char) -> String) -> Cow<'_, str> {
-    if !text.contains(&is_wanted) {
+    // This test is far quicker, and settles most text.
+    let is_plain = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(&is_wanted) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());
