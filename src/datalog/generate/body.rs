@@ -64,6 +64,24 @@ fn switch(program: &Program, rule: RuleId) -> Option<String> {
     program.rules[rule].is_optional().then(|| format!("enabled(database, {})", rule.index()))
 }
 
+/// The relations of the module that a rule cannot do without. They cost nothing to look at, and are mostly empty.
+fn module_premises(program: &Program, rule: RuleId) -> BTreeSet<RelationId> {
+    let mut premises = BTreeSet::new();
+    for condition in &program.rules[rule].body {
+        let ConditionKind::Holds(atom) = &condition.kind else { continue };
+        let relation = &program.relations[atom.relation];
+        match relation.kind {
+            Kind::OnDemand => {
+                let of_each = relation.rules.iter().map(|&rule| module_premises(program, rule));
+                premises.extend(of_each.reduce(|one, other| &one & &other).unwrap_or_default());
+            }
+            Kind::Stored if relation.is_shared() => _ = premises.insert(atom.relation),
+            _ => {}
+        }
+    }
+    premises
+}
+
 fn literal(cell: Cell) -> String {
     format!("({cell}i64)")
 }
@@ -98,7 +116,9 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(program: &'a Program, rule: RuleId) -> Self {
-        let steps = switch(program, rule).map(|test| Step::Block(format!("if {test}"))).into_iter().collect();
+        let has_rows = |relation| format!("!database.is_empty({})", relation_id(relation));
+        let tests = switch(program, rule).into_iter().chain(module_premises(program, rule).into_iter().map(has_rows));
+        let steps = tests.map(|test| Step::Block(format!("if {test}"))).collect();
         Body { program, steps, bound: 0, borrowed: 0, temporaries: 0, streams: true }
     }
 
