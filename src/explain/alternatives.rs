@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{Extent, Key};
@@ -39,6 +40,12 @@ impl<'a> Alternatives<'a> {
     pub fn new(rules: &'a RuleSet, functions: &'a [Function]) -> Self {
         let off = rules.program().rules.keys().filter(|&rule| !rules.engine().enabled[rule]);
         Alternatives { rules, functions, all: OnceLock::new(), each: off.map(|rule| (rule, OnceLock::new())).collect() }
+    }
+
+    /// Frees the callees in parallel, since they are as many as the module's functions.
+    pub fn free(self) {
+        let all = self.each.into_par_iter().map(|(_, made)| made).chain([self.all]);
+        all.filter_map(OnceLock::into_inner).for_each(|(_, graph)| graph.bodies.free());
     }
 
     /// Only a run can tell, since a rule may act through a rewrite that opens the way for another.

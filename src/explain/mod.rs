@@ -155,6 +155,7 @@ fn explain_functions<T: Send>(
         .with_max_len(1)
         .filter(|(function, selected)| *selected && is_listed(function));
     let outcomes: Vec<Result<_, Error>> = functions.map(|(function, _)| explain_function(function)).collect();
+    alternatives.free();
     Ok(outcomes.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Error, Pass, Round, Runner};
@@ -42,6 +43,10 @@ impl<'a> Bodies<'a> {
 
     pub fn of_input(functions: &'a [Function]) -> Self {
         Bodies { functions, copies: functions.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    pub fn free(self) {
+        self.copies.into_par_iter().for_each(drop);
     }
 
     fn get(&self, runner: &Runner, claim: Claim) -> Result<Option<&Function>, Error> {
