@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 
-use smallvec::SmallVec;
-
 use crate::datalog::{Cell, Database, RelationId, RuleId};
 
 /// A plan that cannot be carried out. Only edited rules give one.
@@ -73,12 +71,12 @@ impl<'a> Plans<'a> {
     }
 
     /// The first cell of each row's key, and the row's number. This is apart from `rows`, so that it is compiled once.
-    fn order(&self, id: RelationId) -> Result<SmallVec<[(Cell, usize); 16]>, Malformed> {
+    fn order(&self, id: RelationId) -> Result<Vec<(Cell, usize)>, Malformed> {
         let (relation, table) = (&self.database.program().relations[id], self.database.table(id));
         self.sources.borrow_mut().extend_from_slice(&relation.rules);
         let width = relation.plan_key.or_lacks("a key")?;
         let key = |index: usize| &table.row(index)[..width];
-        let mut order: SmallVec<_> = (0..table.len()).map(|at| (key(at).first().copied().unwrap_or(0), at)).collect();
+        let mut order: Vec<_> = (0..table.len()).map(|at| (key(at).first().copied().unwrap_or(0), at)).collect();
         let compare = |one: &(Cell, usize), other: &(Cell, usize)| {
             one.0.cmp(&other.0).then_with(|| key(one.1).iter().cmp(key(other.1)))
         };
