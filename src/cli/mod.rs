@@ -52,6 +52,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Say what the loops of C, C++ or Rust code keep going to memory for, and what to change
     Advise(advise::Arguments),
@@ -174,4 +175,18 @@ fn report(error: &miette::Report) {
 /// Prints whole lines to stderr as they are. Unlike `eprintln!`, it does not panic when stderr is closed.
 fn relay(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{}", message.to_string().trim_end());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_keeps_its_description_when_its_options_are_added() {
+        let (listed, mut built) = (Arguments::command(), Arguments::command());
+        built.build();
+        for command in listed.get_subcommands() {
+            assert_eq!(built.find_subcommand(command.get_name()).unwrap().get_about(), command.get_about());
+        }
+    }
 }

@@ -65,7 +65,7 @@ fn refuse_collisions(remarks: &Path, input: &Path, output: &Path) -> Result<(), 
     }
 }
 
-/// Taken wherever a module is optimised and written: by the main form, and by `cc` from its environment.
+// Taken wherever a module is optimised and written: by the main form, and by `cc` from its environment.
 #[derive(clap::Args)]
 pub struct OptimizeOptions {
     #[command(flatten)]

@@ -10,7 +10,7 @@ use miette::{IntoDiagnostic, Result};
 use super::{WrongUsage, files, tell};
 use crate::{Pass, RuleSet};
 
-/// Taken wherever rules run.
+// Taken wherever rules run. A doc comment on a set of options would become the help of each command that takes them.
 #[derive(clap::Args)]
 pub struct RuleOptions {
     /// `none`, or passes that the rules declare, such as mem2reg, sroa and licm, with commas between them
@@ -20,7 +20,6 @@ pub struct RuleOptions {
     pub choice: RuleChoice,
 }
 
-/// Which rules to use.
 #[derive(clap::Args, Default)]
 pub struct RuleChoice {
     /// Use the rule files in this directory; `hornopt rules export` makes one

@@ -119,7 +119,9 @@ pub const LLI: &str = "lli-22";
 
 /// Whether the command that `arguments` start with has `--rules`, and they do not give it.
 fn takes_rules(arguments: &[String]) -> bool {
-    let main = crate::cli::Arguments::command();
+    let mut main = crate::cli::Arguments::command();
+    // A subcommand has no arguments until it is built.
+    main.build();
     let (mut command, mut words) = (&main, arguments.iter());
     while let Some(inner) = words.next().and_then(|word| command.find_subcommand(word)) {
         command = inner;
