@@ -7,7 +7,8 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use super::values::{History, PackedName};
+use super::names::PackedName;
+use super::values::History;
 use super::{Global, Name, Opcode, Span, Value, Values};
 
 /// A basic block of one function. Ids do not follow the order of the blocks.

@@ -1,17 +1,16 @@
 //! The table of values: arguments, instructions and constants under one dense id, and how to read them.
 
 use std::num::NonZeroU8;
-use std::sync::Arc;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
-use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::constants::ConstantKey;
-use super::{Attachment, Block, Context, DebugRecord, Flags, Global, Metadata, MetadataOperand};
-use super::{Opcode, Ordering, Predicate, Signature, Span, Symbol, Type};
+use super::names::PackedName;
+use super::{Atomic, Attachment, Block, Call, Context, DebugRecord, Details, Flags, Global, Instruction, Metadata};
+use super::{Name, Opcode, Ordering, Predicate, Span, Symbol, Type};
 
 /// An argument, instruction or constant of one function. Ids do not follow the order of the instructions.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,104 +43,6 @@ pub enum ValueKind {
     InlineAsm,
     /// A `metadata` argument of a call. If it wraps a value, that is its operand.
     Metadata,
-}
-
-/// The name of a value or a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Name<'a> {
-    None,
-    /// The number that it had in the input.
-    Number(u32),
-    /// Without `%` and quotes, but with escapes.
-    Text(&'a str),
-}
-
-/// A [`Name`] whose text is in [`Values::names`]. Without a length, `start` is 0 or the number plus 1.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PackedName {
-    start: u32,
-    length: u32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Call {
-    pub function_type: Type,
-    pub signature: Signature,
-    pub bundles: Vec<Bundle>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Bundle {
-    /// Without its quotes.
-    pub tag: Symbol,
-    /// How many of the call's operands are this bundle's.
-    pub length: u32,
-}
-
-/// What atomic instructions have besides their ordering.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Atomic {
-    /// The argument of `syncscope`, with its quotes.
-    pub scope: Option<String>,
-    /// The ordering of a `cmpxchg` that fails.
-    pub failure_ordering: Option<Ordering>,
-    /// The operation of an `atomicrmw`.
-    pub operation: Option<String>,
-}
-
-/// What only some kinds of values have. The boxes keep it at two words.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Details {
-    #[default]
-    None,
-    /// An integer, sign-extended, or the bits of a float.
-    Int(i64),
-    /// The same, if it does not fit.
-    WideInt(Box<BigInt>),
-    Global(Global),
-    Bytes(Box<SmallVec<[u8; 16]>>),
-    /// The text of inline assembly, the keyword of a wrapper, or the `inrange(..)` of a constant expression.
-    Text(Symbol),
-    /// The function, and the block as the input spells it after `%`.
-    BlockAddress(Global, Symbol),
-    Metadata(Box<MetadataOperand>),
-    Predicate(Predicate),
-    Indices(Box<SmallVec<[u32; 4]>>),
-    Atomic(Box<Atomic>),
-    Call(Arc<Call>),
-    Debug(Box<DebugRecord>),
-}
-
-/// An instruction that is in no function yet.
-#[derive(Clone, Debug)]
-pub struct Instruction {
-    pub opcode: Opcode,
-    /// The type of the result.
-    pub ty: Type,
-    pub operands: SmallVec<[Value; 4]>,
-    pub blocks: SmallVec<[Block; 2]>,
-    pub flags: Flags,
-    pub alignment: Option<u64>,
-    pub ordering: Ordering,
-    /// What an alloca allocates or a `getelementptr` steps through; else `void`.
-    pub element_type: Type,
-    pub details: Details,
-}
-
-impl Instruction {
-    pub fn new(opcode: Opcode, ty: Type, operands: &[Value]) -> Self {
-        Self {
-            opcode,
-            ty,
-            operands: SmallVec::from_slice(operands),
-            blocks: SmallVec::new(),
-            flags: Flags::empty(),
-            alignment: None,
-            ordering: Ordering::NotAtomic,
-            element_type: Type::VOID,
-            details: Details::None,
-        }
-    }
 }
 
 /// How an instruction or a label relates to the text at its origin.
@@ -238,7 +139,7 @@ pub struct Values {
     pub(super) constants: FxHashMap<ConstantKey, Value>,
     pub(super) has_compounds: bool,
     has_debug_records: bool,
-    names: String,
+    pub(super) names: String,
 }
 
 impl Values {
@@ -283,32 +184,6 @@ impl Values {
     pub(crate) fn push(&mut self, kind: ValueKind, instruction: Instruction) -> Value {
         let entry = self.make_entry(kind, instruction);
         self.entries.push(entry)
-    }
-
-    pub(crate) fn pack_name(&mut self, name: Name) -> PackedName {
-        match name {
-            Name::None | Name::Text("") => PackedName::default(),
-            Name::Number(number) => PackedName { start: number + 1, length: 0 },
-            Name::Text(text) => {
-                self.names.push_str(text);
-                PackedName { start: (self.names.len() - text.len()) as u32, length: text.len() as u32 }
-            }
-        }
-    }
-
-    /// `stem` is a text.
-    pub(super) fn extend_name(&mut self, stem: PackedName, suffix: &[&str]) -> PackedName {
-        let start = self.names.len();
-        self.names.extend_from_within(stem.start as usize..(stem.start + stem.length) as usize);
-        self.names.extend(suffix.iter().copied());
-        PackedName { start: start as u32, length: (self.names.len() - start) as u32 }
-    }
-
-    pub(super) fn unpack_name(&self, name: PackedName) -> Name<'_> {
-        match name.length {
-            0 => name.start.checked_sub(1).map_or(Name::None, Name::Number),
-            length => Name::Text(&self.names[name.start as usize..][..length as usize]),
-        }
     }
 
     /// Brings the values into the cache. A sweep waits for many at once, and a walk of the lists for each in turn.
