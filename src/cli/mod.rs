@@ -51,6 +51,8 @@ struct Arguments {
     optimize: optimize::Arguments,
 }
 
+// Deferring spares each run the options of the other commands. A set of options must then have no doc comment, which
+// would take the place of the command's own.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

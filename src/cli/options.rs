@@ -10,7 +10,7 @@ use miette::{IntoDiagnostic, Result};
 use super::{WrongUsage, files, tell};
 use crate::{Pass, RuleSet};
 
-// Taken wherever rules run. A doc comment on a set of options would become the help of each command that takes them.
+// Taken wherever rules run.
 #[derive(clap::Args)]
 pub struct RuleOptions {
     /// `none`, or passes that the rules declare, such as mem2reg, sroa and licm, with commas between them
