@@ -268,10 +268,10 @@ impl<'a> Database<'a> {
 
     /// The same, for a few rows that are borrowed.
     #[cfg(feature = "compiled")]
-    #[inline]
-    pub(super) fn store_copy<const ARITY: usize>(&self, relation: RelationId, rows: &[[Cell; ARITY]]) {
+    #[inline(never)]
+    pub(super) fn store_copy(&self, relation: RelationId, arity: usize, len: usize, cells: &[Cell]) {
         let mut derived = self.tables.spare.borrow_mut().pop().unwrap_or_default();
-        Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(rows);
+        Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(arity, len, cells);
         self.fill(relation, derived);
     }
 

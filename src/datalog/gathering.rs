@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use smallvec::SmallVec;
+use arrayvec::ArrayVec;
 
 use super::table::hash;
 use super::{Cell, Lattice};
@@ -13,9 +13,11 @@ const FEW_ROWS: usize = 32;
 /// Rows of `WIDTH` cells, no two of which have the same first `KEY` cells.
 #[derive(Default)]
 pub struct Gathering<const WIDTH: usize, const KEY: usize = WIDTH> {
-    pub rows: SmallVec<[[Cell; WIDTH]; FEW_ROWS]>,
+    /// The first rows. Once there are more, `many` has them all.
+    few: ArrayVec<[Cell; WIDTH], FEW_ROWS>,
+    many: Vec<[Cell; WIDTH]>,
     /// Open addressing: each slot has one more than the place of a row. It is empty until it is needed.
-    slots: Box<[u32]>,
+    slots: Vec<u32>,
     /// A bit for the hash of each of the first few rows, which mostly spares the scan.
     hashes: [u64; 4],
     /// How many rows have been handed out.
@@ -28,41 +30,83 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
         Box::default()
     }
 
+    #[inline(always)]
+    pub fn rows(&self) -> &[[Cell; WIDTH]] {
+        if self.many.is_empty() { &self.few } else { &self.many }
+    }
+
+    #[inline(always)]
+    fn rows_mut(&mut self) -> &mut [[Cell; WIDTH]] {
+        if self.many.is_empty() { &mut self.few } else { &mut self.many }
+    }
+
+    /// The rows, unless they have outgrown the stack.
+    #[inline(always)]
+    pub fn few_rows(&self) -> Option<&[[Cell; WIDTH]]> {
+        self.many.is_empty().then_some(&self.few)
+    }
+
+    pub fn take_many(&mut self) -> Vec<[Cell; WIDTH]> {
+        std::mem::take(&mut self.many)
+    }
+
     /// Adds `row`, or else returns the place of the one with its key.
     #[inline(never)]
-    pub fn insert(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
-        if self.rows.len() >= FEW_ROWS {
+    pub fn insert(&mut self, row: &[Cell; WIDTH]) -> Option<usize> {
+        if self.few.len() >= FEW_ROWS {
             return self.insert_among_many(row);
         }
         let byte = hash(row[..KEY].iter().copied()).to_be_bytes()[0];
         let (word, bit) = (&mut self.hashes[usize::from(byte / 64)], 1 << (byte % 64));
-        if std::mem::replace(word, *word | bit) & bit != 0
-            && let Some(earlier) = self.rows.iter().position(|other| Self::agree(other, &row))
-        {
-            return Some(earlier);
+        if std::mem::replace(word, *word | bit) & bit != 0 {
+            return self.insert_among_few(row);
         }
-        self.rows.push(row);
+        self.few.push(*row);
         None
     }
 
     #[inline(never)]
-    fn insert_among_many(&mut self, row: [Cell; WIDTH]) -> Option<usize> {
-        let (rows, last) = (&self.rows[..], self.rows.len() - 1);
-        if Self::agree(&rows[last], &row) {
-            return Some(last);
+    fn insert_among_few(&mut self, row: &[Cell; WIDTH]) -> Option<usize> {
+        let earlier = self.few.iter().rposition(|other| Self::agree(other, row));
+        self.few.extend(earlier.is_none().then_some(*row));
+        earlier
+    }
+
+    #[inline(never)]
+    fn insert_among_many(&mut self, row: &[Cell; WIDTH]) -> Option<usize> {
+        if self.many.is_empty() || self.many.len() == self.many.capacity() {
+            self.make_room();
         }
         // Most rules give their rows in ascending order, and then none can be a repeat.
-        let is_next = self.slots.is_empty()
-            && Self::precedes(&rows[last], &row)
-            && (last >= FEW_ROWS || rows.is_sorted_by(Self::precedes));
-        if !is_next && let Some(earlier) = self.find_or_file(&row) {
-            return Some(earlier);
+        if self.slots.is_empty() {
+            let last = self.many.len() - 1;
+            if Self::precedes(&self.many[last], row) {
+                self.many.push(*row);
+                return None;
+            } else if Self::agree(&self.many[last], row) {
+                return Some(last);
+            }
+            self.file_all();
         }
-        if self.rows.len() == self.rows.capacity() {
-            self.rows.reserve((3 * self.rows.len()).min(self.rows.len().max(4096)));
+        let slot = self.slot(row);
+        let earlier = self.slots[slot].checked_sub(1).map(|place| place as usize);
+        if earlier.is_none() {
+            self.many.push(*row);
+            self.slots[slot] = self.many.len() as u32;
         }
-        self.rows.push(row);
-        None
+        earlier
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make_room(&mut self) {
+        let count = self.many.len().max(FEW_ROWS);
+        self.many.reserve((3 * count).min(count.max(4096)).max(4 * FEW_ROWS));
+        let is_first = self.many.is_empty();
+        self.many.extend_from_slice(if is_first { &self.few } else { &[] });
+        if !self.slots.is_empty() || is_first && !self.many.is_sorted_by(Self::precedes) {
+            self.file_all();
+        }
     }
 
     #[inline(always)]
@@ -75,32 +119,21 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
         (0..KEY).rfold(false, |rest, column| (one[column] < other[column]) | (one[column] == other[column]) & rest)
     }
 
-    /// If no row has the key of `row`, the place after the last is filed under it.
-    #[inline]
-    fn find_or_file(&mut self, row: &[Cell; WIDTH]) -> Option<usize> {
-        if 2 * self.rows.len() >= self.slots.len() {
-            self.grow();
-        }
-        let slot = self.slot(row);
-        let earlier = self.slots[slot].checked_sub(1).map(|place| place as usize);
-        self.slots[slot] = earlier.unwrap_or(self.rows.len()) as u32 + 1;
-        earlier
-    }
-
-    #[inline]
+    #[inline(always)]
     fn slot(&self, row: &[Cell; WIDTH]) -> usize {
         let mut slot = (hash(row[..KEY].iter().copied()) >> (u64::BITS - self.slots.len().trailing_zeros())) as usize;
-        while self.slots[slot] != 0 && !Self::agree(&self.rows[self.slots[slot] as usize - 1], row) {
+        while self.slots[slot] != 0 && !Self::agree(&self.many[self.slots[slot] as usize - 1], row) {
             slot = (slot + 1) & (self.slots.len() - 1);
         }
         slot
     }
 
+    /// Makes slots for as many rows as there is room for.
     #[inline(never)]
-    fn grow(&mut self) {
-        self.slots = vec![0; (4 * self.rows.len()).next_power_of_two().max(256)].into();
-        for place in 0..self.rows.len() {
-            let slot = self.slot(&self.rows[place]);
+    fn file_all(&mut self) {
+        self.slots = vec![0; (2 * self.many.capacity()).next_power_of_two()];
+        for place in 0..self.many.len() {
+            let slot = self.slot(&self.many[place]);
             self.slots[slot] = place as u32 + 1;
         }
     }
@@ -108,7 +141,7 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
     /// A row that has not been handed out yet.
     #[inline]
     pub fn pending(&mut self) -> Option<[Cell; WIDTH]> {
-        self.rows.get(self.handed).copied().inspect(|_| self.handed += 1)
+        self.rows().get(self.handed).copied().inspect(|_| self.handed += 1)
     }
 }
 
@@ -123,12 +156,12 @@ pub struct Joining<const WIDTH: usize, const KEY: usize> {
 
 impl<const WIDTH: usize, const KEY: usize> Joining<WIDTH, KEY> {
     #[inline(never)]
-    pub fn join(&mut self, row: [Cell; WIDTH], lattice: Lattice) {
+    pub fn join(&mut self, row: &[Cell; WIDTH], lattice: Lattice) {
         let Some(place) = self.gathering.insert(row) else { return };
-        let Gathering { rows, handed, .. } = &mut self.gathering;
-        let joined = lattice.join(rows[place][KEY], row[KEY]);
-        if std::mem::replace(&mut rows[place][KEY], joined) != joined && place < *handed {
-            self.is_changed.resize(*handed, false);
+        let (handed, cell) = (self.gathering.handed, &mut self.gathering.rows_mut()[place][KEY]);
+        let joined = lattice.join(*cell, row[KEY]);
+        if std::mem::replace(cell, joined) != joined && place < handed {
+            self.is_changed.resize(handed, false);
             self.changed.extend((!std::mem::replace(&mut self.is_changed[place], true)).then_some(place));
         }
     }
@@ -139,7 +172,7 @@ impl<const WIDTH: usize, const KEY: usize> Joining<WIDTH, KEY> {
         self.gathering.pending().or_else(|| {
             let place = self.changed.pop_front()?;
             self.is_changed[place] = false;
-            Some(self.gathering.rows[place])
+            Some(self.gathering.rows()[place])
         })
     }
 }
@@ -157,15 +190,15 @@ mod tests {
             let ascending = (0..length / 2).map(|cell| [cell / 3, cell]);
             let rows: Vec<_> = ascending.chain((0..length).map(|_| [random.i64(0..9), random.i64(0..30)])).collect();
             let mut gathering = Gathering::<2>::default();
-            rows.iter().for_each(|&row| _ = gathering.insert(row));
-            assert_eq!(gathering.rows[..], Vec::from_iter(indexmap::IndexSet::<_>::from_iter(rows)));
+            rows.iter().for_each(|row| _ = gathering.insert(row));
+            assert_eq!(gathering.rows(), Vec::from_iter(indexmap::IndexSet::<_>::from_iter(rows)));
         }
     }
 
     #[test]
     fn a_row_may_have_no_cells() {
         let mut gathering = Gathering::<0>::default();
-        assert_eq!([gathering.insert([]), gathering.insert([])], [None, Some(0)]);
+        assert_eq!([gathering.insert(&[]), gathering.insert(&[])], [None, Some(0)]);
     }
 
     #[test]
@@ -174,7 +207,7 @@ mod tests {
         let (mut least, mut handed) = (BTreeMap::new(), BTreeMap::new());
         for _ in 0..2000 {
             let [key, value] = [random.i64(0..50), random.i64(0..1000)];
-            gathering.join([key, value], Lattice::Min);
+            gathering.join(&[key, value], Lattice::Min);
             least.entry(key).and_modify(|old: &mut Cell| *old = value.min(*old)).or_insert(value);
             handed.extend(random.bool().then(|| gathering.pending()).flatten().map(|[key, value]| (key, value)));
         }

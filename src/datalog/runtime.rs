@@ -37,7 +37,7 @@ impl<const WIDTH: usize> Rows<WIDTH> {
         let (mut first, mut others) = (None, None::<Box<Gathering<WIDTH>>>);
         ask(&mut |row| {
             if *first.get_or_insert(row) != row {
-                others.get_or_insert_with(Gathering::boxed).insert(row);
+                others.get_or_insert_with(Gathering::boxed).insert(&row);
             }
             false
         });
@@ -50,25 +50,37 @@ impl<const WIDTH: usize> Iterator for Rows<WIDTH> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<[Cell; WIDTH]> {
-        self.first.take().or_else(|| self.others.as_mut()?.rows.pop())
+        self.first.take().or_else(|| self.others.as_mut()?.pending())
     }
 }
 
 /// Stores the rows that were gathered for `relation`.
-#[inline(never)]
+#[inline(always)]
 pub fn store<const WIDTH: usize, const KEY: usize>(
     database: &Database,
     relation: u32,
     gathering: &mut Gathering<WIDTH, KEY>,
 ) {
-    let (relation, rows) = (RelationId::from_u32(relation), &mut gathering.rows);
-    if rows.spilled() {
-        database.store(relation, Table::from_rows(std::mem::take(rows).into_vec()))
-    } else if rows.is_empty() {
-        database.store_empty(relation)
-    } else {
-        database.store_copy(relation, rows)
+    match gathering.few_rows() {
+        Some(rows) => store_few(database, relation, WIDTH, rows.len(), rows.as_flattened()),
+        None => store_many(database, relation, gathering),
     }
+}
+
+#[inline(never)]
+fn store_few(database: &Database, relation: u32, arity: usize, len: usize, cells: &[Cell]) {
+    let relation = RelationId::from_u32(relation);
+    if len == 0 { database.store_empty(relation) } else { database.store_copy(relation, arity, len, cells) }
+}
+
+#[cold]
+#[inline(never)]
+fn store_many<const WIDTH: usize, const KEY: usize>(
+    database: &Database,
+    relation: u32,
+    gathering: &mut Gathering<WIDTH, KEY>,
+) {
+    database.store(RelationId::from_u32(relation), Table::from_rows(gathering.take_many()));
 }
 
 /// The code that derives a relation, and when it need not run. Most strata have nothing to start from.

@@ -329,23 +329,24 @@ impl Table {
 #[cfg(feature = "compiled")]
 impl Table {
     pub fn from_rows<const ARITY: usize>(rows: Vec<[Cell; ARITY]>) -> Table {
-        let mut table = Table { len: rows.len(), ..Table::new(ARITY) };
-        table.tag(&rows);
-        Table { cells: rows.into_flattened(), ..table }
+        let (len, mut table) = (rows.len(), Table { cells: rows.into_flattened(), ..Table::default() });
+        table.take_shape(ARITY, len);
+        table
     }
 
-    /// Fills a table that has been cleared.
+    /// Fills a table that has been cleared, with a few rows.
     #[inline]
-    pub fn refill<const ARITY: usize>(&mut self, rows: &[[Cell; ARITY]]) {
-        (self.arity, self.len) = (ARITY, rows.len());
-        self.tag(rows);
-        self.cells.extend_from_slice(rows.as_flattened());
+    pub fn refill(&mut self, arity: usize, len: usize, cells: &[Cell]) {
+        self.cells.reserve(SPARE_CELLS / 4);
+        self.cells.extend_from_slice(cells);
+        self.take_shape(arity, len);
     }
 
     #[inline(always)]
-    fn tag<const ARITY: usize>(&mut self, rows: &[[Cell; ARITY]]) {
-        if ARITY > 0 && rows.len() <= TAGGED_ROWS {
-            rows.iter().enumerate().for_each(|(index, row)| self.tags.add(index, row[0]));
+    fn take_shape(&mut self, arity: usize, len: usize) {
+        (self.arity, self.len) = (arity, len);
+        if arity > 0 && len <= TAGGED_ROWS {
+            (0..len).for_each(|index| self.tags.add(index, self.cells[index * arity]));
         }
     }
 

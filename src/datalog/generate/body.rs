@@ -189,6 +189,22 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// Once the row of `head` is known, the other conditions only have to hold in one way, so their search stops there.
+    pub fn conditions<'b>(&mut self, conditions: impl IntoIterator<Item = &'b Condition>, head: &Atom) {
+        let mut search_start = None;
+        for condition in conditions {
+            let (bound, steps) = (self.bound, self.steps.len());
+            self.condition(condition);
+            if head.variables() & !bound == 0 && self.bound != bound {
+                search_start.get_or_insert(steps);
+            }
+        }
+        if let Some(start) = search_start {
+            let search = Step::nest(&self.steps.split_off(start), "return true;", Search::MayEnd);
+            self.block(format!("if (|| {{ {search} false }})()"));
+        }
+    }
+
     pub fn condition(&mut self, condition: &Condition) {
         match &condition.kind {
             ConditionKind::Holds(atom) if atom.variables() & !self.bound != 0 => drop(self.scan(atom)),

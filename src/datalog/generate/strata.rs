@@ -118,12 +118,12 @@ fn steps_and_action(program: &Program, sources: &Sources, id: RuleId) -> (Vec<St
     let driver = program.recursive_atoms(rule).next();
     driver.inspect(|(_, atom)| body.unify(&atom.terms, |column| format!("pending[{column}]")));
     let others = rule.body.iter().enumerate().filter(|&(place, _)| driver.is_none_or(|(driver, _)| driver != place));
-    others.for_each(|(_, condition)| body.condition(condition));
+    body.conditions(others.map(|(_, condition)| condition), &rule.head);
     body.finish(id);
     let (head, row) = (&program.relations[rule.head.relation], join(&rule.head.terms, |&term| body.term(term)));
     let action = match head.kind {
-        Kind::Lattice(lattice) => format!("rows_{}.join([{row}], Lattice::{lattice:?});", head.name()),
-        _ => format!("rows_{}.insert([{row}]);", head.name()),
+        Kind::Lattice(lattice) => format!("rows_{}.join(&[{row}], Lattice::{lattice:?});", head.name()),
+        _ => format!("rows_{}.insert(&[{row}]);", head.name()),
     };
     (body.steps, comment(sources, rule) + &action)
 }
@@ -155,14 +155,14 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
         };
         let types = join(0..arity, |column| if column + 1 == arity { last } else { "Cell" }.to_owned());
         let tuple: String = (0..arity).map(|column| format!("LatticeCell::of(row[{column}]), ")).collect();
-        let start = format!("{}.rows.iter().map(|row| ({tuple})).collect()", gathering(program, id));
+        let start = format!("{}.rows().iter().map(|row| ({tuple})).collect()", gathering(program, id));
         declarations += &format!("{keyword} {name}({types}) = {start};\n");
         let cells = join(0..arity, |column| format!("row.{column}.cell()"));
         let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");
         stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
     }
     let idle: String = relations.iter().map(|&id| store(program, id)).collect();
-    let are_empty: Vec<_> = relations.iter().map(|&id| gathering(program, id) + ".rows.is_empty()").collect();
+    let are_empty: Vec<_> = relations.iter().map(|&id| gathering(program, id) + ".rows().is_empty()").collect();
     let rules: String = rules.iter().map(|&id| ascent_rule(program, sources, id)).collect();
     format!(
         "if {} {{ {idle} return; }}\nlet program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}",
@@ -250,7 +250,10 @@ fn on_demand(program: &Program, sources: &Sources, relation: &Relation) -> Strin
         let mut body = Body::new(program, id);
         let (given, derived) = rule.head.terms.split_at(relation.given);
         body.unify(given, |column| format!("key{column}"));
-        rule.body.iter().for_each(|condition| body.condition(condition));
+        match rest {
+            0 => rule.body.iter().for_each(|condition| body.condition(condition)),
+            _ => body.conditions(&rule.body, &rule.head),
+        }
         body.finish(id);
         let row = join(derived, |&term| body.term(term));
         let action = if rest == 0 { "return true;".to_owned() } else { format!("if emit([{row}]) {{ return true; }}") };
