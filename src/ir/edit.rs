@@ -78,6 +78,32 @@ impl Function {
         }
     }
 
+    #[inline]
+    pub fn is_removed(&self, value: Value) -> bool {
+        self.is_instruction(value) & self.block_of(value).is_none()
+    }
+
+    /// The instructions in blocks, and the metadata arguments, that have a removed instruction as an operand.
+    ///
+    /// The operands are counted all in a row, since a loop over those of each user would end unpredictably.
+    pub fn users_of_removed(&self) -> Vec<Value> {
+        let mut removed_before = Vec::with_capacity(self.operand_pool.len() + 1);
+        let mut count = 0u32;
+        removed_before.push(count);
+        removed_before.extend(self.operand_pool.iter().map(|&operand| {
+            count += u32::from(self.is_removed(operand));
+            count
+        }));
+        let (mut users, mut found) = (vec![Value::default(); self.value_count()], 0);
+        for (user, Entry { kind, block, operands, .. }) in &self.entries {
+            let has_removed = removed_before[operands.start as usize] != removed_before[operands.end as usize];
+            users[found] = user;
+            found += usize::from(has_removed & (block.is_some() | (*kind == ValueKind::Metadata)));
+        }
+        users.truncate(found);
+        users
+    }
+
     /// Sets one of a terminator's successors or a phi's incoming blocks. Phis elsewhere are not updated.
     pub fn set_block(&mut self, instruction: Value, index: usize, block: Block) {
         let blocks = self.edit(instruction).blocks;

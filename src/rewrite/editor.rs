@@ -5,7 +5,7 @@ use cranelift_entity::packed_option::PackedOption;
 
 use super::plans::Planned;
 use super::{Malformed, Policies};
-use crate::ir::{Block, Builder, Context, Flags, Function, MemoryForm, Opcode, Position, Value, ValueKind};
+use crate::ir::{Block, Builder, Context, Flags, Function, MemoryForm, Opcode, Position, Value};
 
 pub struct Editor<'a> {
     pub context: &'a Context,
@@ -77,19 +77,14 @@ impl<'a> Editor<'a> {
     /// Replaces the uses of what was replaced. A debug record of what was merely removed shows it as unknown.
     pub fn finish(self) -> Result<(), Malformed> {
         let Editor { function, mut replacements, .. } = self;
-        for user in function.all_values() {
-            // A metadata argument is the one constant that can hold an instruction.
-            if function.block_of(user).is_none() && function.kind(user) != ValueKind::Metadata {
-                continue;
-            }
-            let Some(first) = function.operands(user).iter().position(|&it| is_removed(function, it)) else { continue };
-            for index in first..function.operands(user).len() {
+        for user in function.users_of_removed() {
+            for index in 0..function.operands(user).len() {
                 let operand = function.operands(user)[index];
-                if !is_removed(function, operand) {
+                if !function.is_removed(operand) {
                     continue;
                 }
                 let mut value = follow(&mut replacements, operand, function.value_count())?;
-                if is_removed(function, value) {
+                if function.is_removed(value) {
                     if !matches!(function.opcode(user), Opcode::DebugRecord | Opcode::None) {
                         let (user, value) = (function.opcode(user).keyword(), function.opcode(value).keyword());
                         return Err(Malformed::new(format!(
@@ -104,10 +99,6 @@ impl<'a> Editor<'a> {
         }
         Ok(())
     }
-}
-
-fn is_removed(function: &Function, value: Value) -> bool {
-    function.is_instruction(value) & function.block_of(value).is_none()
 }
 
 /// The end of a chain of replacements, which is shortened on the way.

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use smallvec::SmallVec;
+
 use crate::datalog::{Cell, Database, RelationId, RuleId};
 
 /// A plan that cannot be carried out. Only edited rules give one.
@@ -42,10 +44,13 @@ pub trait TypedRow: Sized {
     }
 }
 
+/// The rules that may have given some rows. It has room for those of any built-in step.
+pub type Sources = SmallVec<[RuleId; 32]>;
+
 pub struct Plans<'a> {
     pub database: Database<'a>,
     /// The rules that may have given the rows that were read.
-    pub sources: RefCell<Vec<RuleId>>,
+    pub sources: RefCell<Sources>,
 }
 
 impl<'a> Plans<'a> {
@@ -64,25 +69,27 @@ impl<'a> Plans<'a> {
         };
         let (table, order) = (self.database.table(id), self.order(id)?);
         let mut rows = Vec::with_capacity(table.len());
-        for row in order.iter().map(|&(_, index)| table.row(index)) {
+        for row in (0..table.len()).map(|place| table.row(order.get(place).map_or(place, |entry| entry.1))) {
             rows.push(T::from_cells(row).ok_or_else(|| self.fault(id, &[row], "has a value out of range"))?);
         }
         Ok(rows)
     }
 
-    /// The first cell of each row's key, and the row's number. This is apart from `rows`, so that it is compiled once.
+    /// The first cell of each row's key and the row's number, or nothing if the rows are in order as they stand.
+    /// This is apart from `rows`, so that it is compiled once.
+    #[inline(never)]
     fn order(&self, id: RelationId) -> Result<Vec<(Cell, usize)>, Malformed> {
         let (relation, table) = (&self.database.program().relations[id], self.database.table(id));
         self.sources.borrow_mut().extend_from_slice(&relation.rules);
         let width = relation.plan_key.or_lacks("a key")?;
         let key = |index: usize| &table.row(index)[..width];
+        if (0..table.len()).map(key).is_sorted_by(|one, other| one.iter().lt(*other)) {
+            return Ok(Vec::new());
+        }
         let mut order: Vec<_> = (0..table.len()).map(|at| (key(at).first().copied().unwrap_or(0), at)).collect();
         let compare = |one: &(Cell, usize), other: &(Cell, usize)| {
             one.0.cmp(&other.0).then_with(|| key(one.1).iter().cmp(key(other.1)))
         };
-        if order.is_sorted_by(|one, other| compare(one, other).is_lt()) {
-            return Ok(order);
-        }
         order.sort_by(compare);
         match order.windows(2).find(|pair| compare(&pair[0], &pair[1]).is_eq()) {
             Some(pair) => {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::EditKind;
 use super::apply::{EdgeGroup, Edits};
-use crate::datalog::{Cell, Database, RelationId, RuleId, SortId, Step};
+use crate::datalog::{Cell, Database, RelationId, SortId, Step};
 use crate::facts::{Decode, Definition, Facts, Recipe};
 use crate::ir::{Block, Flags, Opcode, Value, interned};
-use crate::rewrite::{Malformed, Plans, Work};
+use crate::rewrite::{Malformed, Plans, Sources, Work};
 use crate::text::{block_text, instruction_text, type_text, value_text};
 
 type Checked<T> = Result<T, Malformed>;
@@ -299,7 +299,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn finish(mut self, step: &Step, sources: &mut Vec<RuleId>) -> Option<Work> {
+    fn finish(mut self, step: &Step, sources: &mut Sources) -> Option<Work> {
         if self.applied.is_empty() {
             return None;
         }
@@ -309,7 +309,7 @@ impl<'a> Reader<'a> {
             let rows = self.applied.iter().filter(|row| row.relation == id);
             // Compiled code does not say which rule gave a row, and it is seldom asked.
             match rows.clone().next() {
-                Some(_) if database.engine.compiled[id] => sources.extend(&relation.rules),
+                Some(_) if database.engine.compiled[id] => sources.extend_from_slice(&relation.rules),
                 _ => sources.extend(rows.clone().filter_map(|row| Some(database.derivation(id, row.cells)?.0))),
             }
             self.edits.counts.extend(step.label_of(relation).map(|label| (interned(label), rows.count())));
