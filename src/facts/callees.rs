@@ -49,6 +49,7 @@ impl<'a> Facts<'a> {
         Some((self.context.global(callee).value_type, linkage))
     }
 
+    #[inline]
     pub(super) fn definition_has(&self, callee: Global) -> impl Iterator<Item = Name> {
         self.names.header(self.context, callee).map_or(&[][..], |header| &header.marks).iter().copied()
     }

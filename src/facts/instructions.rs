@@ -137,9 +137,13 @@ impl Facts<'_> {
         self.function.effective_alignment(self.context, inst)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn constant_indices(&self, gep: Value) -> Option<i64> {
-        self.operands_if(Opcode::GetElementPtr, gep)?;
+        self.operands_if(Opcode::GetElementPtr, gep).and_then(|_| self.constant_part(gep))
+    }
+
+    #[inline(never)]
+    fn constant_part(&self, gep: Value) -> Option<i64> {
         self.advance(0, self.indices(gep)?.constant, self.function.ty(gep))
     }
 

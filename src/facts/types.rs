@@ -6,8 +6,18 @@ use crate::datalog::MANY;
 use crate::ir::{Type, TypeKind};
 
 impl Facts<'_> {
+    #[inline]
     pub(super) fn type_kind(&self, ty: Type) -> Option<Name> {
-        Some(self.names.word(match self.context.type_kind(ty) {
+        Some(self.names.word(match ty {
+            _ if ty.is_int() => Word::Integer,
+            _ if ty.is_pointer() => Word::Pointer,
+            _ => self.rarer_kind(ty),
+        }))
+    }
+
+    #[inline(never)]
+    fn rarer_kind(&self, ty: Type) -> Word {
+        match self.context.type_kind(ty) {
             TypeKind::Int(_) => Word::Integer,
             TypeKind::Float(_) => Word::Float,
             TypeKind::Pointer(_) => Word::Pointer,
@@ -17,7 +27,7 @@ impl Facts<'_> {
             TypeKind::Array { .. } => Word::Array,
             TypeKind::Void => Word::Void,
             _ => Word::Other,
-        }))
+        }
     }
 
     pub(super) fn bit_size(&self, ty: Type) -> Option<u64> {

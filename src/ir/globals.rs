@@ -98,6 +98,7 @@ pub(crate) struct Globals {
 }
 
 impl Context {
+    #[inline]
     pub fn global(&self, global: Global) -> &GlobalData {
         let Globals { declared, added, .. } = &self.globals;
         declared.get(global.index()).unwrap_or_else(|| added.get(global.0 - declared.len() as u32))

@@ -24,6 +24,9 @@ const GAINED_PARAMETERS: [&str; 6] =
 /// No name in the table is longer.
 const LONGEST_NAME: usize = 128;
 
+/// More than the table has names.
+const ROOM: usize = 3000;
+
 /// An intrinsic, as one module declares or calls it.
 #[derive(Clone, Debug)]
 pub struct Intrinsic {
@@ -38,7 +41,7 @@ struct Row {
 }
 
 static TABLE: LazyLock<FxHashMap<&str, Row>> = LazyLock::new(|| {
-    let (mut table, mut attributes) = (FxHashMap::default(), "");
+    let (mut table, mut attributes) = (FxHashMap::with_capacity_and_hasher(ROOM, Default::default()), "");
     for line in include_str!("intrinsics.tsv").lines() {
         match line.strip_prefix(' ') {
             Some(name) => {
@@ -49,6 +52,11 @@ static TABLE: LazyLock<FxHashMap<&str, Row>> = LazyLock::new(|| {
     }
     table
 });
+
+/// Builds the table now, for a caller that has a thread to spare.
+pub fn prepare_intrinsics() {
+    LazyLock::force(&TABLE);
+}
 
 /// The longest name in the table that `name` is, or continues with types.
 fn look_up(name: &str) -> Option<(&'static str, &'static Row)> {

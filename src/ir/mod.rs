@@ -42,6 +42,7 @@ pub use function::{Block, Function, Predecessors};
 pub use globals::{Global, GlobalData, GlobalKind, Linkage, UnnamedAddress};
 pub use instruction::{Atomic, Bundle, Call, Details, Instruction};
 pub use interner::interned;
+pub use intrinsics::prepare_intrinsics;
 pub(crate) use items::{Item, ItemKind};
 pub use memory_form::{BlockMemory, MemoryAccess, MemoryForm, State};
 pub(crate) use metadata::NumberedNode;

@@ -34,7 +34,8 @@ pub fn read(name: &str, bytes: Vec<u8>) -> Result<Module, InputError> {
 
 fn attempt(source: Source, ends: BodyEnds) -> Result<Module, Box<(Source, Fault)>> {
     let mut context = Context::new(source, decode_node);
-    match outline::scan(&mut context, ends).and_then(|outline| Reader::new(&mut context, outline).read()) {
+    let (outline, ()) = rayon::join(|| outline::scan(&mut context, ends), crate::ir::prepare_intrinsics);
+    match outline.and_then(|outline| Reader::new(&mut context, outline).read()) {
         Ok(functions) => Ok(Module { context, functions }),
         Err(fault) => Err(Box::new((context.source, fault))),
     }

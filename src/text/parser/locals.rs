@@ -70,8 +70,16 @@ pub struct Locals<'a> {
 /// A body has about a value for each line. A little more room usually holds what rewrites add, and spares a copy.
 const LINES_PER_SPARE_VALUE: usize = 16;
 
+/// Few bodies have shorter blocks on average.
+const LINES_PER_BLOCK: usize = 6;
+
 /// About how many bytes of a body go to one name.
 const BYTES_PER_NAME: usize = 60;
+
+#[cold]
+fn quoted(name: &[u8]) -> Vec<u8> {
+    [b"\"", name, b"\""].concat()
+}
 
 impl<'a> Parser<'a> {
     pub(super) fn start_body(&mut self, global: Global, parameters: &[Parameter], body: Span) {
@@ -85,6 +93,8 @@ impl<'a> Parser<'a> {
         let others = FxHashMap::with_capacity_and_hasher(names, Default::default());
         self.locals = Locals { table: Table { numbered: vec![None; 2 * names], others }, ..Locals::default() };
         self.function.reserve(names);
+        self.function.arguments.reserve_exact(parameters.len());
+        self.function.block_entries.reserve_exact(lines / LINES_PER_BLOCK + 1);
         for parameter in parameters {
             let argument = self.function.push_leaf(ValueKind::Argument, parameter.ty, Details::None);
             let name = parameter.name.map(|name| Span::new(name.start + 1, name.end));
@@ -112,7 +122,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `name` is without its sigil or colon.
-    #[inline]
+    #[inline(always)]
     fn key(&self, name: Span) -> Key<'a> {
         let spelled = self.bytes(name);
         if !spelled[0].is_ascii_digit() {
@@ -121,22 +131,27 @@ impl<'a> Parser<'a> {
         match decimal(spelled) {
             Some(number) if number < 1 << 31 => Key::Number(number as u32),
             // A label such as `1a:` is referred to in quotes.
-            _ => Key::Text([b"\"", spelled, b"\""].concat().into()),
+            _ => Key::Text(quoted(spelled).into()),
         }
     }
 
     /// The key of a definition. One without a name takes the next number.
-    #[inline]
+    #[inline(always)]
     fn defining_key(&mut self, name: Option<Span>, place: Span) -> Key<'a> {
         let next = self.locals.next_number;
         let key = name.filter(|&name| self.bytes(name) != b"\"\"").map_or(Key::Number(next), |name| self.key(name));
         if let Key::Number(number) = key {
             if number < next && self.locals.table.get(&key).is_none() {
-                self.fail_at(place, format!("numbered values must rise, so this must be at least `%{next}`"));
+                self.numbered_too_low(place, next);
             }
             self.locals.next_number = number + 1;
         }
         key
+    }
+
+    #[cold]
+    fn numbered_too_low(&mut self, place: Span, least: u32) {
+        self.fail_at(place, format!("numbered values must rise, so this must be at least `%{least}`"));
     }
 
     /// Where a local is defined or first used, and whether it is defined.
