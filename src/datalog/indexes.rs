@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, Hash};
 use ascent::internal::{RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexRead, RelIndexReadAll};
 use ascent::internal::{RelIndexWrite, ToRelIndex};
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 /// Up to this many entries share one chain, and nothing is hashed.
 const FEW_ENTRIES: usize = 8;
@@ -31,19 +32,52 @@ fn make_room<T>(rows: &mut Vec<T>) {
     }
 }
 
-pub struct Index<K, V> {
-    /// Each with the entry before it in its chain.
-    entries: Vec<(K, V, u32)>,
-    last: Vec<u32>,
+/// Keeps repeats out of an index.
+pub trait Guard<V>: Default {
+    fn admit(&mut self, _: &V) -> bool {
+        true
+    }
+
+    fn release(&mut self, _: &V) {}
 }
 
-impl<K, V> Default for Index<K, V> {
-    fn default() -> Self {
-        Index { entries: Vec::new(), last: Vec::new() }
+/// ascent enters each row of a plain relation once.
+impl<V> Guard<V> for () {}
+
+/// ascent enters the number of a lattice's row whenever the row changes. This says which numbers are in.
+#[derive(Default)]
+pub struct RowNumbers(SmallVec<[u64; 2]>);
+
+impl Guard<usize> for RowNumbers {
+    #[inline]
+    fn admit(&mut self, &row: &usize) -> bool {
+        if row / 64 >= self.0.len() {
+            self.0.resize(row / 64 + 1, 0);
+        }
+        let (word, bit) = (&mut self.0[row / 64], 1 << (row % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    #[inline]
+    fn release(&mut self, &row: &usize) {
+        self.0[row / 64] &= !(1 << (row % 64));
     }
 }
 
-impl<K: Hash + Eq + Copy, V> Index<K, V> {
+pub struct Index<K, V, G = ()> {
+    /// Each with the entry before it in its chain.
+    entries: Vec<(K, V, u32)>,
+    last: Vec<u32>,
+    guard: G,
+}
+
+impl<K, V, G: Default> Default for Index<K, V, G> {
+    fn default() -> Self {
+        Index { entries: Vec::new(), last: Vec::new(), guard: G::default() }
+    }
+}
+
+impl<K: Hash + Eq + Copy, V, G: Guard<V>> Index<K, V, G> {
     #[inline]
     fn bucket(&self, key: &K) -> usize {
         FxBuildHasher.hash_one(key) as usize & (self.last.len() - 1)
@@ -60,6 +94,9 @@ impl<K: Hash + Eq + Copy, V> Index<K, V> {
     }
 
     fn push(&mut self, key: K, value: V) {
+        if !self.guard.admit(&value) {
+            return;
+        }
         let index = self.entries.len();
         append(&mut self.entries, (key, value, (index as u32).wrapping_sub(1)));
         if index >= self.last.len().max(FEW_ENTRIES) {
@@ -77,7 +114,10 @@ impl<K: Hash + Eq + Copy, V> Index<K, V> {
             std::mem::swap(other, self);
         }
         other.last.clear();
-        other.entries.drain(..).for_each(|(key, value, _)| self.push(key, value));
+        for (key, value, _) in other.entries.drain(..) {
+            other.guard.release(&value);
+            self.push(key, value);
+        }
     }
 
     #[inline]
@@ -99,22 +139,32 @@ impl<K: Copy, V> Clone for Matches<'_, K, V> {
     }
 }
 
+impl<'a, K: Eq, V> Matches<'a, K, V> {
+    /// Goes on to the first entry that has the key.
+    #[inline]
+    fn seek(&mut self) -> Option<&'a (K, V, u32)> {
+        loop {
+            let entry = self.entries.get(self.at as usize)?;
+            if entry.0 == self.key {
+                return Some(entry);
+            }
+            self.at = entry.2;
+        }
+    }
+}
+
 impl<'a, K: Eq, V> Iterator for Matches<'a, K, V> {
     type Item = &'a V;
 
     #[inline]
     fn next(&mut self) -> Option<&'a V> {
-        loop {
-            let (key, value, earlier) = self.entries.get(self.at as usize)?;
-            self.at = *earlier;
-            if *key == self.key {
-                return Some(value);
-            }
-        }
+        let (_, value, earlier) = self.seek()?;
+        self.at = *earlier;
+        Some(value)
     }
 }
 
-impl<K, V, Common> ToRelIndex<Common> for Index<K, V> {
+impl<K, V, Common, G: Guard<V>> ToRelIndex<Common> for Index<K, V, G> {
     type RelIndex<'a>
         = &'a Self
     where
@@ -135,14 +185,15 @@ impl<K, V, Common> ToRelIndex<Common> for Index<K, V> {
     }
 }
 
-impl<'a, K: Hash + Eq + Copy + 'a, V: 'a> RelIndexRead<'a> for Index<K, V> {
+impl<'a, K: Hash + Eq + Copy + 'a, V: 'a, G: Guard<V>> RelIndexRead<'a> for Index<K, V, G> {
     type Key = K;
     type Value = &'a V;
     type IteratorType = Matches<'a, K, V>;
 
     #[inline]
     fn index_get(&'a self, key: &K) -> Option<Self::IteratorType> {
-        Some(self.matches(key))
+        let mut matches = self.matches(key);
+        matches.seek().map(|_| matches)
     }
 
     fn len_estimate(&self) -> usize {
@@ -156,7 +207,7 @@ impl<'a, K: Hash + Eq + Copy + 'a, V: 'a> RelIndexRead<'a> for Index<K, V> {
 
 type Group<'a, K, V> = (&'a K, std::iter::Once<&'a V>);
 
-impl<'a, K: 'a, V: 'a> RelIndexReadAll<'a> for Index<K, V> {
+impl<'a, K: 'a, V: 'a, G: Guard<V>> RelIndexReadAll<'a> for Index<K, V, G> {
     type Key = &'a K;
     type Value = &'a V;
     type ValueIteratorType = std::iter::Once<&'a V>;
@@ -167,7 +218,7 @@ impl<'a, K: 'a, V: 'a> RelIndexReadAll<'a> for Index<K, V> {
     }
 }
 
-impl<K: Hash + Eq + Copy, V> RelIndexWrite for Index<K, V> {
+impl<K: Hash + Eq + Copy, V, G: Guard<V>> RelIndexWrite for Index<K, V, G> {
     type Key = K;
     type Value = V;
 
@@ -176,7 +227,7 @@ impl<K: Hash + Eq + Copy, V> RelIndexWrite for Index<K, V> {
     }
 }
 
-impl<K: Hash + Eq + Copy, V> RelIndexMerge for Index<K, V> {
+impl<K: Hash + Eq + Copy, V, G: Guard<V>> RelIndexMerge for Index<K, V, G> {
     #[inline]
     fn move_index_contents(from: &mut Self, to: &mut Self) {
         if !from.entries.is_empty() {
@@ -185,7 +236,7 @@ impl<K: Hash + Eq + Copy, V> RelIndexMerge for Index<K, V> {
     }
 }
 
-impl<K: Hash + Eq + Copy, V> RelFullIndexRead<'_> for Index<K, V> {
+impl<K: Hash + Eq + Copy, V, G: Guard<V>> RelFullIndexRead<'_> for Index<K, V, G> {
     type Key = K;
 
     #[inline]
@@ -194,7 +245,7 @@ impl<K: Hash + Eq + Copy, V> RelFullIndexRead<'_> for Index<K, V> {
     }
 }
 
-impl<K: Hash + Eq + Copy, V> RelFullIndexWrite for Index<K, V> {
+impl<K: Hash + Eq + Copy, V, G: Guard<V>> RelFullIndexWrite for Index<K, V, G> {
     type Key = K;
     type Value = V;
 
@@ -205,6 +256,16 @@ impl<K: Hash + Eq + Copy, V> RelFullIndexWrite for Index<K, V> {
             self.push(*key, value);
         }
         absent
+    }
+}
+
+/// A lattice can have no provider, but ascent's code finds its indexes by this path, which an import can lead here.
+pub mod lattices {
+    pub mod internal {
+        pub use ascent::internal::*;
+
+        pub type LatticeIndexType<K, V> = super::super::Index<K, V, super::super::RowNumbers>;
+        pub type RelFullIndexType<K, V> = LatticeIndexType<K, V>;
     }
 }
 

@@ -22,10 +22,11 @@ mod host {
 #[cfg(feature = "compiled")]
 #[allow(unused, clippy::all, reason = "generated code is uniform, not idiomatic")]
 mod compiled {
-    use ascent::lattice::constant_propagation::ConstPropagation;
-    use ascent::{Dual, ascent_run};
+    use ::ascent::lattice::constant_propagation::ConstPropagation;
+    use ::ascent::{Dual, ascent_run};
 
     use super::host;
+    use crate::datalog::indexes::lattices as ascent;
     use crate::datalog::runtime::*;
     use crate::datalog::*;
     use crate::facts::Facts;
