@@ -97,7 +97,7 @@ fn project(row: &[Cell], mut columns: Mask) -> impl Iterator<Item = Cell> {
 
 impl Chains {
     fn new(cells: &[Cell], arity: usize, len: usize, columns: Mask) -> Chains {
-        let buckets = (len + len / 2).next_power_of_two();
+        let buckets = (2 * len + len / 2).next_power_of_two();
         let shift = u64::BITS - buckets.trailing_zeros();
         let mut chains = Chains { links: vec![NO_ROW; buckets + len], buckets, shift };
         let (rows, column) = (cells.chunks_exact(arity).enumerate().rev(), columns.trailing_zeros() as usize);

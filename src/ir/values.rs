@@ -80,26 +80,28 @@ pub(super) fn pooled<T>(pool: &mut Vec<T>, list: impl Iterator<Item = T>) -> Spa
     Span::new(start, pool.len() as u32)
 }
 
+/// The fields that the rules read most come first, so that they share a line of the cache.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Entry {
+    pub details: Details,
     pub kind: ValueKind,
     pub opcode: Opcode,
     pub ordering: Ordering,
     pub alignment: Option<Alignment>,
-    pub history: History,
-    pub flags: Flags,
     pub ty: Type,
-    pub element_type: Type,
-    /// These three are ranges of the lists that [`Values`] keeps.
+    /// This, `blocks` and `attachments` are ranges of the lists that [`Values`] keeps.
     pub operands: Span,
+    pub block: PackedOption<Block>,
+    pub next: PackedOption<Value>,
+    pub flags: Flags,
+    pub element_type: Type,
     pub blocks: Span,
+    pub previous: PackedOption<Value>,
+    pub history: History,
     pub attachments: Span,
-    pub details: Details,
     pub name: PackedName,
     pub origin: Span,
-    pub block: PackedOption<Block>,
-    pub previous: PackedOption<Value>,
-    pub next: PackedOption<Value>,
 }
 
 impl Entry {

@@ -87,16 +87,14 @@ impl<'a> Plans<'a> {
             return Ok(Vec::new());
         }
         let mut order: Vec<_> = (0..table.len()).map(|at| (key(at).first().copied().unwrap_or(0), at)).collect();
-        let compare = |one: &(Cell, usize), other: &(Cell, usize)| {
-            one.0.cmp(&other.0).then_with(|| key(one.1).iter().cmp(key(other.1)))
-        };
-        order.sort_by(compare);
-        match order.windows(2).find(|pair| compare(&pair[0], &pair[1]).is_eq()) {
-            Some(pair) => {
-                Err(self.fault(id, &[table.row(pair[0].1), table.row(pair[1].1)], "has two rows with one key"))
+        order.sort_unstable_by_key(|entry| entry.0);
+        for run in order.chunk_by_mut(|one, other| one.0 == other.0).filter(|run| run.len() > 1) {
+            run.sort_unstable_by_key(|entry| (key(entry.1), entry.1));
+            if let Some(pair) = run.windows(2).find(|pair| key(pair[0].1).iter().eq(key(pair[1].1))) {
+                return Err(self.fault(id, &[table.row(pair[0].1), table.row(pair[1].1)], "has two rows with one key"));
             }
-            None => Ok(order),
         }
+        Ok(order)
     }
 
     #[cold]
