@@ -1,7 +1,6 @@
 //! The facts about one subject, derived a stratum at a time as they are read.
 
 use std::cell::{self, OnceCell, RefCell};
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
@@ -81,12 +80,6 @@ pub struct Derived {
     pub(super) trace: Option<Box<Trace>>,
 }
 
-impl Derived {
-    pub fn table(&self) -> &Table {
-        &self.table
-    }
-}
-
 impl From<Table> for Derived {
     fn from(table: Table) -> Derived {
         Derived { table, trace: None }
@@ -100,18 +93,21 @@ const MOST_SPARE: usize = 256;
 #[derive(Default)]
 pub struct Tables {
     /// The tables that have rows.
-    derived: Vec<OnceCell<Rc<Derived>>>,
+    derived: Vec<OnceCell<Box<Derived>>>,
     /// Most relations are empty for most subjects, and those have only a bit here. Each word is there once for each
     /// [`Keeping`], with the relations that stay empty at least as long.
     known_empty: Vec<[cell::Cell<u64>; 3]>,
     empty: Derived,
     /// Small tables that have been forgotten. They are still in the cache, as new ones would not be.
-    spare: RefCell<Vec<Rc<Derived>>>,
+    #[expect(clippy::vec_box, reason = "the boxes are what is used again")]
+    spare: RefCell<Vec<Box<Derived>>>,
     /// The relations that have been derived, by their [`Keeping`]. Those that are kept always need no list.
     filled: RefCell<[Vec<RelationId>; 2]>,
     /// The relations that ran compiled, and have been traced since.
     pub(super) traced: RefCell<FxHashMap<RelationId, Derived>>,
     fired: RefCell<Vec<RuleId>>,
+    /// One of those gave a row that would be kept always, and the next subject would not see it fire.
+    hides_firing: cell::Cell<bool>,
     runaway: OnceCell<RuleId>,
     clock: Option<RefCell<Clock>>,
     pub(super) asked: RefCell<Vec<(RelationId, Row)>>,
@@ -135,8 +131,7 @@ impl Tables {
         self.traced.get_mut().clear();
         for relations in self.filled.get_mut().iter_mut().take(if keep_lasting { 1 } else { 2 }) {
             for mut derived in relations.drain(..).rev().filter_map(|relation| self.derived[relation.index()].take()) {
-                let is_spare = Rc::get_mut(&mut derived).is_some_and(|it| it.trace.is_none() && it.table.clear());
-                if is_spare && self.spare.get_mut().len() < MOST_SPARE {
+                if derived.trace.is_none() && derived.table.clear() && self.spare.get_mut().len() < MOST_SPARE {
                     self.spare.get_mut().push(derived);
                 }
             }
@@ -162,7 +157,12 @@ impl Tables {
     /// Prepares them for another subject in the same module. Only the relations of [`Scope::Anywhere`] stay.
     pub fn clear(&mut self) {
         self.forget(false);
+        if self.hides_firing.take() {
+            self.derived.fill_with(OnceCell::new);
+            self.known_empty.fill_with(Default::default);
+        }
         self.runaway.take();
+        self.asked.get_mut().clear();
         self.fired.get_mut().clear();
         self.clock.iter().for_each(|clock| drop(clock.take()));
     }
@@ -212,16 +212,6 @@ impl<'a> Database<'a> {
         &self.derived(relation).table
     }
 
-    /// The same rows, for as long as they are wanted.
-    pub fn share(&self, relation: RelationId) -> Rc<Derived> {
-        let table = self.table(relation);
-        self.tables.derived[relation.index()].get().cloned().unwrap_or_else(|| {
-            let mut copy = Table::new(self.program().relations[relation].columns.len());
-            table.rows().for_each(|row| copy.push(row));
-            Rc::new(copy.into())
-        })
-    }
-
     /// Whether that table is empty, which may be known without deriving it.
     #[inline]
     pub fn is_empty(&self, relation: RelationId) -> bool {
@@ -249,6 +239,8 @@ impl<'a> Database<'a> {
         let mut fired = self.tables.fired.borrow_mut();
         if !fired.contains(&rule) {
             fired.push(rule);
+            let keeping = self.program().keeping[self.program().rules[rule].head.relation];
+            self.tables.hides_firing.update(|hides| hides || keeping == Keeping::Always);
         }
     }
 
@@ -258,7 +250,7 @@ impl<'a> Database<'a> {
 
     #[inline]
     pub(super) fn derived(&self, relation: RelationId) -> &'a Derived {
-        self.tables.derived[relation.index()].get().map_or_else(|| self.derive(relation), Rc::as_ref)
+        self.tables.derived[relation.index()].get().map_or_else(|| self.derive(relation), Box::as_ref)
     }
 
     /// Stores the rows of a relation whose stratum has settled.
@@ -271,7 +263,7 @@ impl<'a> Database<'a> {
     #[inline(never)]
     pub(super) fn store_copy(&self, relation: RelationId, arity: usize, len: usize, cells: &[Cell]) {
         let mut derived = self.tables.spare.borrow_mut().pop().unwrap_or_default();
-        Rc::get_mut(&mut derived).expect("nothing shares a spare table").table.refill(arity, len, cells);
+        derived.table.refill(arity, len, cells);
         self.fill(relation, derived);
     }
 
@@ -282,11 +274,11 @@ impl<'a> Database<'a> {
 
     #[inline]
     fn store_derived(&self, relation: RelationId, derived: Derived) {
-        if derived.table.is_empty() { self.store_empty(relation) } else { self.fill(relation, Rc::new(derived)) }
+        if derived.table.is_empty() { self.store_empty(relation) } else { self.fill(relation, Box::new(derived)) }
     }
 
     #[inline(always)]
-    fn fill(&self, relation: RelationId, derived: Rc<Derived>) {
+    fn fill(&self, relation: RelationId, derived: Box<Derived>) {
         if self.tables.derived[relation.index()].set(derived).is_ok()
             && let Some(list) = self.tables.filled.borrow_mut().get_mut(self.program().keeping[relation] as usize)
         {
@@ -313,7 +305,7 @@ impl<'a> Database<'a> {
             Some(clock) => self.run_timed(id, clock),
             None => self.run(id),
         }
-        self.tables.derived[id.index()].get().map(Rc::as_ref).unwrap_or_else(|| {
+        self.tables.derived[id.index()].get().map(Box::as_ref).unwrap_or_else(|| {
             self.store_empty(id);
             &self.tables.empty
         })

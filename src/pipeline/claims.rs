@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -34,19 +34,30 @@ pub struct Bodies<'a> {
     functions: &'a [Function],
     /// For functions that the passes have not run on, the copies that they have.
     copies: Vec<OnceLock<Box<Function>>>,
+    idle_tables: Mutex<Vec<Tables>>,
 }
 
 impl<'a> Bodies<'a> {
     pub(super) fn optimized(functions: &'a [Function]) -> Self {
-        Bodies { functions, copies: Vec::new() }
+        Bodies { functions, copies: Vec::new(), idle_tables: Mutex::default() }
     }
 
     pub fn of_input(functions: &'a [Function]) -> Self {
-        Bodies { functions, copies: functions.iter().map(|_| OnceLock::new()).collect() }
+        Bodies { copies: functions.iter().map(|_| OnceLock::new()).collect(), ..Bodies::optimized(functions) }
     }
 
     pub fn free(self) {
         self.copies.into_par_iter().for_each(drop);
+    }
+
+    /// Lends tables that have been used before, since those are quicker than new ones.
+    pub(super) fn with_tables<T>(&self, runner: &Runner, work: impl FnOnce(&mut Tables) -> T) -> T {
+        let idle = || self.idle_tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let used = idle().pop();
+        let mut tables = used.unwrap_or_else(|| runner.tables());
+        let outcome = work(&mut tables);
+        idle().push(tables);
+        outcome
     }
 
     fn get(&self, runner: &Runner, claim: Claim) -> Result<Option<&Function>, Error> {
@@ -54,7 +65,8 @@ impl<'a> Bodies<'a> {
         let Some(copy) = self.copies.get(index) else { return Ok(self.functions.get(index)) };
         if copy.get().is_none() {
             let mut function = self.functions[index].clone();
-            runner.run(&mut function, &mut |_| {})?;
+            let passes = &runner.options.passes;
+            self.with_tables(runner, |tables| runner.run_passes(passes, None, &mut function, tables, &mut |_| {}))?;
             copy.get_or_init(|| Box::new(function));
         }
         Ok(copy.get().map(|function| &**function))

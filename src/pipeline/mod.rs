@@ -107,16 +107,18 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
     // Claims are settled on one thread, and the others start on each function that has its answers. They work on
     // copies, since claims are about the bodies as they stand now.
     let (functions, again) = (&module.functions, asked.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
+    let bodies = &Bodies::optimized(functions);
     rayon::in_place_scope(|scope| {
-        let (bodies, mut claims, started) = (Bodies::optimized(functions), Claims::default(), Instant::now());
+        let (mut claims, started) = (Claims::default(), Instant::now());
         let mut tables = Tables::new(rules.program(), false);
         for ((index, questions), outcome) in asked.iter().zip(&again) {
-            let Some(answers) = questions.answer(&runner, &bodies, &mut claims, &mut tables, &mut |_| {})? else {
+            let Some(answers) = questions.answer(&runner, bodies, &mut claims, &mut tables, &mut |_| {})? else {
                 continue;
             };
             scope.spawn(move |_| {
                 let mut copy = functions[*index].clone();
-                let report = runner.run_again(&mut copy, &answers, &mut runner.tables(), &mut |_| {});
+                let run = |tables: &mut _| runner.run_again(&mut copy, &answers, tables, &mut |_| {});
+                let report = bodies.with_tables(&runner, run);
                 _ = outcome.set(report.map(|report| (*index, copy, report)));
             });
         }

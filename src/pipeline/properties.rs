@@ -61,7 +61,7 @@ fn the_order_of_facts_does_not_show_in_the_output() {
             let runner =
                 Runner { context: &module.context, rules: &rules, module: &shared, options: &Options::default() };
             for function in &mut module.functions {
-                runner.run(function, &mut |_| {}).expect("it is optimised");
+                runner.run_and_ask(function, &mut runner.tables(), &mut |_| {}).expect("it is optimised");
             }
             let mut output = Vec::new();
             text::write(&module, false, &mut output).expect("memory has room");

@@ -117,12 +117,13 @@ impl Runner<'_> {
         function: &mut Function,
         observe: &mut dyn FnMut(&Round),
     ) -> Result<(), Error> {
-        let tables = &mut self.tables();
-        let (_, questions) = self.run_and_ask(function, tables, observe)?;
-        let own = &graph.claims[rayon::current_thread_index().unwrap_or(0) % graph.claims.len()];
-        let claims = || own.lock().unwrap_or_else(PoisonError::into_inner);
-        let answers = questions.answer(self, &graph.bodies, &mut claims(), tables, observe)?;
-        answers.map_or(Ok(()), |answers| self.run_again(function, &answers, tables, observe).map(drop))
+        graph.bodies.with_tables(self, |tables| {
+            let (_, questions) = self.run_and_ask(function, tables, observe)?;
+            let own = &graph.claims[rayon::current_thread_index().unwrap_or(0) % graph.claims.len()];
+            let claims = || own.lock().unwrap_or_else(PoisonError::into_inner);
+            let answers = questions.answer(self, &graph.bodies, &mut claims(), tables, observe)?;
+            answers.map_or(Ok(()), |answers| self.run_again(function, &answers, tables, observe).map(drop))
+        })
     }
 
     pub(super) fn run_and_ask(

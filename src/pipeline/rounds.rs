@@ -61,16 +61,12 @@ struct Chosen<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// Runs the passes, knowing callees only by their attributes.
-    pub fn run(&self, function: &mut Function, observe: &mut dyn FnMut(&Round)) -> Result<Report, Error> {
-        self.run_passes(&self.options.passes, None, function, &mut self.tables(), observe)
-    }
-
     /// Room for the facts of one function after another.
     pub(super) fn tables(&self) -> Tables {
         Tables::new(self.rules.program(), self.options.time)
     }
 
+    /// Without `callees`, they are known only by their attributes.
     pub(super) fn run_passes(
         &self,
         passes: &[Pass],

@@ -1,21 +1,21 @@
 //! What the rewrites keep, freeze and promise, as `rules/memory/promises.dl` says.
 
-use std::rc::Rc;
+use smallvec::SmallVec;
 
 use super::plans::Planned;
 use super::{Editor, Malformed, Plans, TypedRow, rows};
-use crate::datalog::{Derived, Program, RelationId};
+use crate::datalog::{Program, RelationId};
 use crate::ir::{Details, Flags, Value};
 
 /// Some of the words that a program spells, which outlast the round.
 pub(super) struct Words<'a> {
     program: &'a Program,
-    rows: Rc<Derived>,
+    names: SmallVec<[u32; 16]>,
 }
 
 impl Words<'_> {
     fn iter(&self) -> impl Iterator<Item = &str> {
-        self.rows.table().rows().map(|row| self.program.names[row[0] as usize].as_str())
+        self.names.iter().map(|&name| self.program.names[name as usize].as_str())
     }
 
     pub(super) fn contains(&self, word: &str) -> bool {
@@ -36,10 +36,10 @@ pub struct Policies<'a> {
 }
 
 fn words<'a>(program: &'a Program, plans: &Plans, builtin: RelationId) -> Result<Words<'a>, Malformed> {
-    let rows = plans.database.share(plans.database.engine.plans[builtin].or_lacks("a policy")?);
+    let table = plans.database.table(plans.database.engine.plans[builtin].or_lacks("a policy")?);
     let are_spelled =
-        plans.database.engine.is_as_built || rows.table().rows().all(|row| (row[0] as usize) < program.names.len());
-    are_spelled.then_some(Words { program, rows }).or_lacks("a word")
+        plans.database.engine.is_as_built || table.rows().all(|row| (row[0] as usize) < program.names.len());
+    are_spelled.then(|| Words { program, names: table.rows().map(|row| row[0] as u32).collect() }).or_lacks("a word")
 }
 
 impl<'a> Policies<'a> {
