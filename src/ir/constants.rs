@@ -37,6 +37,7 @@ fn word(details: &Details) -> Option<i64> {
 
 impl Values {
     /// A constant without operands.
+    #[inline]
     pub(crate) fn leaf_constant(&mut self, kind: ValueKind, ty: Type, details: Details) -> Value {
         if let Some(word) = word(&details) {
             let fresh = self.entries.next_key();

@@ -28,6 +28,17 @@ impl Function {
         self.join(block, Some(instruction), next);
     }
 
+    /// The same at the end of `block`, for an instruction that has never been in one.
+    #[inline(always)]
+    pub(crate) fn link_last(&mut self, instruction: Value, block: Block) {
+        let BlockEntry { first, last, .. } = &mut self.block_entries[block];
+        let previous = std::mem::replace(last, instruction.into());
+        let entries = &mut self.values.entries;
+        *previous.map(|previous| &mut entries[previous].next).unwrap_or(first) = instruction.into();
+        let entry = &mut entries[instruction];
+        (entry.block, entry.previous) = (block.into(), previous);
+    }
+
     /// Makes two instructions neighbours. `None` is the edge of the block.
     #[inline]
     fn join(&mut self, block: Block, previous: Option<Value>, next: Option<Value>) {

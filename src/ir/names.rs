@@ -20,6 +20,7 @@ pub(crate) struct PackedName {
 }
 
 impl Values {
+    #[inline(always)]
     pub(crate) fn pack_name(&mut self, name: Name) -> PackedName {
         match name {
             Name::None | Name::Text("") => PackedName::default(),
@@ -39,6 +40,7 @@ impl Values {
         PackedName { start: start as u32, length: (self.names.len() - start) as u32 }
     }
 
+    #[inline]
     pub(super) fn unpack_name(&self, name: PackedName) -> Name<'_> {
         match name.length {
             0 => name.start.checked_sub(1).map_or(Name::None, Name::Number),

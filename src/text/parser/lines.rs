@@ -4,6 +4,7 @@
 //! the language has none. The grammar is unambiguous, so the guess was right if every piece parses.
 
 use super::Parser;
+use super::templates::Templates;
 use crate::ir::Span;
 use crate::text::lexer::Kind;
 use crate::text::scanning::{copy_start, digits_length, length_until};
@@ -37,7 +38,7 @@ fn quoted_length(text: &[u8]) -> Option<usize> {
 
 impl Parser<'_> {
     /// Reads what is between the braces of `body`, unless it has a fault or an unusual layout.
-    pub(super) fn read_lines(&mut self, body: Span, line: &mut Line) -> Option<()> {
+    pub(super) fn read_lines(&mut self, body: Span, line: &mut Line, templates: &mut Templates) -> Option<()> {
         let text = &self.context.source.text[..body.end as usize - 1];
         let mut at = body.start as usize + 1;
         while self.fault.is_none() {
@@ -57,9 +58,11 @@ impl Parser<'_> {
                 at += word + 1;
             } else {
                 at = self.scan(text, at, line)?;
-                if !self.repeat(line) {
+                if let Some(template) = templates.get(&line.form[..]) {
+                    self.instantiate(template, line);
+                } else {
                     self.run(Kind::StartStatements, line.span).ok()?;
-                    self.remember(line);
+                    self.remember(line, templates);
                 }
             }
         }

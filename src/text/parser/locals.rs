@@ -6,10 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::templates::Meaning;
 use super::{Parameter, Parser};
-use crate::ir::{
-    Attachment, Block, Entry, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Position, Span, Symbol,
-};
-use crate::ir::{Details, Type, Value, ValueKind};
+use crate::ir::{Attachment, Block, Entry, Fault, Function, Global, Instruction, Metadata, Name, Opcode, Span, Symbol};
+use crate::ir::{Details, History, PackedName, Type, Value, ValueKind};
 use crate::text::lexer::Token;
 use crate::text::spelling::{canonical, decimal, text, unquoted};
 use crate::text::verify::result_type;
@@ -102,7 +100,9 @@ impl<'a> Parser<'a> {
             if let Some(earlier) = self.locals.table.insert(&key, Local::Value(argument)) {
                 self.defined_twice(parameter.name.unwrap_or(parameter.span), earlier);
             }
-            self.stamp(argument, Some(&key), parameter.span);
+            let name = self.packed(&key);
+            let entry = &mut self.function.entries[argument];
+            (entry.name, entry.origin, entry.history.read) = (name, parameter.span, true);
             self.function.arguments.push(argument);
         }
     }
@@ -139,7 +139,10 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn defining_key(&mut self, name: Option<Span>, place: Span) -> Key<'a> {
         let next = self.locals.next_number;
-        let key = name.filter(|&name| self.bytes(name) != b"\"\"").map_or(Key::Number(next), |name| self.key(name));
+        let key = match name {
+            Some(name) if self.bytes(name) != b"\"\"" => self.key(name),
+            _ => Key::Number(next),
+        };
         if let Key::Number(number) = key {
             if number < next && self.locals.table.get(&key).is_none() {
                 self.numbered_too_low(place, next);
@@ -188,25 +191,33 @@ impl<'a> Parser<'a> {
         );
     }
 
-    fn with_name<T>(key: Option<&Key>, consume: impl FnOnce(Name) -> T) -> T {
+    #[inline(always)]
+    fn packed(&mut self, key: &Key) -> PackedName {
         match key {
-            None => consume(Name::None),
-            Some(Key::Number(number)) => consume(Name::Number(*number)),
-            Some(Key::Text(name)) => {
-                consume(Name::Text(&text(if name.starts_with(b"\"") { unquoted(name) } else { name })))
+            Key::Number(number) => self.function.pack_name(Name::Number(*number)),
+            Key::Text(name) => {
+                self.function.pack_name(Name::Text(&text(if name.starts_with(b"\"") { unquoted(name) } else { name })))
             }
         }
     }
 
-    /// Marks a value as defined in the input.
-    #[inline]
-    fn stamp(&mut self, value: Value, key: Option<&Key>, origin: Span) {
-        let name = Self::with_name(key, |name| self.function.pack_name(name));
-        let entry = &mut self.function.entries[value];
-        (entry.name, entry.origin, entry.history.read) = (name, origin, true);
+    /// What a token such as `%7` stands for, if that is known. Most operands are like this.
+    #[inline(always)]
+    fn numbered(&self, token: Span) -> Option<Local> {
+        let number = decimal(self.bytes(Span::new(token.start + 1, token.end)))?;
+        *self.locals.table.numbered.get(usize::try_from(number).ok()?).filter(|_| self.is_in_body)?
     }
 
+    #[inline(always)]
     pub(super) fn local(&mut self, ty: Type, token: Span) -> Value {
+        match self.numbered(token) {
+            Some(Local::Value(value)) if self.function.ty(value) == ty => value,
+            _ => self.any_local(ty, token),
+        }
+    }
+
+    #[inline(never)]
+    fn any_local(&mut self, ty: Type, token: Span) -> Value {
         if !self.is_in_body {
             self.fail_at(token, "a local value cannot be used outside a function");
             return self.function.const_poison(ty);
@@ -253,7 +264,7 @@ impl<'a> Parser<'a> {
 
     fn new_block(&mut self, key: Key<'a>, origin: Span) -> Block {
         let block = self.function.block_entries.push(Default::default());
-        self.function.block_entries[block].name = Self::with_name(Some(&key), |name| self.function.pack_name(name));
+        self.function.block_entries[block].name = self.packed(&key);
         self.function.block_entries[block].origin = origin;
         self.locals.undefined += 1;
         self.locals.table.insert(&key, Local::Block(block));
@@ -307,58 +318,77 @@ impl<'a> Parser<'a> {
                 Err(problem) => self.fail_at(span, format!("type mismatch: {problem}")),
             }
         }
-        let entry = self.function.make_entry(ValueKind::Instruction, operation);
-        self.append(result.map(|token| token.span), entry, span);
+        let (opcode, ty) = (operation.opcode, operation.ty);
+        let make = |function: &mut Function| function.make_entry(ValueKind::Instruction, operation);
+        self.append(result.map(|token| token.span), (opcode, ty), make, span);
     }
 
     /// Puts an instruction at the end of the open block, with the attachments that were read since the last.
-    #[inline]
-    pub(super) fn append(&mut self, result: Option<Span>, mut entry: Entry, span: Span) {
-        let block = self.locals.open.unwrap_or_else(|| self.open_block(Span::new(span.start, span.start)));
+    ///
+    /// An entry is large, so it is made only when all of it is known, and is not moved.
+    #[inline(always)]
+    pub(super) fn append(
+        &mut self,
+        result: Option<Span>,
+        (opcode, ty): (Opcode, Type),
+        make: impl FnOnce(&mut Function) -> Entry,
+        origin: Span,
+    ) {
+        let block = self.locals.open.unwrap_or_else(|| self.open_block(Span::new(origin.start, origin.start)));
         let attached = self.function.attachments.len() as u32;
-        entry.attachments = Span::new(std::mem::replace(&mut self.locals.attached, attached), attached);
+        let attachments = Span::new(std::mem::replace(&mut self.locals.attached, attached), attached);
         let upgraded = std::mem::take(&mut self.upgraded);
         self.locals.was_upgraded |= upgraded;
-        if entry.opcode == Opcode::None {
+        if opcode == Opcode::None {
             return;
         }
-        if entry.opcode.is_terminator() {
+        if opcode.is_terminator() {
             self.locals.open = None;
         }
-        entry.history.edited = std::mem::take(&mut self.fragile) || upgraded;
-        let value = self.define(result, entry, span);
-        self.function.link(value, Position::End(block));
+        let (value, name) = self.define(result, ty, origin);
+        let entry = make(&mut self.function);
+        let entry = match self.function.entries.get_mut(value) {
+            Some(used_already) => {
+                *used_already = entry;
+                used_already
+            }
+            None => {
+                self.function.entries.push(entry);
+                &mut self.function.entries[value]
+            }
+        };
+        let history = History { read: true, edited: std::mem::take(&mut self.fragile) || upgraded, ..entry.history };
+        (entry.name, entry.origin, entry.attachments, entry.history) = (name, origin, attachments, history);
+        self.function.link_last(value, block);
         self.last_instruction = Some(value);
     }
 
-    #[inline]
-    fn define(&mut self, result: Option<Span>, entry: Entry, span: Span) -> Value {
-        let ty = entry.ty;
+    /// The id and the name of the next instruction. If it has been used already, it has an entry that waits for it.
+    #[inline(always)]
+    fn define(&mut self, result: Option<Span>, ty: Type, span: Span) -> (Value, PackedName) {
+        let fresh = self.function.entries.next_key();
         if ty == Type::VOID {
             result.into_iter().for_each(|name| self.fail_at(name, "this instruction yields no value to name"));
-            let value = self.function.entries.push(entry);
-            self.stamp(value, None, span);
-            return value;
+            return (fresh, PackedName::default());
         }
         let key = self.defining_key(result.map(|name| Span::new(name.start + 1, name.end)), span);
-        let fresh = Local::Value(self.function.entries.next_key());
-        let name = result.unwrap_or(span);
-        let value = match self.locals.table.insert(&key, fresh) {
-            Some(earlier @ Local::Value(value)) if !self.place(earlier).1 => {
-                if self.function.ty(value) != ty {
-                    self.wrong_type(name, (self.function.origin(value), self.function.ty(value)), (span, ty));
-                }
-                self.locals.table.insert(&key, earlier);
-                self.locals.undefined -= 1;
-                self.function.entries[value] = entry;
-                value
-            }
-            known => {
-                known.into_iter().for_each(|earlier| self.defined_twice(name, earlier));
-                self.function.entries.push(entry)
-            }
+        let earlier = self.locals.table.insert(&key, Local::Value(fresh));
+        let used = earlier.and_then(|earlier| self.meet_use(&key, earlier, result.unwrap_or(span), (span, ty)));
+        (used.unwrap_or(fresh), self.packed(&key))
+    }
+
+    /// The value that `key` stood for before its definition, unless that is not its first.
+    #[inline(never)]
+    fn meet_use(&mut self, key: &Key<'a>, earlier: Local, name: Span, defined: (Span, Type)) -> Option<Value> {
+        let (Local::Value(value), (used, false)) = (earlier, self.place(earlier)) else {
+            self.defined_twice(name, earlier);
+            return None;
         };
-        self.stamp(value, Some(&key), span);
-        value
+        if self.function.ty(value) != defined.1 {
+            self.wrong_type(name, (used, self.function.ty(value)), defined);
+        }
+        self.locals.table.insert(key, earlier);
+        self.locals.undefined -= 1;
+        Some(value)
     }
 }

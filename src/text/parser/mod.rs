@@ -177,10 +177,10 @@ impl<'a> Parser<'a> {
 
     pub fn body(&mut self, global: Global, parameters: &[Parameter], body: Span) -> Result<Function, Fault> {
         self.start_body(global, parameters, body);
-        let mut line = std::mem::take(&mut self.line);
+        let (mut line, mut templates) = (std::mem::take(&mut self.line), std::mem::take(&mut self.templates));
         self.abridges = true;
-        let is_read = self.read_lines(body, &mut line).is_some();
-        self.line = line;
+        let is_read = self.read_lines(body, &mut line, &mut templates).is_some();
+        (self.line, self.templates) = (line, templates);
         if is_read { Ok(std::mem::take(&mut self.function)) } else { self.whole_body(global, parameters, body) }
     }
 

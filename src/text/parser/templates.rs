@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use super::lines::Line;
-use crate::ir::{Attachment, Block, Details, Entry, Metadata, Opcode, Span, Symbol, Type, Value, ValueKind};
+use crate::ir::{Attachment, Block, Details, Entry, Function, Metadata, Opcode, Span, Symbol, Type, Value, ValueKind};
 
 /// A line with more operands is unlikely to come again.
 const MOST_OPERANDS: usize = 16;
@@ -39,16 +39,9 @@ pub(super) enum Meaning {
 }
 
 impl Parser<'_> {
-    /// Adds the instruction of `line`, if one of its form has been seen.
-    pub(super) fn repeat(&mut self, line: &Line) -> bool {
-        let templates = std::mem::take(&mut self.templates);
-        let is_known = templates.get(&line.form[..]).map(|template| self.instantiate(template, line)).is_some();
-        self.templates = templates;
-        is_known
-    }
-
     /// Values and blocks get the ids that the grammar would give them, so nothing shows which lines a thread has seen.
-    fn instantiate(&mut self, template: &Template, line: &Line) {
+    #[inline(always)]
+    pub(super) fn instantiate(&mut self, template: &Template, line: &Line) {
         let (mut operands, mut blocks) = ([Value::default(); MOST_OPERANDS], [Block::default(); MOST_OPERANDS]);
         for (value, operand) in operands.iter_mut().zip(&template.operands) {
             *value = match *operand {
@@ -63,16 +56,18 @@ impl Parser<'_> {
             self.function.attachments.push(Attachment { kind, node });
         }
         let (operands, blocks) = (&operands[..template.operands.len()], &blocks[..template.blocks.len()]);
-        let entry = self.function.entry_like(&template.entry, operands, blocks);
-        self.append(template.has_name.then(|| line.holes[0]), entry, line.span);
+        let Template { entry: model, has_name, .. } = template;
+        let make = |function: &mut Function| function.entry_like(model, operands, blocks);
+        self.append(has_name.then(|| line.holes[0]), (model.opcode, model.ty), make, line.span);
     }
 
     /// Notes what the grammar has just made of `line`.
-    pub(super) fn remember(&mut self, line: &Line) {
-        if self.templates.len() < MOST_TEMPLATES
+    #[inline(never)]
+    pub(super) fn remember(&self, line: &Line, templates: &mut Templates) {
+        if templates.len() < MOST_TEMPLATES
             && let Some(template) = self.template(line)
         {
-            self.templates.insert(line.form[..].into(), template);
+            templates.insert(line.form[..].into(), template);
         }
     }
 
