@@ -294,19 +294,22 @@ impl<'a> Database<'a> {
 
     #[inline(never)]
     fn derive_anew(&self, id: RelationId) -> &'a Derived {
-        if self.program().keeping[id] == Keeping::ByHost {
-            let shared = self.host.shared(id).filter(|shared| !shared.table.is_empty());
-            return shared.unwrap_or_else(|| {
-                self.tables.note_empty(id.index() / 64, 1 << (id.index() % 64), Keeping::UntilChange);
-                &self.tables.empty
-            });
-        }
+        let keeping = self.program().keeping[id];
         match &self.tables.clock {
+            _ if keeping == Keeping::ByHost => return self.shared(id),
             Some(clock) => self.run_timed(id, clock),
             None => self.run(id),
         }
         self.tables.derived[id.index()].get().map(Box::as_ref).unwrap_or_else(|| {
-            self.store_empty(id);
+            self.tables.note_empty(id.index() / 64, 1 << (id.index() % 64), keeping);
+            &self.tables.empty
+        })
+    }
+
+    #[inline(never)]
+    fn shared(&self, id: RelationId) -> &'a Derived {
+        self.host.shared(id).filter(|shared| !shared.table.is_empty()).unwrap_or_else(|| {
+            self.tables.note_empty(id.index() / 64, 1 << (id.index() % 64), Keeping::UntilChange);
             &self.tables.empty
         })
     }
