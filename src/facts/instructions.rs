@@ -14,7 +14,7 @@ pub struct Indices {
 
 impl Facts<'_> {
     pub(super) fn running(&self) -> Option<Name> {
-        Some(self.names.name(self.pass))
+        Some(*self.pass_name.get_or_init(|| self.names.name(self.pass)))
     }
 
     pub(super) fn value(&self) -> impl Iterator<Item = Value> {

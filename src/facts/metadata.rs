@@ -52,6 +52,6 @@ impl Facts<'_> {
     }
 
     pub(super) fn node_name(&self, node: Metadata) -> Option<Name> {
-        self.context.node(node).operands.first()?.string().map(|name| self.names.name(name))
+        self.names.of_node(self.context, node)
     }
 }

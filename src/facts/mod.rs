@@ -46,6 +46,7 @@ pub struct Facts<'a> {
     pub names: &'a Names<'a>,
     module: &'a ModuleFacts<'a>,
     pass: &'a str,
+    pass_name: OnceCell<Name>,
     /// The values that rules have planned so far.
     pub recipes: Recipes,
     external_tables: OnceCell<FxHashMap<RelationId, Derived>>,
@@ -74,6 +75,7 @@ impl<'a> Facts<'a> {
             names: &module.names,
             module,
             pass,
+            pass_name: OnceCell::new(),
             recipes: Recipes::default(),
             external_tables: OnceCell::new(),
             memory: None,

@@ -1,6 +1,7 @@
 //! The words that rules and facts exchange, such as opcodes and attributes, as numbers.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cranelift_entity::{EntityRef, entity_impl};
@@ -35,6 +36,8 @@ words! {
     Effects = "effects", Exits = "exits", Captures = "captures", ModuleFlags = "llvm.module.flags",
 }
 
+const REMEMBERED_NODES: usize = 1024;
+
 /// The words in the header of a function's definition.
 pub(super) struct Header {
     pub linkage: Name,
@@ -55,6 +58,8 @@ pub struct Names<'a> {
     intrinsics: Vec<Option<Name>>,
     globals: Vec<OnceLock<Name>>,
     headers: Vec<OnceLock<Box<Header>>>,
+    /// Some nodes that were asked about, each beside its name. Rules ask about few of the many that there may be.
+    nodes: Vec<AtomicU64>,
     named_metadata: OnceLock<Vec<(Name, Metadata)>>,
 }
 
@@ -71,6 +76,7 @@ impl<'a> Names<'a> {
             globals: vec![OnceLock::new(); globals],
             intrinsics: Vec::new(),
             headers: std::iter::repeat_with(OnceLock::new).take(globals).collect(),
+            nodes: std::iter::repeat_with(|| AtomicU64::new(u64::MAX)).take(REMEMBERED_NODES).collect(),
             named_metadata: OnceLock::new(),
         };
         names.words = WORDS.iter().map(|word| names.name(word)).collect();
@@ -144,6 +150,18 @@ impl<'a> Names<'a> {
     pub(super) fn of_global(&self, context: &Context, global: Global) -> Name {
         let find = || self.name(&context.global(global).name);
         self.globals.get(global.index()).map_or_else(find, |known| *known.get_or_init(find))
+    }
+
+    /// The string that a node starts with.
+    pub(super) fn of_node(&self, context: &Context, node: Metadata) -> Option<Name> {
+        let (slot, key) = (&self.nodes[node.index() % REMEMBERED_NODES], u64::from(node.as_u32()));
+        let known = slot.load(Ordering::Relaxed);
+        if known >> 32 == key {
+            return Some(Name(known as u32));
+        }
+        let name = self.name(context.node(node).operands.first()?.string()?);
+        slot.store(key << 32 | u64::from(name.0), Ordering::Relaxed);
+        Some(name)
     }
 
     #[inline]
