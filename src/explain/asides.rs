@@ -5,7 +5,7 @@ use super::diagnosis::obligation;
 use super::model::Obligation;
 use super::search::{Failure, Goal};
 use super::wording::Speaker;
-use crate::datalog::Rule;
+use crate::datalog::RuleId;
 
 /// An optional rule is worth a word once it has met this many conditions, and so applies to the case at hand.
 const LEAST_PASSED: usize = 2;
@@ -23,9 +23,9 @@ pub fn marked(speaker: Speaker, verdict: &Goal, mark: &str, most: usize) -> Vec<
 pub fn refused_rules(speaker: Speaker, verdict: &Goal) -> Vec<Obligation> {
     let (search, program, key) = (speaker.search, speaker.program(), verdict.key());
     let sorts = |relation| program.relations[relation].columns.iter().map(|column| column.sort).take(key.len());
-    let refusal = |(id, rule): (_, &Rule)| {
-        let applies =
-            rule.is_optional() && search.0.engine.enabled[id] && sorts(rule.head.relation).eq(sorts(verdict.relation));
+    let refusal = |&id: &RuleId| {
+        let rule = &program.rules[id];
+        let applies = search.0.engine.enabled[id] && sorts(rule.head.relation).eq(sorts(verdict.relation));
         let goal =
             Some(Goal::starting(program, rule.head.relation, key)).filter(|goal| applies && !search.holds(goal))?;
         let route = search.routes(&goal).into_iter().find(|route| route.id == id && route.passed >= LEAST_PASSED)?;
@@ -34,5 +34,5 @@ pub fn refused_rules(speaker: Speaker, verdict: &Goal) -> Vec<Obligation> {
         let because = obligation(speaker, &obstacle.failure()).map_or_else(test, |failed| failed.because);
         Some(Obligation { reason: rule.name().to_owned(), because })
     };
-    program.rules.iter().filter_map(refusal).collect()
+    speaker.setting.optional_rules.iter().filter_map(refusal).collect()
 }

@@ -1,6 +1,7 @@
 //! The short account of a refusal: its reason, the instructions to look at, and what would help.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
@@ -89,11 +90,11 @@ pub fn obligation(speaker: Speaker, failure: &Failure) -> Option<Obligation> {
 /// What each failed condition of a route comes down to. One that has a single rule stands for the conditions of that.
 fn failed_obligations(search: &Recall, route: &Route, depth: usize) -> Vec<Failure> {
     let of_condition = |ties: &[Obstacle]| {
-        let mut routes = match ties[0].failure() {
+        let routes = match ties[0].failure() {
             Failure::Missing(goal) if depth > 0 => search.routes(&goal),
-            _ => Vec::new(),
+            _ => Rc::default(),
         };
-        routes.retain(|route| route.enabled);
+        let routes = enabled(&routes);
         let below = if let [only] = &routes[..] { failed_obligations(search, only, depth - 1) } else { Vec::new() };
         if below.len() > 1 { below } else { Vec::from_iter(narrowed(search, ties[0].failure(), depth)) }
     };
@@ -206,11 +207,11 @@ fn narrowed(search: &Recall, failure: Failure, depth: usize) -> Option<Failure> 
         Failure::Missing(_) | Failure::Test => return None,
         blocked => return Some(blocked),
     };
-    let mut routes = if depth == 0 { Vec::new() } else { search.routes(&goal) };
-    routes.retain(|route| route.enabled);
+    let routes = if depth == 0 { Rc::default() } else { search.routes(&goal) };
+    let mut routes = enabled(&routes);
     if routes.len() > 1 {
         routes.retain(|route| came_close(search, route, depth - 1));
-        if !routes.iter().all(is_blocked) {
+        if !routes.iter().all(|route| is_blocked(route)) {
             routes.clear();
         }
     }
@@ -260,6 +261,10 @@ fn blamed(speaker: Speaker, negation: &Goal, fact: &Goal) -> Vec<Value> {
     direct.find(|found| !found.is_empty()).unwrap_or_else(|| of_proof().into_iter().collect())
 }
 
+fn enabled<'a, 'b>(routes: &'b [Route<'a>]) -> Vec<&'b Route<'a>> {
+    routes.iter().filter(|route| route.enabled).collect()
+}
+
 fn is_blocked(route: &Route) -> bool {
     matches!(route.first_failure(), Some(Failure::Blocked(_)))
 }
@@ -283,10 +288,11 @@ pub fn near_misses<'a>(speaker: Speaker<'a>, negation: &Goal, fact: &Goal) -> Ve
                 _ if search.relation(&goal).is_plain() => {}
                 // One that leaves a column open tells cases apart, and is no excuse for this one.
                 ConditionKind::Absent(_) if goal.is_fact() => {
-                    let mut routes = search.routes(&goal);
-                    routes.retain(|route| route.enabled && !route.obstacles.is_empty() && came_close(search, route, 3));
+                    let routes = search.routes(&goal);
+                    let mut routes = enabled(&routes);
+                    routes.retain(|route| !route.obstacles.is_empty() && came_close(search, route, 3));
                     let closest = routes.into_iter().min_by_key(|route| (!is_blocked(route), Reverse(route.passed)));
-                    found.extend(closest.map(|route| Excuse { goal, route }));
+                    found.extend(closest.map(|route| Excuse { goal, route: route.clone() }));
                 }
                 ConditionKind::Holds(_)
                     if speaker.instructions(&goal, u64::MAX).iter().any(|one| culprits.contains(one)) =>

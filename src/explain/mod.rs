@@ -198,6 +198,7 @@ struct Setting<'a> {
     topics: Vec<Topic<'a>>,
     /// Runs with other rules need not repeat what these do at the start.
     common_steps: &'a [Step],
+    optional_rules: Vec<RuleId>,
     rule_places: SecondaryMap<RuleId, OnceLock<String>>,
     target: Option<Target<'a>>,
     depth: Option<usize>,
@@ -219,6 +220,7 @@ impl<'a> Setting<'a> {
                 rules,
                 question.passes.first().filter(|_| question.alternatives && question.at.is_none()),
             ),
+            optional_rules: program.rules.keys().filter(|&rule| program.rules[rule].is_optional()).collect(),
             rule_places: program.rules.keys().map(|rule| (rule, OnceLock::new())).collect(),
             target: question.at.as_deref().map(Target::parse),
             depth: question.depth,

@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Deref;
+use std::rc::Rc;
 use std::slice;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::datalog::*;
 use crate::rewrite::TypedRow;
@@ -24,12 +26,12 @@ pub const MOST_EXAMPLES: usize = 8;
 pub struct Goal {
     pub relation: RelationId,
     pub known: Mask,
-    pub cells: Vec<Cell>,
+    pub cells: SmallVec<[Cell; 6]>,
 }
 
 impl Goal {
     pub fn fact(relation: RelationId, row: &[Cell]) -> Goal {
-        Goal { relation, known: (1 << row.len()) - 1, cells: row.to_vec() }
+        Goal { relation, known: (1 << row.len()) - 1, cells: SmallVec::from_slice(row) }
     }
 
     /// The rows of `relation` that start with `key`.
@@ -41,7 +43,7 @@ impl Goal {
 
     pub fn of(atom: &Atom, bindings: &Bindings) -> Goal {
         let (known, cells) = bindings.pattern(&atom.terms);
-        Goal { relation: atom.relation, known, cells: cells.to_vec() }
+        Goal { relation: atom.relation, known, cells: SmallVec::from_slice(&cells) }
     }
 
     pub fn is_fact(&self) -> bool {
@@ -231,7 +233,7 @@ impl<'a> Search<'a> {
 /// A search that remembers the routes to each goal, for those who come back to the same ones.
 pub struct Recall<'a> {
     search: Search<'a>,
-    routes: RefCell<FxHashMap<Goal, Vec<Route<'a>>>>,
+    routes: RefCell<FxHashMap<Goal, Rc<[Route<'a>]>>>,
 }
 
 impl<'a> Recall<'a> {
@@ -239,8 +241,8 @@ impl<'a> Recall<'a> {
         Recall { search, routes: RefCell::default() }
     }
 
-    pub fn routes(&self, goal: &Goal) -> Vec<Route<'a>> {
-        self.routes.borrow_mut().entry(goal.clone()).or_insert_with(|| self.search.routes(goal)).clone()
+    pub fn routes(&self, goal: &Goal) -> Rc<[Route<'a>]> {
+        self.routes.borrow_mut().entry(goal.clone()).or_insert_with(|| self.search.routes(goal).into()).clone()
     }
 }
 

@@ -116,6 +116,9 @@ pub fn canonical_quoted(token: &[u8]) -> String {
 
 /// IR text with each string and quoted name as people read it: `@"größe"` for `@"gr\C3\B6\C3\9Fe"`.
 pub fn readable(ir: &[u8]) -> String {
+    if !ir.contains(&b'"') {
+        return text(ir).into_owned();
+    }
     let parts = ir.split(|&byte| byte == b'"').enumerate();
     let parts = parts.map(|(index, part)| if index % 2 == 1 { canonical_string(part) } else { text(part) });
     parts.collect::<Vec<_>>().join("\"")
