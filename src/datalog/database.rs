@@ -157,11 +157,11 @@ impl Tables {
     /// Prepares them for another subject in the same module. Only the relations of [`Scope::Anywhere`] stay.
     pub fn clear(&mut self) {
         self.forget(false);
-        if self.hides_firing.take() {
+        // A rule that was stopped may have left part of such a relation.
+        if self.hides_firing.take() | self.runaway.take().is_some() {
             self.derived.fill_with(OnceCell::new);
             self.known_empty.fill_with(Default::default);
         }
-        self.runaway.take();
         self.asked.get_mut().clear();
         self.fired.get_mut().clear();
         self.clock.iter().for_each(|clock| drop(clock.take()));

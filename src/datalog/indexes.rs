@@ -282,3 +282,32 @@ macro_rules! rel_full_ind {
 }
 pub(crate) use ascent::rel::{rel, rel_codegen, rel_ind_common};
 pub(crate) use {rel_full_ind, rel_ind};
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn a_lattice_has_each_row_once_however_often_it_changes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let [mut new, mut total]: [Index<usize, usize, RowNumbers>; 2] = Default::default();
+        let mut entered = BTreeSet::new();
+        for _ in 0..50 {
+            let changed: Vec<_> = (0..random.usize(..40)).map(|_| random.usize(..300)).collect();
+            changed.iter().for_each(|&row| new.index_insert(row / 3, row));
+            assert_eq!(new.len_estimate(), BTreeSet::from_iter(&changed).len());
+            RelIndexMerge::move_index_contents(&mut new, &mut total);
+            entered.extend(changed);
+            for key in 0..100 {
+                let mut found: Option<Vec<_>> = total.index_get(&key).map(Iterator::collect);
+                found.iter_mut().for_each(|rows| rows.sort());
+                assert_eq!(
+                    found,
+                    Some(Vec::from_iter(entered.range(3 * key..3 * key + 3))).filter(|it| !it.is_empty())
+                );
+            }
+        }
+    }
+}

@@ -105,3 +105,38 @@ fn edited_rules_give_the_same_with_compiled_code_as_without() {
     }
     assert!(changed > 10, "only {changed} edits changed the output");
 }
+
+/// Derives `number` for one function after another, in the same tables, and shows `check` each outcome.
+fn derive_twice(added: &str, check: impl Fn(Database)) {
+    let mut sources = RuleSet::builtin_sources();
+    let added = format!("/// `{{number}}` is a number.\nrelation number(number: Int);\n{added}");
+    sources.files.push(Source { name: "added.dl".into(), text: added.into() });
+    let items = front::parse(&sources).expect("the rules parse");
+    let rules = RuleSet::from_items(sources, items).expect("the rules are right").with_optional(true);
+    let module = text::read("", "define void @f() {\n  ret void\n}\n".into()).expect("it is IR");
+    let shared = rules.module_facts(&module, &[]).expect("it has facts");
+    let facts = crate::facts::Facts::new(&module.context, &module.functions[0], &shared, "none");
+    let (program, mut tables) = (rules.program(), Tables::new(rules.program(), false));
+    for _ in 0..2 {
+        tables.clear();
+        let database = Database { engine: rules.engine(), host: &facts, tables: &tables };
+        assert!(!database.is_empty(program.find_relation("number").expect("it is declared")));
+        check(database);
+    }
+}
+
+/// What `why` tries for a function must not depend on which had the tables before it.
+#[test]
+fn an_optional_rule_that_reads_no_function_fires_in_each() {
+    derive_twice("/// It may be one.\n#[rule(choose_one), optional]\nnumber(1);\n", |database| {
+        let fired = database.tables.fired().into_iter().map(|rule| database.program().rules[rule].name());
+        assert_eq!(Vec::from_iter(fired), ["choose_one"]);
+    });
+}
+
+#[test]
+fn a_runaway_rule_that_reads_no_function_is_stopped_in_each() {
+    let added =
+        "/// It starts.\n#[rule(zero)]\nnumber(0);\n/// It goes on.\n#[rule(next)]\nnumber(n + 1) <-- number(n);\n";
+    derive_twice(added, |database| assert!(database.runaway().is_some()));
+}
