@@ -36,8 +36,7 @@ impl Facts<'_> {
     fn standing_rows(&self) -> FxHashMap<RelationId, Derived> {
         let (program, function) = (self.module.program, self.function);
         let is_gone = |sort, cell: Cell| {
-            program.base_name(sort) == "Value"
-                && Value::decode(cell).is_some_and(|it| function.is_instruction(it) && function.block_of(it).is_none())
+            program.base_name(sort) == "Value" && Value::decode(cell).is_some_and(|it| function.is_removed(it))
         };
         let mut rows: Vec<_> = self.module.external.get(&function.global).into_iter().flatten().collect();
         rows.sort_unstable();

@@ -89,11 +89,6 @@ impl Function {
         }
     }
 
-    #[inline]
-    pub fn is_removed(&self, value: Value) -> bool {
-        self.is_instruction(value) & self.block_of(value).is_none()
-    }
-
     /// The instructions in blocks, and the metadata arguments, that have a removed instruction as an operand.
     ///
     /// The operands are counted all in a row, since a loop over those of each user would end unpredictably.

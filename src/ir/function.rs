@@ -131,6 +131,12 @@ impl Function {
         self.entries[value].block.expand()
     }
 
+    /// Whether the value is an instruction that is in no block.
+    #[inline]
+    pub fn is_removed(&self, value: Value) -> bool {
+        self.is_instruction(value) & self.block_of(value).is_none()
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> {
         self.instructions(block).take_while(|&instruction| self.opcode(instruction) == Opcode::Phi)
     }

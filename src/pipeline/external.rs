@@ -120,7 +120,7 @@ fn definition<'a>(module: &'a Module, name: &str) -> Result<&'a Function, String
 
 fn spell(context: &Context, function: &Function) -> Spellings {
     let mut spellings = Spellings::default();
-    let values = function.all_values().filter(|&it| !function.is_instruction(it) || function.block_of(it).is_some());
+    let values = function.all_values().filter(|&it| !function.is_removed(it));
     for value in values.filter(|&value| function.debug_record(value).is_none()) {
         let text = row_text(context, function, value);
         spellings.entry(("Value", text)).and_modify(|cell| *cell = MANY).or_insert(value.encode());

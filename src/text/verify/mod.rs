@@ -214,11 +214,10 @@ impl<'a> Verifier<'a> {
 
     /// The block that defines an operand, if it is an instruction.
     fn definition(&self, user: Value, operand: Value) -> Result<Option<Block>, Fault> {
-        let home = self.function.block_of(operand);
-        if home.is_none() && self.function.is_instruction(operand) {
+        if self.function.is_removed(operand) {
             return Err(self.bad_use(user, operand, "is used after it was removed"));
         }
-        Ok(home)
+        Ok(self.function.block_of(operand))
     }
 
     /// Checks a use in `block`, or for a phi on the edge from `block` to `onward`.

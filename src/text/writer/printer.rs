@@ -173,8 +173,7 @@ impl<'a> Printer<'a> {
     /// Values within metadata, where one that was removed counts as poison.
     pub fn wrapped(&mut self, operands: &[Value], is_list: bool) -> &mut Self {
         self.put_if(is_list, "!DIArgList(").list(operands, |printer, &value| {
-            let is_removed =
-                printer.function.is_some_and(|body| body.is_instruction(value) && body.block_of(value).is_none());
+            let is_removed = printer.function.is_some_and(|body| body.is_removed(value));
             if is_removed { printer.ty(printer.values.ty(value)).put(" poison") } else { printer.typed(value) }
         });
         self.put_if(is_list, ")")
