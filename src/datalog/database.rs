@@ -294,14 +294,15 @@ impl<'a> Database<'a> {
 
     #[inline(never)]
     fn derive_anew(&self, id: RelationId) -> &'a Derived {
-        let keeping = self.program().keeping[id];
+        if self.program().keeping[id] == Keeping::ByHost {
+            return self.shared(id);
+        }
         match &self.tables.clock {
-            _ if keeping == Keeping::ByHost => return self.shared(id),
             Some(clock) => self.run_timed(id, clock),
             None => self.run(id),
         }
         self.tables.derived[id.index()].get().map(Box::as_ref).unwrap_or_else(|| {
-            self.tables.note_empty(id.index() / 64, 1 << (id.index() % 64), keeping);
+            self.store_empty(id);
             &self.tables.empty
         })
     }

@@ -102,9 +102,12 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
     fn make_room(&mut self) {
         let count = self.many.len().max(FEW_ROWS);
         self.many.reserve((3 * count).min(count.max(4096)).max(4 * FEW_ROWS));
-        let is_first = self.many.is_empty();
-        self.many.extend_from_slice(if is_first { &self.few } else { &[] });
-        if !self.slots.is_empty() || is_first && !self.many.is_sorted_by(Self::precedes) {
+        let mut needs_slots = !self.slots.is_empty();
+        if self.many.is_empty() {
+            self.many.extend_from_slice(&self.few);
+            needs_slots = !self.many.is_sorted_by(Self::precedes);
+        }
+        if needs_slots {
             self.file_all();
         }
     }

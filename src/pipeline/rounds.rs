@@ -10,7 +10,7 @@ use super::{Error, Options, Pass, Report, RuleSet};
 use crate::datalog::{Database, RuleId, Step, Tables};
 use crate::facts::{Callees, Facts, Index, ModuleFacts};
 use crate::ir::{Context, Function, MemoryForm, interned};
-use crate::rewrite::{Editor, Malformed, MemoryUpdate, Plans, Policies, Sources, Work, read_edits, rows};
+use crate::rewrite::{Editor, Malformed, MemoryUpdate, Plans, Policies, SourceRules, Work, read_edits, rows};
 
 /// What an observer sees of a round, before its plan is applied.
 pub struct Round<'a> {
@@ -57,7 +57,7 @@ struct Chosen<'a> {
     step: &'a Step,
     work: Vec<Work>,
     policies: Policies<'a>,
-    sources: Sources,
+    sources: SourceRules,
 }
 
 impl<'a> Runner<'a> {

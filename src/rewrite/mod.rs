@@ -19,7 +19,7 @@ mod stale;
 pub use editor::Editor;
 pub use edits::{EditKind, read_edits};
 pub use memory::MemoryUpdate;
-pub use plans::{Malformed, Plans, Sources, TypedRow};
+pub use plans::{Malformed, Plans, SourceRules, TypedRow};
 pub use policies::Policies;
 
 /// A struct for the rows of each plan, and one for the plans of each rewrite, generated from their declarations.

@@ -44,13 +44,13 @@ pub trait TypedRow: Sized {
     }
 }
 
-/// The rules that may have given some rows. It has room for those of any built-in step.
-pub type Sources = SmallVec<[RuleId; 32]>;
+/// The rules that may have given some rows.
+pub type SourceRules = SmallVec<[RuleId; 32]>;
 
 pub struct Plans<'a> {
     pub database: Database<'a>,
     /// The rules that may have given the rows that were read.
-    pub sources: RefCell<Sources>,
+    pub sources: RefCell<SourceRules>,
 }
 
 impl<'a> Plans<'a> {

@@ -7,7 +7,7 @@ use super::apply::{EdgeGroup, Edits};
 use crate::datalog::{Cell, Database, RelationId, SortId, Step};
 use crate::facts::{Decode, Definition, Facts, Recipe};
 use crate::ir::{Block, Flags, Opcode, Value, interned};
-use crate::rewrite::{Malformed, Plans, Sources, Work};
+use crate::rewrite::{Malformed, Plans, SourceRules, Work};
 use crate::text::{block_text, instruction_text, type_text, value_text};
 
 type Checked<T> = Result<T, Malformed>;
@@ -299,7 +299,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn finish(mut self, step: &Step, sources: &mut Sources) -> Option<Work> {
+    fn finish(mut self, step: &Step, sources: &mut SourceRules) -> Option<Work> {
         if self.applied.is_empty() {
             return None;
         }

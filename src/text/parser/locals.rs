@@ -68,7 +68,7 @@ pub struct Locals<'a> {
 /// A body has about a value for each line. A little more room usually holds what rewrites add, and spares a copy.
 const LINES_PER_SPARE_VALUE: usize = 16;
 
-/// Few bodies have shorter blocks on average.
+/// About how many lines of a body go to one block.
 const LINES_PER_BLOCK: usize = 6;
 
 /// About how many bytes of a body go to one name.
@@ -325,7 +325,7 @@ impl<'a> Parser<'a> {
 
     /// Puts an instruction at the end of the open block, with the attachments that were read since the last.
     ///
-    /// An entry is large, so it is made only when all of it is known, and is not moved.
+    /// An entry is large, so it is made only once its place is known.
     #[inline(always)]
     pub(super) fn append(
         &mut self,
