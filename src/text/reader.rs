@@ -210,20 +210,20 @@ impl<'a> Reader<'a> {
     fn read_other_items(&mut self) -> Result<Vec<Vec<Parameter>>, Fault> {
         let mut items = std::mem::take(&mut self.context.items);
         let parts = map_with(items.chunks_mut(ITEMS_PER_TASK), || self.parser(), Part::read);
-        let (mut globals, mut parameters) = (Vec::with_capacity(self.context.globals().len()), Vec::new());
+        let mut parameters = Vec::with_capacity(self.outline.bodies.len());
+        let mut outlined = self.context.globals.declared.iter_mut();
         for part in parts {
             let part = part?;
             let moved = self.context.initializers.append_constants(part.constants);
-            globals.extend(part.globals.into_iter().map(|mut global| {
+            for (mut global, place) in part.globals.into_iter().zip(&mut outlined) {
                 let data = global.function_data.iter_mut().map(|(_, value)| value);
                 global.initializer.iter_mut().chain(data).for_each(|value| *value = moved(*value));
-                global
-            }));
+                *place = global;
+            }
             parameters.extend(part.parameters);
             self.findings.merge(part.findings);
             self.context.attribute_groups.extend(part.groups);
         }
-        self.context.globals.declared = globals;
         self.context.items = items;
         if self.findings.is_old {
             intrinsics::upgrade_declarations(self.context);
@@ -324,7 +324,8 @@ struct Part {
 
 impl Part {
     fn read(parser: &mut Parser, items: &mut [Item]) -> Result<Part, Fault> {
-        let (mut globals, mut parameters) = (Vec::new(), Vec::new());
+        let count = items.iter().filter(|item| matches!(item.kind, ItemKind::Global(_))).count();
+        let (mut globals, mut parameters) = (Vec::with_capacity(count), Vec::new());
         for item in items {
             if matches!(item.kind, ItemKind::Target | ItemKind::Type(_) | ItemKind::Node(_) | ItemKind::Summary) {
                 continue;

@@ -12,8 +12,8 @@ const MOST_OPERANDS: usize = 16;
 /// Real modules have a few thousand.
 const MOST_TEMPLATES: usize = 1 << 15;
 
-/// By [`Line::form`].
-pub type Templates = FxHashMap<Box<[u8]>, Template>;
+/// By [`Line::form`]. The boxes keep the table small, since it is copied as it grows.
+pub type Templates = FxHashMap<Box<[u8]>, Box<Template>>;
 
 /// An instruction whose types have been checked. Each number is that of one of the line's holes.
 pub struct Template {
@@ -67,7 +67,7 @@ impl Parser<'_> {
         if templates.len() < MOST_TEMPLATES
             && let Some(template) = self.template(line)
         {
-            templates.insert(line.form[..].into(), template);
+            templates.insert(line.form[..].into(), Box::new(template));
         }
     }
 
