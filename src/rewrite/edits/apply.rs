@@ -7,7 +7,7 @@ use super::create::Maker;
 use crate::facts::{Definition, Recipes};
 use crate::ir::{Block, Flags, Opcode, Position, Symbol, Value};
 use crate::rewrite::debug::Variables;
-use crate::rewrite::edges::split_edges;
+use crate::rewrite::edges::{Split, split_edges};
 use crate::rewrite::{Editor, Malformed};
 
 /// Edges into `to` that get one new block.
@@ -35,11 +35,12 @@ pub struct Edits {
 impl Edits {
     pub fn apply(mut self, editor: &mut Editor, recipes: &Recipes) -> Result<(), Malformed> {
         let mut maker = Maker::new(recipes);
-        for groups in self.edges.chunk_by(|one, other| one.to == other.to) {
-            let sources = groups.iter().map(|it| it.sources.clone()).collect();
-            let blocks = split_edges(editor, groups[0].to, sources, &groups[0].suffix)?;
-            maker.edge_blocks.extend(groups.iter().map(|it| (it.to, it.group)).zip(blocks));
-        }
+        let splits = self.edges.chunk_by(|one, other| one.to == other.to).map(|groups| Split {
+            to: groups[0].to,
+            groups: groups.iter().map(|it| it.sources.clone()).collect(),
+            suffix: &groups[0].suffix,
+        });
+        maker.edge_blocks.extend(self.edges.iter().map(|it| (it.to, it.group)).zip(split_edges(editor, splits)?));
         for &(instruction, place) in &self.moves {
             let (place, _) = maker.place(editor, place)?;
             move_before(editor, instruction, place);
