@@ -36,7 +36,7 @@ impl<const WIDTH: usize, const KEY: usize> Gathering<WIDTH, KEY> {
     }
 
     #[inline(always)]
-    fn rows_mut(&mut self) -> &mut [[Cell; WIDTH]] {
+    pub fn rows_mut(&mut self) -> &mut [[Cell; WIDTH]] {
         if self.many.is_empty() { &mut self.few } else { &mut self.many }
     }
 

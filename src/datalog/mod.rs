@@ -19,6 +19,8 @@ mod reuse;
 pub mod runtime;
 mod solve;
 mod table;
+#[cfg(feature = "compiled")]
+mod turns;
 mod vocabulary;
 
 pub use database::{Database, Derived, Engine, Host, Tables};

@@ -5,6 +5,7 @@ use ascent::lattice::constant_propagation::ConstPropagation;
 
 use super::aggregate::Gathered;
 pub use super::gathering::{Gathering, Joining};
+pub use super::turns::Turns;
 use super::{Cell, Database, MANY, RelationId, RuleId, Table};
 
 #[inline(always)]

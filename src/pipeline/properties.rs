@@ -1,14 +1,18 @@
 //! Seeded property tests of the rules: relations against their definitions, and output against the order of facts.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
+use petgraph::algo::dominators;
+use petgraph::graph::DiGraph;
 
 use super::library_tests::{assert_indexes_are_right, checking_indexes};
-use super::{MemorySsa, Options, RuleSet, Runner};
+use super::{MemorySsa, Options, Pass, Round, RuleSet, Runner};
+use crate::datalog::Cell;
 use crate::explain::Query;
 use crate::facts::{ModuleFacts, SHUFFLE};
-use crate::ir::Module;
+use crate::ir::{Block, Module};
 use crate::text;
 
 fn read(text: String) -> Module {
@@ -47,6 +51,59 @@ fn dominators_frontiers_and_loops_agree_with_their_definitions() {
     };
     let irreducible = query.answer(&module, rules).expect("it is a query").rows.len();
     assert!(irreducible > 30, "only {irreducible} graphs were irreducible");
+}
+
+/// A spine of blocks, some of which also jump elsewhere: back, too, if `cycles` says so.
+fn long_graph(random: &mut Rng, cycles: bool) -> String {
+    let (blocks, reach, share) = (random.usize(1500..3000), random.choice([5, 60, 3000]).unwrap(), random.u8(2..5));
+    let mut text = String::from("define void @f(i1 %c) {\nentry:\n  br label %b0\n");
+    for block in 0..blocks {
+        let least = if cycles && random.u8(..20) == 0 { block.saturating_sub(reach) } else { block + 1 };
+        let far = if random.u8(..share) == 0 { block + 1 } else { random.usize(least..=blocks.min(block + reach)) };
+        let [one, other] = if random.bool() { [block + 1, far] } else { [far, block + 1] };
+        let _ = writeln!(text, "b{block}:\n  br i1 %c, label %b{one}, label %b{other}");
+    }
+    text + &format!("b{blocks}:\n  ret void\n}}\n")
+}
+
+/// Only graphs too large for the definitions have their climbs cut short, or started in turns.
+#[test]
+fn dominators_of_large_graphs_agree_with_another_algorithm() {
+    let (rules, mut random) = (RuleSet::builtin(), Rng::with_seed(3));
+    let relation = rules.program().find_relation("immediate_dominator").expect("it is declared");
+    for number in 0..12 {
+        let mut module = read(long_graph(&mut random, number % 2 == 1));
+        let (function, shared) = (&mut module.functions[0], ModuleFacts::empty(rules.program(), &module.context));
+        let out_of = |from: Block| function.successors(from).iter().map(move |to| (from.as_u32(), to.as_u32()));
+        let graph = DiGraph::<(), ()>::from_edges(function.block_order().flat_map(out_of));
+        let tree = dominators::simple_fast(&graph, function.entry_block().as_u32().into());
+        let edge = |node| Some([node, tree.immediate_dominator(node)?].map(|it| it.index() as Cell));
+        let expected = BTreeSet::from_iter(graph.node_indices().filter_map(edge));
+        let mut found = BTreeSet::new();
+        let runner = Runner { context: &module.context, rules: &rules, module: &shared, options: &Options::default() };
+        let mut gather = |round: &Round| found.extend(round.database.table(relation).rows().map(|it| [it[0], it[1]]));
+        runner.run_passes(&[Pass::Mem2reg], None, function, &mut runner.tables(), &mut gather).expect("it runs");
+        assert!(found == expected, "graph {number} differs");
+    }
+}
+
+#[test]
+fn a_long_ladder_of_swaps_needs_phis_only_if_its_values_differ() {
+    let phis = |second: &str| {
+        let mut text = String::from("define i32 @f(i1 %c, i32 %x, i32 %y) {\n%a = alloca i32\n%b = alloca i32\n");
+        let _ = writeln!(text, "store i32 %x, ptr %a\nstore i32 {second}, ptr %b");
+        for rung in 0..300 {
+            let _ = writeln!(text, "br i1 %c, label %swap{rung}, label %on{rung}\nswap{rung}:");
+            let _ = writeln!(text, "%a{rung} = load i32, ptr %a\n%b{rung} = load i32, ptr %b");
+            let _ = writeln!(text, "store i32 %b{rung}, ptr %a\nstore i32 %a{rung}, ptr %b");
+            let _ = writeln!(text, "br label %on{rung}\non{rung}:");
+        }
+        let mut module = read(text + "%last = load i32, ptr %a\nret i32 %last\n}\n");
+        super::optimize(&mut module, &RuleSet::builtin(), &Options::default()).expect("it is optimised");
+        let function = &module.functions[0];
+        function.block_order().flat_map(|block| function.phis(block)).count()
+    };
+    assert_eq!((phis("%x"), phis("%y")), (0, 599));
 }
 
 #[test]

@@ -145,7 +145,9 @@ fn search(program: &Program, sources: &Sources, relations: &[RelationId], rules:
 
 /// An ascent program, which starts from the rows that have been gathered.
 fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rules: &[RuleId]) -> String {
-    let (mut declarations, mut stores) = (String::new(), String::new());
+    let (mut before, mut declarations, mut stores) = (String::new(), String::new(), String::new());
+    let has_minimum = relations.iter().any(|&id| program.relations[id].kind == Kind::Lattice(Lattice::Min));
+    let gradual = relations.iter().copied().find(|&id| has_minimum && program.relations[id].kind == Kind::Stored);
     for &id in relations {
         let relation = &program.relations[id];
         let (name, arity) = (relation.name(), relation.columns.len());
@@ -155,8 +157,13 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
         };
         let types = join(0..arity, |column| if column + 1 == arity { last } else { "Cell" }.to_owned());
         let tuple: String = (0..arity).map(|column| format!("LatticeCell::of(row[{column}]), ")).collect();
-        let start = format!("{}.rows().iter().map(|row| ({tuple})).collect()", gathering(program, id));
-        declarations += &format!("{keyword} {name}({types}) = {start};\n");
+        let mut start = format!("{}.rows()", gathering(program, id));
+        if gradual == Some(id) {
+            before = format!("let turns = Turns::of({}.rows_mut());", gathering(program, id));
+            start = "turns.first".to_owned();
+            declarations += &later_turns(relation);
+        }
+        declarations += &format!("{keyword} {name}({types}) = {start}.iter().map(|row| ({tuple})).collect();\n");
         let cells = join(0..arity, |column| format!("row.{column}.cell()"));
         let rows = format!("program.{name}.into_iter().map(|row| [{cells}]).collect()");
         stores += &format!("database.store({}, Table::from_rows::<{arity}>({rows}));\n", relation_id(id));
@@ -165,8 +172,22 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
     let are_empty: Vec<_> = relations.iter().map(|&id| gathering(program, id) + ".rows().is_empty()").collect();
     let rules: String = rules.iter().map(|&id| ascent_rule(program, sources, id)).collect();
     format!(
-        "if {} {{ {idle} return; }}\nlet program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}",
+        "if {} {{ {idle} return; }}\n{before}let program = ascent_run! {{\n#![ds(crate::datalog::indexes)]\n{declarations}{rules}}};\n{stores}",
         are_empty.join(" && ")
+    )
+}
+
+/// Rules that give `relation` the rest of its `Turns`.
+///
+/// The last sees each new row, and never fires. It also makes the turns part of the fixpoint, and not a stage before it.
+fn later_turns(relation: &Relation) -> String {
+    let (name, columns) = (relation.name(), || 0..relation.columns.len());
+    let (row, any) = (join(columns(), |column| format!("row[{column}]")), join(columns(), |_| "_".to_owned()));
+    format!(
+        "relation round(usize) = Vec::from_iter(turns.has_more().then_some((0,)));
+        round(number + 1) <-- round(number), if turns.has_more();
+        {name}({row}) <-- round(_), for row in turns.round();
+        round(0) <-- {name}({any}), if {{ turns.go_on(); false }};\n"
     )
 }
 
