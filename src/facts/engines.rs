@@ -83,6 +83,8 @@ impl Host for Facts<'_> {
     }
 
     fn row_limit(&self) -> usize {
-        1_000_000 + 200 * self.function.value_count()
+        // The relations of the module are derived beside one function, and have rows for all.
+        let of_module = if self.pass == "module" { self.context.source.text.len() / 4 } else { 0 };
+        1_000_000 + 200 * self.function.value_count() + of_module
     }
 }
