@@ -14,13 +14,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import graph_shapes
 import pair_shapes
 import shapes
 from targets import HORNOPT, ROOT, status
 
 OPT = ["opt-22", "-S", "-disable-verify", "-passes=sroa,loop-mssa(licm)"]
 PATIENCE_SECONDS = 20
-SHAPES = {shape.__name__: (shape, size) for shape, size in (shapes.SHAPES | pair_shapes.SHAPES).items()}
+SIZES = shapes.SHAPES | pair_shapes.SHAPES | graph_shapes.SHAPES
+SHAPES = {shape.__name__: (shape, size) for shape, size in SIZES.items()}
 
 # Ten times the input may cost this many times as much. A run counts as taking at least `LEAST_SECONDS`.
 MOST_GROWTH, LEAST_SECONDS = 20, 0.05

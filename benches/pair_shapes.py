@@ -247,6 +247,41 @@ def chain_of_references(size: int) -> Lines:
     yield f"call void @touch(ptr %at0)\n{FOOTER}"
 
 
+def fields_by_exits(size: int) -> Lines:
+    """A loop stores to many fields, and then has as many ways to return."""
+    yield f"{START}\n{LOOP}"
+    yield from (f"{field(f'at{i}', '%p', i)}\nstore i32 %x, ptr %at{i}" for i in range(size))
+    yield from (f"br i1 %c, label %out{i}, label %on{i}\nout{i}:\nret void\non{i}:" for i in range(size))
+    yield END
+
+
+def fields_by_fills(size: int) -> Lines:
+    """A local has many fields, and is cleared before the use of each."""
+    yield f"{START}\n%row = alloca [{size} x i32]"
+    for i in range(size):
+        yield f"call void @llvm.memset.p0.i64(ptr %row, i8 0, i64 {4 * size}, i1 false)"
+        yield f"{field(f'at{i}', '%row', i)}\n{bump(str(i), f'%at{i}')}"
+    yield FOOTER
+
+
+def users_by_predecessors(size: int) -> Lines:
+    """A phi with many predecessors may take a local's address, and many fields are loaded through it."""
+    yield f"{START}\n%row = alloca [{size} x i32]"
+    yield from (f"br i1 %c, label %join, label %way{i}\nway{i}:" for i in range(size))
+    inputs = "".join(f", [ %p, %way{i} ]" for i in range(size))
+    yield f"br label %join\njoin:\n%either = phi ptr [ %row, %entry ]{inputs}"
+    yield from (f"{field(f'at{i}', '%either', i)}\n%v{i} = load i32, ptr %at{i}" for i in range(size))
+    yield FOOTER
+
+
+def locals_by_keepers(size: int) -> Lines:
+    """Each of many locals is given to a rare call, which may keep its address."""
+    yield START
+    yield from (f"%v{i} = alloca i32" for i in range(size))
+    yield from (f"{bump(str(i), f'%v{i}')}\n{sometimes(str(i), f'call void @touch(ptr %v{i})')}" for i in range(size))
+    yield FOOTER
+
+
 # The smaller of the two sizes at which each shape is measured.
 SHAPES: dict[Callable[[int], Lines], int] = {
     loads_by_tagged_stores: 300,
@@ -271,4 +306,8 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     nest_of_fields: 30,
     mesh_of_gotos: 300,
     chain_of_references: 100,
+    fields_by_exits: 300,
+    fields_by_fills: 300,
+    users_by_predecessors: 300,
+    locals_by_keepers: 300,
 }

@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, nests_for_advice)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, calls_by_globals)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -88,6 +88,80 @@ fn lifetime_markers() {
     let read_elsewhere = "call void %p(ptr readonly captures(none) %row)\n";
     assert!(!lifetimes(40, read_elsewhere).contains("budget"));
     assert!(lifetimes(224, read_elsewhere).contains("to its loads is beyond the budget `MOST_MARKERS`"));
+}
+
+fn write_backs() {
+    let left_often = |count| {
+        let fields = each(count, |i| format!("%at{i} = getelementptr i32, ptr %own, i64 {i}"));
+        let stores = each(count, |i| format!("store i32 {i}, ptr %at{i}"));
+        let exits = each(count, |i| format!("br i1 %c, label %out{i}, label %on{i}\nout{i}:\nret void\non{i}:"));
+        verdict(&function(&fields, &(stores + &exits)), "--passes licm --at %at1", "]")
+    };
+    assert!(left_often(40).contains("[promote_location"));
+    assert!(left_often(510).contains("`MOST_WRITE_BACKS`"));
+}
+
+fn users_of_a_phi() {
+    let merged = |count| {
+        let cases = each(count, |i| format!("i32 {i}, label %way{i}"));
+        let ways = each(count, |i| format!("way{i}:\nbr label %join"));
+        let inputs: String = (0..count).map(|i| format!(", [ %p, %way{i} ]")).collect();
+        let start = format!("%row = alloca [{count} x i32]\nswitch i32 0, label %own_way [\n{cases}]\n{ways}");
+        let join = format!("own_way:\nbr label %join\njoin:\n%either = phi ptr [ %row, %own_way ]{inputs}\n");
+        let reads = each(count, |i| format!("%at{i} = getelementptr i32, ptr %either, i64 {i}\nload i32, ptr %at{i}"));
+        let escape = "call void %p(ptr %at1)\n";
+        verdict(&function(&(start + &join + &reads + escape), ""), "--passes sroa", "%row ")
+    };
+    assert!(!merged(20).contains("budget"));
+    assert!(merged(110).contains("`MOST_MOVED_USERS`"));
+}
+
+fn long_copies() {
+    let row = |fields: usize, bulk: &str| {
+        let slots = format!("%row = alloca [{fields} x i32]\n%copy = alloca [{fields} x i32]\n");
+        let stores =
+            each(fields, |i| format!("%at{i} = getelementptr i32, ptr %row, i64 {i}\nstore i32 1, ptr %at{i}"));
+        let reads = "%v = load i32, ptr %row\n%w = load i32, ptr %copy\n";
+        verdict(&function(&(slots + &stores + bulk + reads), ""), "--passes sroa", "%row ")
+    };
+    let fills = |count| "call void @llvm.memset.p0.i64(ptr %row, i8 0, i64 4000, i1 false)\n".repeat(count);
+    assert!(row(1000, &fills(5)).contains("leaves memory"));
+    assert!(row(1000, &fills(101)).contains("`MOST_LONG_PIECES`"));
+    let copy = |bytes| format!("call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %row, i64 {bytes}, i1 false)\n");
+    assert!(row(200, &copy(800)).contains("leaves memory"));
+    assert!(row(300, &copy(1200)).contains("`MOST_PIECES`"));
+}
+
+fn loans() {
+    let kept = |count| {
+        let slots = each(count, |i| format!("%slot{i} = alloca i32"));
+        let calls = each(count, |i| {
+            let rare = format!("br i1 %c, label %rare{i}, label %on{i}\nrare{i}:\ncall void %p(ptr %slot{i})");
+            format!("store i32 {i}, ptr %slot{i}\n{rare}\nbr label %on{i}\non{i}:")
+        });
+        function(&(slots + &calls), "")
+    };
+    let flags = "--passes sroa --enable-rule lend_to_rare_calls --at %slot1";
+    assert!(verdict(&kept(50), flags, "%slot1").contains("only around its rare calls"));
+    assert!(verdict(&kept(510), flags, "did not apply").contains("`MOST_LOAN_STEPS`"));
+}
+
+/// With a row for each caller of `@hub` and each global, the larger module would look like a rule that never stops.
+fn calls_by_globals() {
+    let through_hub = |count| {
+        let leaf = |i| format!("define internal void @set{i}() {{\nstore i32 0, ptr @g{i}\nret void\n}}");
+        let leaves = each(count, |i| format!("@g{i} = internal global i32 0\n{}", leaf(i)));
+        let calls = each(count, |i| format!("call void @set{i}()"));
+        let hub = format!("define internal void @hub() {{\n{calls}ret void\n}}\n");
+        let callers = each(count, |i| format!("define void @caller{i}() {{\ncall void @hub()\nret void\n}}"));
+        let body = "loop:\n%v = load i32, ptr @apart\ncall void @hub()\nbr i1 %c, label %loop, label %exit";
+        let user = format!("define void @f(i1 %c) {{\nbr label %loop\n{body}\nexit:\nret void\n}}\n");
+        let text = format!("@apart = internal global i32 0\n{leaves}{hub}{callers}{user}");
+        let folder = Folder::with(&[("in.ll", text)]);
+        verdict(&folder, "--function f --enable-rule globals_by_call_graph", "%v ")
+    };
+    assert!(through_hub(100).contains("is hoisted"));
+    assert!(through_hub(1100).contains("`MOST_CALLS_BY_GLOBALS`"));
 }
 
 fn nests_for_advice() {
