@@ -91,6 +91,7 @@ impl Function {
         self.block_entries[block].next.expand()
     }
 
+    #[inline]
     pub fn block_name(&self, block: Block) -> Name<'_> {
         self.unpack_name(self.block_entries[block].name)
     }

@@ -337,6 +337,7 @@ impl Values {
     }
 
     /// The name in the input, or the hint that a new value was given.
+    #[inline]
     pub fn name(&self, value: Value) -> Name<'_> {
         self.unpack_name(self.entries[value].name)
     }
