@@ -282,6 +282,17 @@ def locals_by_keepers(size: int) -> Lines:
     yield FOOTER
 
 
+def lifetimes_by_loops(size: int) -> Lines:
+    """Each of many loops may set a local of its own, which has a lifetime and is let out afterwards."""
+    yield START
+    yield from (f"%v{i} = alloca i32" for i in range(size))
+    for i in range(size):
+        yield f"call void @llvm.lifetime.start.p0(ptr %v{i})\nbr label %loop{i}\nloop{i}:"
+        yield f"{sometimes(str(i), bump(str(i), f'%v{i}'))}\n{repeat_while(str(i), f'loop{i}')}"
+        yield f"call void @touch(ptr %v{i})\ncall void @llvm.lifetime.end.p0(ptr %v{i})"
+    yield FOOTER
+
+
 # The smaller of the two sizes at which each shape is measured.
 SHAPES: dict[Callable[[int], Lines], int] = {
     loads_by_tagged_stores: 300,
@@ -310,4 +321,5 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     fields_by_fills: 300,
     users_by_predecessors: 300,
     locals_by_keepers: 300,
+    lifetimes_by_loops: 300,
 }

@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, calls_by_globals)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -144,6 +144,22 @@ fn loans() {
     let flags = "--passes sroa --enable-rule lend_to_rare_calls --at %slot1";
     assert!(verdict(&kept(50), flags, "%slot1").contains("only around its rare calls"));
     assert!(verdict(&kept(510), flags, "did not apply").contains("`MOST_LOAN_STEPS`"));
+}
+
+fn lifetimes_followed() {
+    let set_sometimes = |count| {
+        let slots = each(count, |i| format!("%slot{i} = alloca i32"));
+        let loops = each(count, |i| {
+            let start = format!("call void @llvm.lifetime.start.p0(ptr %slot{i})\nbr label %top{i}");
+            let set = format!("br i1 %c, label %set{i}, label %on{i}\nset{i}:\nstore i32 1, ptr %slot{i}");
+            let again = format!("br label %on{i}\non{i}:\nbr i1 %c, label %top{i}, label %out{i}");
+            format!("{start}\ntop{i}:\n%v{i} = load i32, ptr %slot{i}\n{set}\n{again}\nout{i}:")
+        });
+        let escapes = each(count, |i| format!("call void %p(ptr %slot{i})"));
+        function(&(slots + &loops + &escapes), "").shell("hornopt why in.ll --passes licm --at %slot1").success()
+    };
+    assert!(set_sometimes(20).contains("%slot1 is kept in a register"));
+    assert!(set_sometimes(510).contains("`MOST_LIFETIME_STEPS`"));
 }
 
 /// With a row for each caller of `@hub` and each global, the larger module would look like a rule that never stops.
