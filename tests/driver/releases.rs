@@ -9,7 +9,7 @@ use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "releases":
-        an_unedited_export_gives_todays_output, added_items_hold, changed_items_hold, deleted_items_stay_deleted,
+        an_unedited_export_gives_todays_output, an_edit_may_keep_the_old_numbers_of_values, added_items_hold, changed_items_hold, deleted_items_stay_deleted,
         every_old_name_is_known, old_library_calls_work)
 }
 
@@ -44,6 +44,18 @@ fn an_unedited_export_gives_todays_output() {
         );
         assert_eq!(outcome.stdout, expected);
     }
+}
+
+/// That release numbered the flow of values from zero, in preorder, and today's climb must be right for those too.
+fn an_edit_may_keep_the_old_numbers_of_values() {
+    let folder = exported();
+    let rules = folder.read("old/ssa/equivalence.dl");
+    folder.write("old/ssa/equivalence.dl", rules.replace("in flows(from, to);", "in flows(from, to), if number >= 0;"));
+    let start = "define i32 @f(i1 %c) {\n%slot = alloca i32\nstore i32 1, ptr %slot\nbr i1 %c, label %set, label %on";
+    let rest = "set:\nstore i32 2, ptr %slot\nbr label %on\non:\n%v = load i32, ptr %slot\nret i32 %v\n}";
+    folder.write("join.ll", format!("{start}\n{rest}\n"));
+    let outcome = folder.shell("hornopt join.ll --rules old");
+    assert!(outcome.stderr.contains("1 changed") && outcome.stdout.contains("phi i32"), "{outcome:?}");
 }
 
 fn added_items_hold() {
