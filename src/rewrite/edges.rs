@@ -30,7 +30,7 @@ pub fn places_after(editor: &Editor, call: Value) -> Result<Vec<Value>, Malforme
     function.successors(block).iter().map(|&own| function.terminator(own).or_lacks("a terminator")).collect()
 }
 
-/// Edges into `to`, in groups of their sources. Each group is sorted, and gets a new block whose name ends in `suffix`.
+/// Edges into `to`, in groups of their sources. Each group gets a new block whose name ends in `suffix`.
 pub struct Split<'a> {
     pub to: Block,
     pub groups: Vec<Vec<Block>>,
