@@ -1,42 +1,73 @@
 //! Follows a proof or a refusal into the bodies of the callees that it rests on.
 
-use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
+use std::sync::Arc;
 
-use super::Setting;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::diagnosis::Diagnosis;
 use super::model::{Culprit, Step, StepKind};
 use super::search::{Goal, Search};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, function_name};
-use crate::datalog::{Cell, Tables};
+use super::{Setting, grounds};
+use crate::datalog::Cell;
 use crate::facts::{Claim, Encode};
-use crate::ir::Value;
-use crate::pipeline::{Claims, questions};
-use crate::rewrite::rows::{BodyArgument, BodyEffect, BodyGlobal, BodyIgnored, BodyPromise, BodyReturns, ClaimHolds};
+use crate::ir::{Span, Value};
+use crate::pipeline::questions;
+use crate::rewrite::rows::{BodyArgument, BodyEffect, BodyGlobal, BodyIgnored, BodyPromise, BodyReturns};
 use crate::rewrite::{Plans, TypedRow};
 
 /// How many claims are followed from one function, and through how many calls.
 const MOST_CLAIMS: usize = 4;
 const DEEPEST_CALL: usize = 12;
+/// A proof branches, so it goes no further down once so many bodies have been shown.
+const MOST_BODIES: usize = 16;
 /// How many claims are looked at to find those that fail.
 const MOST_SETTLED: usize = 32;
 /// How many rows of a claim get a proof.
 const MOST_ROWS: usize = 6;
 
+/// The claims that one round asks about, by the alloca or loop that they are for.
+#[derive(Default)]
+pub struct Asked(OnceCell<FxHashMap<(Value, Asker), Vec<Claim>>>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Asker {
+    /// Any call that has had its answer.
+    Answered,
+    Call(Span),
+}
+
+impl Asked {
+    fn by(&self, speaker: Speaker, scope: Value, asker: Asker) -> &[Claim] {
+        let filed = self.0.get_or_init(|| {
+            let mut filed = FxHashMap::<_, Vec<_>>::default();
+            for (scope, call, claim) in questions(&Plans::new(speaker.search.0)).unwrap_or_default() {
+                let call = Asker::Call(speaker.facts.function.origin(call));
+                filed
+                    .entry((scope, speaker.facts.summary(claim).map_or(call, |_| Asker::Answered)))
+                    .or_default()
+                    .push(claim);
+            }
+            filed
+        });
+        filed.get(&(scope, asker)).map_or(&[], |claims| claims)
+    }
+}
+
 /// Adds to `proof` the claims about callees that `goal` has been given, and those about the calls among `culprits`.
 /// Returns what refutes the first that fails.
-pub fn extend(speaker: Speaker, goal: &Goal, culprits: &[Culprit], proof: &mut Step) -> Option<Culprit> {
+pub fn extend(speaker: Speaker, asked: &Asked, goal: &Goal, culprits: &[Culprit], proof: &mut Step) -> Option<Culprit> {
     let (function, setting) = (speaker.facts.function, speaker.setting);
     let (sort, cell) = (speaker.search.relation(goal).columns.first()?.sort, *goal.cells.first()?);
     let scope = speaker.block(sort, cell).map_or(speaker.value(sort, cell), |header| function.terminator(header))?;
     proof.steps.extend(ignored_bodies(speaker, culprits));
     let is_given = |claim| speaker.facts.summary(claim).is_some();
-    let mut asked = questions(&Plans::new(speaker.search.0)).ok()?;
-    asked.retain(|&(own, call, claim)| own == scope && (is_given(claim) || is_among(speaker, call, culprits)));
-    // Claims are settled afresh, since the order of their refutations picks the reasons that are shown.
-    let mut walk = Walk { setting, claims: Claims::default(), seen: FxHashSet::default(), culprit: None };
-    let settled = asked.into_iter().take(MOST_SETTLED).filter_map(|(_, _, claim)| Some((walk.settle(claim)?, claim)));
-    let mut settled: Vec<_> = settled.collect();
+    let askers = culprits.iter().map(|culprit| Asker::Call(culprit.span)).chain([Asker::Answered]);
+    let claims = askers.flat_map(|asker| asked.by(speaker, scope, asker)).take(MOST_SETTLED);
+    let mut settled: Vec<_> = claims.filter_map(|&claim| Some((setting.holds(claim)?, claim))).collect();
+    let mut walk = Walk { setting, seen: FxHashSet::default(), culprit: None };
     settled.sort_by_key(|&(holds, _)| holds);
     let steps = settled.into_iter().filter_map(|(holds, claim)| {
         if !holds || is_given(claim) {
@@ -47,10 +78,6 @@ pub fn extend(speaker: Speaker, goal: &Goal, culprits: &[Culprit], proof: &mut S
     });
     proof.steps.extend(steps.take(MOST_CLAIMS));
     walk.culprit
-}
-
-fn is_among(speaker: Speaker, instruction: Value, culprits: &[Culprit]) -> bool {
-    culprits.iter().any(|culprit| culprit.span == speaker.facts.function.origin(instruction))
 }
 
 /// Why the calls among `culprits` are not judged by their callees' bodies.
@@ -80,41 +107,54 @@ fn rows<T: TypedRow>(speaker: Speaker, key: &[Cell]) -> Vec<Goal> {
 
 struct Walk<'a> {
     setting: &'a Setting<'a>,
-    claims: Claims,
     seen: FxHashSet<Claim>,
     culprit: Option<Culprit>,
 }
 
 impl Walk<'_> {
-    fn settle(&mut self, claim: Claim) -> Option<bool> {
-        let (runner, bodies) = (self.setting.runner(self.setting.rules), &self.setting.graph.bodies);
-        let tables = &mut Tables::new(runner.rules.program(), false);
-        self.claims.settle(&runner, bodies, claim, tables, &mut |_| {}).ok().map(|summary| summary.is_some())
-    }
-
     /// The proof or the refutation of a settled claim, unless it has been shown.
     fn step(&mut self, claim: Claim, holds: bool, depth: usize) -> Option<Step> {
         let setting = self.setting;
         self.seen.insert(claim).then_some(())?;
-        let (runner, tables) = (setting.runner(setting.rules), &mut Tables::new(setting.rules.program(), false));
-        let examined = self.claims.examine(&runner, &setting.graph.bodies, claim, tables, |round, read| {
-            let speaker =
-                Speaker { setting, search: Search(round.database), facts: round.facts, pieces: &Pieces::default() };
-            let goal =
-                Goal::fact(ClaimHolds::relation_in(round.database)?, &[claim.name.encode(), claim.index.encode()]);
-            let step = if holds { upheld(speaker, &goal, claim) } else { refuted(speaker, &goal) };
-            let mut read = read.take();
-            read.retain(|&other| round.facts.summary(other).is_some() == holds);
-            Some((step, read))
-        });
-        let ((mut step, culprit), read) = examined.ok()???;
-        step.sentence = format!("in {}, {}", function_name(setting.context, claim.callee), step.sentence);
+        let Account { mut step, culprit, read } = setting.accounts.get(claim, || Account::of(setting, claim, holds))?;
+        let depth = if holds && self.seen.len() >= MOST_BODIES { 0 } else { depth };
         step.folded |= depth == 0 && !read.is_empty();
-        let below = read.into_iter().filter(|_| depth > 0).filter_map(|other| self.step(other, holds, depth - 1));
+        let below = read.iter().filter(|_| depth > 0).filter_map(|&other| self.step(other, holds, depth - 1));
         step.steps.extend(below.take(if holds { MOST_CLAIMS.min(depth / 4) } else { 1 }));
         // The innermost refutation has come first.
         self.culprit = self.culprit.take().or(culprit);
         Some(step)
+    }
+}
+
+/// What one body shows of a claim.
+#[derive(Clone)]
+pub struct Account {
+    step: Step,
+    culprit: Option<Culprit>,
+    /// The claims that it rests on.
+    read: Arc<[Claim]>,
+}
+
+impl Account {
+    fn of(setting: &Setting, claim: Claim, holds: bool) -> Option<Account> {
+        let distance = if holds { None } else { setting.distance(claim, DEEPEST_CALL) };
+        let mut account = setting.examine(claim, distance, |round, read| {
+            let speaker =
+                Speaker { setting, search: Search(round.database), facts: round.facts, pieces: &Pieces::default() };
+            let goal = grounds::goal(round, claim)?;
+            let (step, culprit) = if holds { upheld(speaker, &goal, claim) } else { refuted(speaker, &goal) };
+            let read = read.take().into_iter().filter(|&other| round.facts.summary(other).is_some() == holds);
+            Some(Account { step, culprit, read: read.collect() })
+        })??;
+        account.step.sentence =
+            format!("in {}, {}", function_name(setting.context, claim.callee), account.step.sentence);
+        if !holds && distance.is_none() {
+            // Without a distance to go by, its reasons could lead round a cycle of calls.
+            account.step.sentence += &format!(", for a reason more than {DEEPEST_CALL} calls down");
+            account.read = Arc::default();
+        }
+        Some(account)
     }
 }
 

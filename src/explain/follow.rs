@@ -8,6 +8,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::callees::Asked;
 use super::model::{Key, Step, StepKind, Verdict};
 use super::places::{self, Variables};
 use super::search::{Goal, Search};
@@ -38,6 +39,7 @@ pub struct Follower<'a> {
     matches: Matches,
     candidates: IndexMap<Key, Box<Candidate>, FxBuildHasher>,
     pieces: Pieces,
+    asked: Asked,
     /// What the allocas that the last round's split made hold, in the order that they were made.
     expected: Vec<(Value, Option<Range<i64>>)>,
     values_before: usize,
@@ -75,6 +77,7 @@ impl<'a> Follower<'a> {
             matches,
             candidates,
             pieces,
+            asked: Asked::default(),
             expected,
             values_before: 0,
             promoted_places,
@@ -84,6 +87,7 @@ impl<'a> Follower<'a> {
     pub fn observe(&mut self, round: &Round) {
         let function = round.facts.function;
         self.name_pieces(function);
+        self.asked = Asked::default();
         if let Some(target) = self.setting.target.as_ref().filter(|_| round.number == 1) {
             self.matches.extend(self.setting, function, target);
         }
@@ -167,7 +171,7 @@ impl<'a> Follower<'a> {
         for (key, candidate) in
             self.candidates.iter_mut().filter(|(_, it)| is_last && !it.judged && it.verdict.relation == name)
         {
-            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
+            candidate.conclude(speaker, &self.asked, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
 
@@ -198,7 +202,7 @@ impl<'a> Follower<'a> {
             }
             if let Some(fact) = fact.filter(|_| self.effort == Effort::Proof) {
                 let mut proof = Tree::of(speaker, &fact, self.setting.depth);
-                callees::extend(speaker, &fact, &[], &mut proof);
+                callees::extend(speaker, &self.asked, &fact, &[], &mut proof);
                 candidate.proved = vec![(None, proof)];
             }
             candidate.note_fallback(speaker, &goal);
@@ -211,7 +215,7 @@ impl<'a> Follower<'a> {
             .iter_mut()
             .filter(|(key, candidate)| !candidate.judged && key.relation.as_deref() == Some(declared.name()));
         for (key, candidate) in open.filter(|(key, it)| left.contains_key(key) || it.held && (is_last || is_step)) {
-            candidate.conclude(speaker, self.effort, left.get(key).map_or(&[], |goals| goals));
+            candidate.conclude(speaker, &self.asked, self.effort, left.get(key).map_or(&[], |goals| goals));
         }
     }
 

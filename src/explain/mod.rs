@@ -10,6 +10,7 @@ mod callees;
 mod diagnosis;
 pub mod diff;
 mod follow;
+mod grounds;
 pub mod lookup;
 mod model;
 mod page;
@@ -34,7 +35,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use alternatives::{Alternatives, common_steps};
+use callees::Account;
 use follow::Follower;
+use grounds::Memo;
 use model::Key;
 pub use model::{Culprit, SourcePlace, Verdict};
 pub use page::Page;
@@ -46,7 +49,7 @@ use verdicts::Effort;
 pub use wording::{cell_text, counted};
 
 use crate::datalog::{RuleId, Step};
-use crate::facts::ModuleFacts;
+use crate::facts::{Claim, ModuleFacts};
 use crate::ir::{Context, Function, Module};
 use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
 
@@ -193,6 +196,8 @@ struct Setting<'a> {
     context: &'a Context,
     rules: &'a RuleSet,
     graph: CallGraph<'a>,
+    accounts: Memo<Claim, Option<Account>>,
+    refuted_within: Memo<(Claim, usize), bool>,
     module: ModuleFacts<'a>,
     options: Options,
     topics: Vec<Topic<'a>>,
@@ -213,6 +218,8 @@ impl<'a> Setting<'a> {
             context,
             rules,
             graph: CallGraph::new(&module.functions),
+            accounts: Memo::new(),
+            refuted_within: Memo::new(),
             module: shared,
             options: Options { passes: question.passes.clone(), ..Options::default() },
             topics: topics(program, &question.passes),

@@ -1,6 +1,7 @@
 //! Fills in the verdict on one candidate: its names and place, and at the end its reason and proof.
 
 use super::bytes::Leftover;
+use super::callees::Asked;
 use super::diagnosis::{Diagnosis, NOT_SHOWN};
 use super::model::{Obligation, Step, StepKind, Verdict};
 use super::places::{self, Variables};
@@ -97,7 +98,7 @@ impl Candidate {
     }
 
     /// Gives the verdict, when `left` is what remains of the candidate.
-    pub(super) fn conclude(&mut self, speaker: Speaker, effort: Effort, left: &[Goal]) {
+    pub(super) fn conclude(&mut self, speaker: Speaker, asked: &Asked, effort: Effort, left: &[Goal]) {
         let verdict = &mut self.verdict;
         (self.judged, verdict.promoted) = (true, left.is_empty());
         verdict.fallback.take_if(|_| left.is_empty());
@@ -154,7 +155,7 @@ impl Candidate {
         let promoted = verdict.promoted;
         let refuted = left.iter().take(MOST_TREES).map(|goal| {
             let mut refutation = Tree::of(speaker, goal, speaker.setting.depth);
-            let in_callee = callees::extend(speaker, goal, &verdict.culprits, &mut refutation);
+            let in_callee = callees::extend(speaker, asked, goal, &verdict.culprits, &mut refutation);
             verdict.culprits.extend(in_callee);
             refutation
         });

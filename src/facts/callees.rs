@@ -22,6 +22,16 @@ pub struct Summary {
     pub returned: Vec<usize>,
 }
 
+impl Summary {
+    pub const EMPTY: &Summary = &Summary {
+        effects: Vec::new(),
+        arguments: Vec::new(),
+        globals: Vec::new(),
+        promises: Vec::new(),
+        returned: Vec::new(),
+    };
+}
+
 /// What the rules of one function can see of others.
 #[derive(Clone, Copy)]
 pub struct Callees<'a> {

@@ -21,14 +21,6 @@ use crate::rewrite::{Malformed, Plans};
 /// The built-in rules give a few rows for each parameter, and a bounded number besides.
 const MOST_CHANGES: usize = 1000;
 
-static NO_ROWS: Summary = Summary {
-    effects: Vec::new(),
-    arguments: Vec::new(),
-    globals: Vec::new(),
-    promises: Vec::new(),
-    returned: Vec::new(),
-};
-
 /// The bodies that claims are tested on: each as the passes leave it before any callee is asked.
 pub struct Bodies<'a> {
     functions: &'a [Function],
@@ -51,7 +43,7 @@ impl<'a> Bodies<'a> {
     }
 
     /// Lends tables that have been used before, since those are quicker than new ones.
-    pub(super) fn with_tables<T>(&self, runner: &Runner, work: impl FnOnce(&mut Tables) -> T) -> T {
+    pub fn with_tables<T>(&self, runner: &Runner, work: impl FnOnce(&mut Tables) -> T) -> T {
         let idle = || self.idle_tables.lock().unwrap_or_else(PoisonError::into_inner);
         let used = idle().pop();
         let mut tables = used.unwrap_or_else(|| runner.tables());
@@ -71,13 +63,30 @@ impl<'a> Bodies<'a> {
         }
         Ok(copy.get().map(|function| &**function))
     }
+
+    /// Shows `look` the rules' view of the body that `claim` is about, and a log of the claims that they read.
+    pub fn examine<T>(
+        &self,
+        runner: &Runner,
+        claim: Claim,
+        upheld: &dyn Upheld,
+        tables: &mut Tables,
+        look: impl FnOnce(&Round, &RefCell<Vec<Claim>>) -> T,
+    ) -> Result<Option<T>, Error> {
+        let Some(function) = self.get(runner, claim)? else { return Ok(None) };
+        let log = Log { upheld, read: RefCell::default() };
+        let callees = Callees { tested: Some(claim), upheld: &log };
+        let facts = &Facts::new(runner.context, function, runner.module, "claims").with_callees(Some(callees));
+        tables.forget(false);
+        let database = Database { engine: runner.rules.engine(), host: facts, tables };
+        Ok(Some(look(&Round { pass: Pass::Mem2reg, number: 0, step: None, database, facts }, &log.read)))
+    }
 }
 
 #[derive(Default)]
 struct Entry {
     summary: Summary,
-    /// How many claims were refuted before this one.
-    refuted: Option<usize>,
+    is_refuted: bool,
     readers: Vec<usize>,
     changes: usize,
     is_visited: bool,
@@ -99,7 +108,6 @@ struct Visit {
 pub struct Claims {
     entries: IndexMap<Claim, Entry, FxBuildHasher>,
     reads: FxHashSet<(usize, usize)>,
-    refuted: usize,
     finished: usize,
     /// The ranks and indices of finished claims that are stale.
     waiting: BTreeSet<(usize, usize)>,
@@ -121,8 +129,7 @@ impl Claims {
             // What is half settled must not be believed later.
             self.explore(root, &mut test).inspect_err(|_| *self = Claims::default())?;
         }
-        let entry = &self.entries[root];
-        Ok(entry.refuted.is_none().then_some(&entry.summary))
+        Ok(self.rows(claim))
     }
 
     fn entry(&mut self, claim: Claim) -> usize {
@@ -145,7 +152,7 @@ impl Claims {
                 Some((entry, callee)) if !callee.is_visited => {
                     path.push(Visit { entry, callees: Vec::new(), was_retried: false });
                 }
-                Some((_, callee)) if callee.refuted.is_some() && !visit.was_retried => {
+                Some((_, callee)) if callee.is_refuted && !visit.was_retried => {
                     (visit.was_retried, visit.callees) = (true, test(self, visit.entry)?);
                 }
                 Some(_) => _ = visit.callees.pop(),
@@ -176,7 +183,7 @@ impl Claims {
         observe: &mut dyn FnMut(&Round),
     ) -> Result<Vec<usize>, Error> {
         let (claim, changes) = self.entries.get_index(index).map(|it| (*it.0, it.1.changes)).expect("it is entered");
-        let tested = self.examine(runner, bodies, claim, tables, |round, read| {
+        let tested = bodies.examine(runner, claim, self, tables, |round, read| {
             let answer = answer(round, claim, changes).map_err(|fault| runner.bad_claim(round.facts.function, fault));
             let read = read.take();
             observe(round);
@@ -187,7 +194,7 @@ impl Claims {
         let (has_changed, read) = match tested.transpose()?.flatten() {
             Some((summary, read)) => (std::mem::replace(&mut entry.summary, summary) != entry.summary, read),
             None => {
-                (entry.refuted, self.refuted) = (Some(self.refuted), self.refuted + 1);
+                entry.is_refuted = true;
                 (true, Vec::new())
             }
         };
@@ -198,49 +205,34 @@ impl Claims {
         }
         for reader in if has_changed { self.entries[index].readers.clone() } else { Vec::new() } {
             let entry = &mut self.entries[reader];
-            entry.is_stale = entry.refuted.is_none();
+            entry.is_stale = !entry.is_refuted;
             self.waiting.extend(entry.rank.filter(|_| entry.is_stale).map(|rank| (rank, reader)));
         }
         callees.retain(|&callee| !self.entries[callee].is_visited);
         Ok(callees)
     }
+}
 
-    /// Shows `look` the rules' view of the body that `claim` is about, and a log of the claims that they read.
-    /// A refuted claim sees only the refutations before its own, so that its reasons never go in a circle.
-    pub fn examine<T>(
-        &self,
-        runner: &Runner,
-        bodies: &Bodies,
-        claim: Claim,
-        tables: &mut Tables,
-        look: impl FnOnce(&Round, &RefCell<Vec<Claim>>) -> T,
-    ) -> Result<Option<T>, Error> {
-        let Some(function) = bodies.get(runner, claim)? else { return Ok(None) };
-        let now = self.entries.get(&claim).and_then(|entry| entry.refuted).unwrap_or(usize::MAX);
-        let view = View { claims: self, now, read: RefCell::default() };
-        let callees = Callees { tested: Some(claim), upheld: &view };
-        let facts = &Facts::new(runner.context, function, runner.module, "claims").with_callees(Some(callees));
-        tables.forget(false);
-        let database = Database { engine: runner.rules.engine(), host: facts, tables };
-        Ok(Some(look(&Round { pass: Pass::Mem2reg, number: 0, step: None, database, facts }, &view.read)))
+/// One that has not been tested holds, with no rows.
+impl Upheld for Claims {
+    fn rows(&self, claim: Claim) -> Option<&Summary> {
+        let Some(entry) = self.entries.get(&claim) else { return Some(Summary::EMPTY) };
+        (!entry.is_refuted).then_some(&entry.summary)
     }
 }
 
-/// The claims as they stood after `now` refutations. One that has not been tested holds, with no rows.
-struct View<'a> {
-    claims: &'a Claims,
-    now: usize,
+/// Notes the claims that are read.
+struct Log<'a> {
+    upheld: &'a dyn Upheld,
     read: RefCell<Vec<Claim>>,
 }
 
-impl Upheld for View<'_> {
+impl Upheld for Log<'_> {
     fn rows(&self, claim: Claim) -> Option<&Summary> {
-        let mut read = self.read.borrow_mut();
-        if read.last() != Some(&claim) {
-            read.push(claim);
+        if self.read.borrow().last() != Some(&claim) {
+            self.read.borrow_mut().push(claim);
         }
-        let Some(entry) = self.claims.entries.get(&claim) else { return Some(&NO_ROWS) };
-        entry.refuted.is_none_or(|then| then >= self.now).then_some(&entry.summary)
+        self.upheld.rows(claim)
     }
 }
 

@@ -25,8 +25,7 @@ mod switches;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use claims::Bodies;
-pub use claims::Claims;
+use claims::{Bodies, Claims};
 pub use directory::Edits;
 pub use memory::print_memory_ssa;
 pub use memory_ssa::{DefiningAccess, InstructionId, MemorySsa};

@@ -3,7 +3,7 @@
 //! `rules/calls/questions.dl` says what to ask. Claims are tested on bodies that have been optimised without any
 //! answers, so a function's output does not depend on which others have had theirs.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -107,6 +107,18 @@ impl<'a> CallGraph<'a> {
         let claims = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         CallGraph { bodies: Bodies::of_input(functions), claims }
     }
+
+    fn claims(&self) -> MutexGuard<'_, Claims> {
+        let own = &self.claims[rayon::current_thread_index().unwrap_or(0) % self.claims.len()];
+        own.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The rows of `claim`, if it holds.
+    pub fn settle(&self, runner: &Runner, claim: Claim) -> Result<Option<Summary>, Error> {
+        self.bodies.with_tables(runner, |tables| {
+            Ok(self.claims().settle(runner, &self.bodies, claim, tables, &mut |_| {})?.cloned())
+        })
+    }
 }
 
 impl Runner<'_> {
@@ -119,9 +131,7 @@ impl Runner<'_> {
     ) -> Result<(), Error> {
         graph.bodies.with_tables(self, |tables| {
             let (_, questions) = self.run_and_ask(function, tables, observe)?;
-            let own = &graph.claims[rayon::current_thread_index().unwrap_or(0) % graph.claims.len()];
-            let claims = || own.lock().unwrap_or_else(PoisonError::into_inner);
-            let answers = questions.answer(self, &graph.bodies, &mut claims(), tables, observe)?;
+            let answers = questions.answer(self, &graph.bodies, &mut graph.claims(), tables, observe)?;
             answers.map_or(Ok(()), |answers| self.run_again(function, &answers, tables, observe).map(drop))
         })
     }

@@ -1,0 +1,92 @@
+//! Finds how many calls lie between a refuted claim and a body that refutes it unaided.
+//!
+//! A refusal is explained by nearer refutations only. So its reasons never go round a cycle of calls, and they do not
+//! depend on the order in which the claims were settled.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::Setting;
+use super::search::{Goal, Search};
+use crate::facts::{Claim, Encode, Summary, Upheld};
+use crate::pipeline::Round;
+use crate::rewrite::TypedRow;
+use crate::rewrite::rows::ClaimHolds;
+
+/// The values of a function, kept for every thread. None waits for another, so one may be worked out twice.
+pub struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    pub fn new() -> Self {
+        Memo(Mutex::default())
+    }
+
+    pub fn get(&self, key: K, find: impl FnOnce() -> V) -> V {
+        let values = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = values().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let value = find();
+            values().entry(key).or_insert(value).clone()
+        })
+    }
+}
+
+/// That `claim` holds of the body that is being examined.
+pub fn goal(round: &Round, claim: Claim) -> Option<Goal> {
+    Some(Goal::fact(ClaimHolds::relation_in(round.database)?, &[claim.name.encode(), claim.index.encode()]))
+}
+
+impl Setting<'_> {
+    /// There is no answer if the rules fail on some body.
+    pub(super) fn holds(&self, claim: Claim) -> Option<bool> {
+        self.graph.settle(&self.runner(self.rules), claim).ok().map(|summary| summary.is_some())
+    }
+
+    /// How many calls down a refuted claim has its nearest reason, if that is at most `most`.
+    pub(super) fn distance(&self, claim: Claim, most: usize) -> Option<usize> {
+        let fails = |round: &Round, _: &_| goal(round, claim).is_none_or(|goal| !Search(round.database).holds(&goal));
+        let test = |distance| self.examine(claim, Some(distance), fails).unwrap_or(true);
+        (0..=most).find(|&distance| self.refuted_within.get((claim, distance), || test(distance)))
+    }
+
+    /// Looks at the body of `claim`. With a `distance`, the claims whose reasons are no nearer are taken to hold.
+    pub(super) fn examine<T>(
+        &self,
+        claim: Claim,
+        distance: Option<usize>,
+        look: impl FnOnce(&Round, &RefCell<Vec<Claim>>) -> T,
+    ) -> Option<T> {
+        let (runner, bodies) = (&self.runner(self.rules), &self.graph.bodies);
+        let view = View { setting: self, distance, seen: RefCell::default(), summaries: boxcar::Vec::new() };
+        bodies.with_tables(runner, |tables| bodies.examine(runner, claim, &view, tables, look)).ok()?
+    }
+}
+
+struct View<'a> {
+    setting: &'a Setting<'a>,
+    distance: Option<usize>,
+    seen: RefCell<FxHashMap<Claim, usize>>,
+    summaries: boxcar::Vec<Option<Summary>>,
+}
+
+impl View<'_> {
+    fn summary(&self, claim: Claim) -> Option<Summary> {
+        let View { setting, distance, .. } = *self;
+        // Most claims are refuted by their own bodies, whose callees then need not be settled.
+        if distance == Some(0) {
+            return Some(Summary::default());
+        }
+        let is_hidden = || distance.is_some_and(|distance| setting.distance(claim, distance - 1).is_none());
+        setting.graph.settle(&setting.runner(setting.rules), claim).ok()?.or_else(|| is_hidden().then(Summary::default))
+    }
+}
+
+impl Upheld for View<'_> {
+    fn rows(&self, claim: Claim) -> Option<&Summary> {
+        let index = *self.seen.borrow_mut().entry(claim).or_insert_with(|| self.summaries.push(self.summary(claim)));
+        self.summaries[index].as_ref()
+    }
+}
