@@ -28,7 +28,8 @@ pub fn refused_rules(speaker: Speaker, verdict: &Goal) -> Vec<Obligation> {
         let applies = search.0.engine.enabled[id] && sorts(rule.head.relation).eq(sorts(verdict.relation));
         let goal =
             Some(Goal::starting(program, rule.head.relation, key)).filter(|goal| applies && !search.holds(goal))?;
-        let route = search.routes(&goal).into_iter().find(|route| route.id == id && route.passed >= LEAST_PASSED)?;
+        let routes = search.routes(&goal);
+        let route = routes.iter().find(|route| route.id == id && route.passed >= LEAST_PASSED)?;
         let obstacle = route.obstacles.first().filter(|it| !matches!(it.failure(), Failure::Missing(_)))?;
         let test = || format!("{} does not hold", speaker.test(rule, obstacle.condition, &obstacle.bindings));
         let because = obligation(speaker, &obstacle.failure()).map_or_else(test, |failed| failed.because);

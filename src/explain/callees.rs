@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diagnosis::Diagnosis;
 use super::model::{Culprit, Step, StepKind};
-use super::search::{Goal, Search};
+use super::search::{Goal, Recall};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, function_name};
 use super::{Setting, grounds};
@@ -140,8 +140,12 @@ impl Account {
     fn of(setting: &Setting, claim: Claim, holds: bool) -> Option<Account> {
         let distance = if holds { None } else { setting.distance(claim, DEEPEST_CALL) };
         let mut account = setting.examine(claim, distance, |round, read| {
-            let speaker =
-                Speaker { setting, search: Search(round.database), facts: round.facts, pieces: &Pieces::default() };
+            let speaker = Speaker {
+                setting,
+                search: &Recall::new(round.database),
+                facts: round.facts,
+                pieces: &Pieces::default(),
+            };
             let goal = grounds::goal(round, claim)?;
             let (step, culprit) = if holds { upheld(speaker, &goal, claim) } else { refuted(speaker, &goal) };
             let read = read.take().into_iter().filter(|&other| round.facts.summary(other).is_some() == holds);

@@ -29,7 +29,7 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn of(speaker: Speaker, verdict: &Goal) -> Diagnosis {
-        let search = &Recall::new(speaker.search);
+        let search = speaker.search;
         let routes = search.routes(verdict);
         let lead = search.lead(&routes).map(|index| &routes[index]);
         let failure =
@@ -42,7 +42,6 @@ impl Diagnosis {
         // The reason is looked into first, so that its culprits lead.
         let mut inquiry = Inquiry {
             speaker,
-            search,
             seen: FxHashSet::default(),
             blockers: Vec::new(),
             culprits: Vec::new(),
@@ -107,9 +106,8 @@ fn is_telling(marks: &Marks) -> bool {
 }
 
 /// A walk through the obligations that failed.
-struct Inquiry<'a, 'b> {
+struct Inquiry<'a> {
     speaker: Speaker<'a>,
-    search: &'b Recall<'a>,
     seen: FxHashSet<Goal>,
     /// For each negation that failed, the first fact that blocks it.
     blockers: Vec<Goal>,
@@ -120,7 +118,7 @@ struct Inquiry<'a, 'b> {
     hints: Vec<String>,
 }
 
-impl Inquiry<'_, '_> {
+impl Inquiry<'_> {
     fn is_over(&self) -> bool {
         self.blockers.len() >= self.most_blockers
     }
@@ -157,13 +155,13 @@ impl Inquiry<'_, '_> {
 
     /// Of several routes, only the first obstacle of each counts, and only if the route came close.
     fn missing(&mut self, goal: &Goal, depth: usize) {
-        let routes = self.search.routes(goal);
+        let routes = self.speaker.search.routes(goal);
         for route in routes.iter().filter(|route| route.enabled && !route.obstacles.is_empty()) {
             if self.is_over() {
                 return;
             } else if routes.len() == 1 && route.passed > 0 {
                 self.follow(route, &route.obstacles, depth);
-            } else if came_close(self.search, route, depth) {
+            } else if came_close(self.speaker.search, route, depth) {
                 self.follow(route, &route.obstacles[..1], depth);
             }
         }
@@ -277,7 +275,7 @@ pub struct Excuse<'a> {
 
 /// The negations in the proof of a blocking fact that nearly failed. Each would have excused the culprit.
 pub fn near_misses<'a>(speaker: Speaker<'a>, negation: &Goal, fact: &Goal) -> Vec<Excuse<'a>> {
-    let search = &Recall::new(speaker.search);
+    let search = speaker.search;
     let culprits = blamed(speaker, negation, fact);
     let (mut found, mut next) = (Vec::new(), Some(fact.clone()));
     for _ in 0..DEEPEST {

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::callees::Asked;
 use super::model::{Key, Step, StepKind, Verdict};
 use super::places::{self, Variables};
-use super::search::{Goal, Search};
+use super::search::{Goal, Recall};
 use super::target::Matches;
 use super::topics::Topic;
 use super::tree::Tree;
@@ -92,8 +92,12 @@ impl<'a> Follower<'a> {
             self.matches.extend(self.setting, function, target);
         }
         let pieces = std::mem::take(&mut self.pieces);
-        let speaker =
-            Speaker { setting: self.setting, search: Search(round.database), facts: round.facts, pieces: &pieces };
+        let speaker = Speaker {
+            setting: self.setting,
+            search: &Recall::new(round.database),
+            facts: round.facts,
+            pieces: &pieces,
+        };
         let first = self.setting.options.passes.first().map(|pass| pass.name());
         for &topic in self.topics.clone().iter().filter(|topic| topic.pass.or(first) == Some(round.pass.name())) {
             if topic.judges_allocas {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::Value as Json;
 
 use super::model::{Step, StepKind};
-use super::search::{Goal, Search};
+use super::search::{Goal, Recall};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, cell_text};
 use super::{Question, Setting, symbols};
@@ -152,7 +152,8 @@ impl Asker<'_> {
         if flow.is_break() {
             bail!("in {function}: the query has more than {limit} rows");
         }
-        let speaker = Speaker { setting: self.setting, search: Search(database), facts, pieces: &Pieces::default() };
+        let speaker =
+            Speaker { setting: self.setting, search: &Recall::new(database), facts, pieces: &Pieces::default() };
         let symbol = symbols::symbol(facts.context, facts.function.global);
         let row = |cells: &[Cell], proof| {
             let cells =

@@ -237,8 +237,8 @@ pub struct Recall<'a> {
 }
 
 impl<'a> Recall<'a> {
-    pub fn new(search: Search<'a>) -> Self {
-        Recall { search, routes: RefCell::default() }
+    pub fn new(database: Database<'a>) -> Self {
+        Recall { search: Search(database), routes: RefCell::default() }
     }
 
     pub fn routes(&self, goal: &Goal) -> Rc<[Route<'a>]> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::diagnosis::{Excuse, NOT_SHOWN, came_close, near_misses};
 use super::model::{Step, StepKind};
-use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Recall, Route};
+use super::search::{Failure, Goal, MOST_EXAMPLES, Obstacle, Route};
 use super::wording::Speaker;
 use crate::datalog::{Atom, Bindings, Condition, ConditionKind, Rule, RuleId};
 
@@ -169,15 +169,14 @@ impl Tree<'_> {
         {
             return step;
         }
-        let mut routes = search.routes(goal);
+        let mut routes = search.routes(goal).to_vec();
         if let Some(lead) = is_verdict.then(|| search.lead(&routes)).flatten() {
             routes[..=lead].rotate_right(1);
         }
         let close: Vec<_> = routes
             .iter()
             .map(|route| {
-                !self.brief
-                    || depth > 1 && came_close(&Recall::new(search), route, depth.min(super::diagnosis::DEEPEST) - 1)
+                !self.brief || depth > 1 && came_close(search, route, depth.min(super::diagnosis::DEEPEST) - 1)
             })
             .collect();
         if let [only] = &routes[..]

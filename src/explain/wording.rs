@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::model::Culprit;
-use super::search::{Goal, Search};
+use super::search::{Goal, Recall};
 use super::{Setting, places, symbols};
 use crate::datalog::{Bindings, Cell, Condition, MANY, Program, Rule, SortId, Term};
 use crate::facts::{Decode, Definition, Facts, Recipe};
@@ -106,7 +106,7 @@ pub type Pieces = FxHashMap<Value, (Value, Range<i64>)>;
 #[derive(Clone, Copy)]
 pub struct Speaker<'a> {
     pub setting: &'a Setting<'a>,
-    pub search: Search<'a>,
+    pub search: &'a Recall<'a>,
     pub facts: &'a Facts<'a>,
     pub pieces: &'a Pieces,
 }
