@@ -33,6 +33,7 @@ JOBS = {
     "page": ["why", "--format=html"],
     "remarks": ["--remarks", os.devnull],
     "advise": ["advise"],
+    "eliminate": ["--passes=sroa,licm,rle,dse"],
 }
 
 Command = list[str | Path]

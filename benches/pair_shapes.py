@@ -293,6 +293,38 @@ def lifetimes_by_loops(size: int) -> Lines:
     yield FOOTER
 
 
+def asking_loop(name: str, callee: str) -> str:
+    """A function whose loop could keep a global in a register, were it not for its callee."""
+    body = f"{LOOP}\ncall void @{callee}()\n{bump('', '@total')}\n{END}"
+    return f"define void @{name}() {{\nentry:\n{body}"
+
+
+def loops_by_one_callee(size: int) -> Lines:
+    """Many loops call one large function, which in the end may write anything."""
+    yield "declare void @unknown()\n@other = global i32 0"
+    yield "define void @last() {\ncall void @unknown()\nret void\n}\ndefine void @large() {"
+    yield from (bump(str(i), "@other") for i in range(size))
+    yield f"call void @last()\n{FOOTER}"
+    yield from (asking_loop(f"asker{i}", "large") for i in range(size))
+
+
+def loops_along_calls(size: int) -> Lines:
+    """Each function of a chain has a loop that calls the next, and the last may write anything."""
+    yield f"declare void @link{size}()"
+    yield from (asking_loop(f"link{i}", f"link{i + 1}") for i in range(size))
+
+
+def locals_in_one_phi(size: int) -> Lines:
+    """A switch chooses among many locals, and several loads read the choice."""
+    yield START
+    yield from (f"%v{i} = alloca i32\nstore i32 {i}, ptr %v{i}" for i in range(size))
+    yield f"switch i32 %x, label %case0 [{' '.join(f'i32 {i}, label %case{i}' for i in range(size))}]"
+    yield from (f"case{i}:\nbr label %join" for i in range(size))
+    yield f"join:\n%chosen = phi ptr {', '.join(f'[ %v{i}, %case{i} ]' for i in range(size))}"
+    yield from (f"%r{i} = load i32, ptr %chosen\ncall void @consume(i32 %r{i})" for i in range(8))
+    yield FOOTER
+
+
 # The smaller of the two sizes at which each shape is measured.
 SHAPES: dict[Callable[[int], Lines], int] = {
     loads_by_tagged_stores: 300,
@@ -322,4 +354,7 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     users_by_predecessors: 300,
     locals_by_keepers: 300,
     lifetimes_by_loops: 300,
+    loops_by_one_callee: 300,
+    loops_along_calls: 300,
+    locals_in_one_phi: 300,
 }
