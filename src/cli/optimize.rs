@@ -122,7 +122,8 @@ impl OptimizeOptions {
         if self.verify {
             crate::text::verify_module(&module)?;
         }
-        let question = Question { passes: self.rules.passes(), helps: false, ..Question::default() };
+        let question =
+            Question { passes: self.rules.passes(), helps: false, whole_quotes: false, ..Question::default() };
         let verdicts = remarks.map(|_| explain(&module, &rules, &question)).transpose()?;
         let was_read = Instant::now();
         let options = Options { passes: self.rules.passes(), verify: self.verify, time: self.time };

@@ -50,8 +50,18 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { corpus, at, format, depth, rules } = arguments;
     let proofs = at.is_some() || depth.is_some() || format == Format::Html;
     let (passes, function, helps) = (rules.passes(), corpus.function.clone(), format == Format::Json);
-    let question =
-        Question { passes, function, at, proofs, depth, alternatives: true, helps, culprits: helps, symbols: None };
+    let question = Question {
+        passes,
+        function,
+        at,
+        proofs,
+        depth,
+        alternatives: true,
+        helps,
+        culprits: helps,
+        whole_quotes: helps,
+        symbols: None,
+    };
     let sources = SourceFiles::default();
     let read_line = |input: &str, place: &SourcePlace| sources.line(input, place);
     let rules = rules.rule_set()?;

@@ -72,6 +72,8 @@ pub struct Question {
     pub(crate) helps: bool,
     /// Whether to find every culprit and hint, which a proof always does. A reason needs only the first few.
     pub(crate) culprits: bool,
+    /// Whether a culprit's text is kept whole. One wide instruction can be the culprit of as many verdicts as it has operands.
+    pub(crate) whole_quotes: bool,
     /// If given, only the functions with these symbols.
     pub(crate) symbols: Option<FxHashSet<String>>,
 }
@@ -87,6 +89,7 @@ impl Default for Question {
             alternatives: false,
             helps: true,
             culprits: true,
+            whole_quotes: true,
             symbols: None,
         }
     }
@@ -209,6 +212,7 @@ struct Setting<'a> {
     depth: Option<usize>,
     helps: bool,
     culprits: bool,
+    whole_quotes: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -233,6 +237,7 @@ impl<'a> Setting<'a> {
             depth: question.depth,
             helps: question.helps || question.proofs,
             culprits: question.culprits || question.proofs,
+            whole_quotes: question.whole_quotes,
         }
     }
 }

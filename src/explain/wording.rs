@@ -91,6 +91,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 }
 
 const LONGEST_NAME: usize = 70;
+const LONGEST_QUOTE: usize = 1000;
 
 /// A function as its programmer knows it.
 pub fn function_name(context: &Context, function: Global) -> String {
@@ -288,7 +289,27 @@ impl<'a> Speaker<'a> {
 
 impl Setting<'_> {
     pub fn culprit(&self, span: Span, label: String) -> Culprit {
-        let text = String::from_utf8_lossy(self.context.source.slice(span)).into_owned();
+        let whole = self.context.source.slice(span);
+        let text = match whole.get(..LONGEST_QUOTE).filter(|start| !self.whole_quotes && start.len() < whole.len()) {
+            Some(start) => String::from_utf8_lossy(start).into_owned() + "…",
+            None => String::from_utf8_lossy(whole).into_owned(),
+        };
         Culprit { line: self.context.source.line(span), text, label, source: None, span, instruction: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Question, RuleSet};
+
+    #[test]
+    fn a_wide_culprit_is_cut_only_on_request() {
+        let call = format!("call void (...) @keep({})", ["ptr %slot"; 200].join(", "));
+        let text = format!("declare void @keep(...)\ndefine void @f() {{\n%slot = alloca i32\n{call}\nret void\n}}");
+        let module = crate::read("f.ll", text.into()).unwrap();
+        let quote =
+            |question| crate::explain(&module, &RuleSet::builtin(), &question).unwrap()[0].culprits[0].text.clone();
+        assert_eq!(quote(Question::default()), call);
+        assert_eq!(quote(Question { whole_quotes: false, ..Question::default() }), format!("{}…", &call[..1000]));
     }
 }

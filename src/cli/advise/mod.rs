@@ -165,7 +165,8 @@ impl Arguments {
     fn page(&self, module: &Module, rules: &RuleSet, findings: &[Finding], sources: &SourceFiles) -> Result<Page> {
         let best = ranked(findings.to_vec()).into_iter().take(if self.top == 0 { usize::MAX } else { self.top });
         let symbols = Some(best.map(|finding| finding.origin.symbol).collect());
-        let question = Question { passes: vec![Pass::Licm], proofs: true, symbols, ..Question::default() };
+        let question =
+            Question { passes: vec![Pass::Licm], proofs: true, whole_quotes: false, symbols, ..Question::default() };
         Page::of(module, rules, &question, &|input, place| sources.line(input, place))
     }
 }
