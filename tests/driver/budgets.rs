@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -199,4 +199,43 @@ fn places_for_advice() {
         function(&pointers(count), &body).shell("hornopt advise in.ll --top 0 --format json").success().lines().count()
     };
     assert_eq!((findings(400), findings(999)), (400, 250));
+}
+
+fn calls_count_for_advice() {
+    let loads_beside = |calls| {
+        let calls = each(calls, |_| "call void %p()".to_owned());
+        function(&pointers(200), &(each(200, |i| format!("%v{i} = load i32, ptr %r{i}")) + &calls))
+    };
+    let findings =
+        |calls| loads_beside(calls).shell("hornopt advise in.ll --top 0 --format json").success().lines().count();
+    assert_eq!((findings(10), findings(4800)), (200, 50));
+}
+
+fn chains_for_advice() {
+    let findings = |steps: usize| {
+        let start =
+            "%i = phi i64 [ 0, %entry ], [ %next, %loop ]\n%next = add i64 %i, 1\n%n0 = ptrtoint ptr %p to i64\n";
+        let chain = each(steps, |i| format!("%n{} = xor i64 %n{i}, 8", i + 1));
+        let load = format!("%far = inttoptr i64 %n{steps} to ptr\n%v = load i32, ptr %far\n");
+        let store = "%at = getelementptr i8, ptr %p, i64 %i\nstore i8 0, ptr %at\n";
+        let folder = function("", &format!("{start}{chain}{load}{store}"));
+        folder.shell("hornopt advise in.ll --format json").success().lines().count()
+    };
+    assert_eq!((findings(98), findings(99)), (1, 0));
+}
+
+/// A budget may be deleted, so a search that it has cut short must not count as one that found nothing.
+fn order_without_its_budget() {
+    let fields = each(256, |i| format!("%at{i} = getelementptr i32, ptr %own, i64 {i}"));
+    let stores = each(256, |i| format!("store i32 {i}, ptr %at{i}, !tbaa !3"));
+    let rare = "br i1 %c, label %rare, label %on\nrare:\ncall void %r0()\nbr label %on\non:\n";
+    let retyped = "store i32 7, ptr %r1, !tbaa !3\n%row = getelementptr float, ptr %r2, i32 %i\nstore float 1.0, ptr %row, !tbaa !4\n";
+    let start = "%i = phi i32 [ 0, %entry ], [ %next, %on ]\n%next = add i32 %i, 1\n";
+    let folder = function(&(fields + &pointers(3)), &format!("{start}{stores}{rare}{retyped}"));
+    folder.shell("hornopt rules export mine").success();
+    let (rules, budget) = (folder.read("mine/licm/flags.dl"), "    #[speed(\"it is a budget\")]\n    !too_busy(lp),\n");
+    assert!(rules.contains(budget));
+    folder.write("mine/licm/flags.dl", rules.replace(budget, ""));
+    let verdict = verdict(&folder, "--passes licm --rules mine --enable-rule promote_around_rare_calls", "%r1 ");
+    assert!(verdict.contains("stays in memory"), "{verdict}");
 }
