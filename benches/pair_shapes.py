@@ -325,6 +325,15 @@ def locals_in_one_phi(size: int) -> Lines:
     yield FOOTER
 
 
+def markers_in_one_block(size: int) -> Lines:
+    """The lifetime of one local starts and ends many times in a row, before a loop that may set it."""
+    start, end = (f"call void @llvm.lifetime.{mark}.p0(ptr %local)" for mark in ("start", "end"))
+    yield f"{START}\n%local = alloca i32"
+    yield from [f"{start}\ncall void @fill(ptr %local)\n{end}"] * size
+    yield f"{start}\n{LOOP}\n{sometimes('', 'store i32 1, ptr %local')}\n{END}"
+    yield "declare void @fill(ptr captures(none))"
+
+
 # The smaller of the two sizes at which each shape is measured.
 SHAPES: dict[Callable[[int], Lines], int] = {
     loads_by_tagged_stores: 300,
@@ -357,4 +366,5 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     loops_by_one_callee: 300,
     loops_along_calls: 300,
     locals_in_one_phi: 300,
+    markers_in_one_block: 3000,
 }
