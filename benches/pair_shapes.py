@@ -334,6 +334,23 @@ def markers_in_one_block(size: int) -> Lines:
     yield "declare void @fill(ptr captures(none))"
 
 
+def arrays_of_one_object(size: int) -> Lines:
+    """A loop bumps one element in each of many small arrays, which only the bounds of their indices keep apart."""
+    yield f"{START}\n{LOOP}"
+    for i in range(size):
+        yield f"{field(f'row{i}', '%p', 4 * i)}\n%n{i} = and i32 %x, 3"
+        yield f"%at{i} = getelementptr inbounds i32, ptr %row{i}, i32 %n{i}\n{bump(str(i), f'%at{i}')}"
+    yield END
+
+
+def loads_by_scoped_calls(size: int) -> Lines:
+    """A loop loads many fields of a private object, among as many calls that each avoid an alias scope."""
+    yield f"{START}\n{LOOP}"
+    for i in range(size):
+        yield f"{field(f'at{i}', '%p', i)}\n%v{i} = load i32, ptr %at{i}\ncall void @consume(i32 %v{i}), !noalias !2"
+    yield f"{END}\n!0 = distinct !{{!0}}\n!1 = distinct !{{!1, !0}}\n!2 = !{{!1}}"
+
+
 # The smaller of the two sizes at which each shape is measured.
 SHAPES: dict[Callable[[int], Lines], int] = {
     loads_by_tagged_stores: 300,
@@ -366,5 +383,7 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     loops_by_one_callee: 300,
     loops_along_calls: 300,
     locals_in_one_phi: 300,
+    loads_by_scoped_calls: 1000,
+    arrays_of_one_object: 250,
     markers_in_one_block: 3000,
 }

@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_object_makes_no_pairs, flags, chains_of_selects, lifetime_markers, places_for_advice, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_anchor_makes_no_pairs, anchors_of_one_object, flags, chains_of_selects, lifetime_markers, places_for_advice, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -44,10 +44,25 @@ fn pairs_of_accesses() {
     assert!(refusal.contains("beyond the budget `MOST_PAIRS`"), "{refusal}");
 }
 
-fn one_object_makes_no_pairs() {
+fn one_anchor_makes_no_pairs() {
     let fields = each(600, |i| format!("%at{i} = getelementptr i32, ptr %p, i64 {i}"));
     let folder = function(&fields, &each(600, |i| format!("store i32 {i}, ptr %at{i}, !tbaa !3")));
     assert!(verdict(&folder, "--passes licm", "licm: 600").contains("600 of 600"));
+}
+
+fn anchors_of_one_object() {
+    let rows = |count| {
+        let element = |i| {
+            let row =
+                format!("%row{i} = getelementptr inbounds [4 x i32], ptr %own, i64 {i}\n%n{i} = zext i1 %c to i64");
+            format!("{row}\n%at{i} = getelementptr inbounds i32, ptr %row{i}, i64 %n{i}")
+        };
+        let stores = each(count, |i| format!("store i32 {i}, ptr %at{i}"));
+        function(&each(count, element), &(stores + "store i32 0, ptr %p\n"))
+    };
+    assert!(verdict(&rows(500), "--passes licm", "licm: 501").contains("501 of 501"));
+    assert!(verdict(&rows(501), "--passes licm", "%at1 ").contains("`MOST_PAIRS`"));
+    assert!(verdict(&rows(501), "--passes licm", "%p ").contains("is kept in a register"));
 }
 
 fn flags() {
