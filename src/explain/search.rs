@@ -187,7 +187,9 @@ impl<'a> Search<'a> {
             bindings = furthest.ties[0].clone();
             let goal = |bindings: &Bindings| condition.atom().map(|atom| Goal::of(atom, bindings));
             furthest.ties.dedup_by_key(|bindings| goal(bindings));
-            route.obstacles.extend(furthest.ties.into_iter().map(|bindings| Obstacle { condition, bindings }));
+            let is_first = route.obstacles.is_empty();
+            let obstacles = furthest.ties.into_iter().map(|bindings| Obstacle { condition, bindings });
+            route.obstacles.extend(obstacles.filter(|obstacle| is_first || !self.is_presumed(obstacle)));
             if goal(&bindings).is_none_or(|goal| self.relation(&goal).is_plain()) {
                 return route;
             }
@@ -199,6 +201,14 @@ impl<'a> Search<'a> {
                 !depends
             });
         }
+    }
+
+    /// Whether a rule only presumes the obstacle, since an earlier one has made the search pointless.
+    fn is_presumed(self, obstacle: &Obstacle) -> bool {
+        let Failure::Blocked(goal) = obstacle.failure() else { return false };
+        let presumes = |rule: &Rule| rule.header.marks.has("presumes");
+        self.relation(&goal).rules.iter().any(|&id| presumes(&self.0.program().rules[id]))
+            && self.matches(&goal, 1).pop().and_then(|fact| self.derivation(&fact)).is_some_and(|it| presumes(it.1))
     }
 
     fn extend(self, rule: &Rule, body: &[&Condition], at: usize, bindings: &mut Bindings, best: &mut Furthest) -> Flow {

@@ -247,6 +247,7 @@ fn order_without_its_budget() {
     let retyped = "store i32 7, ptr %r1, !tbaa !3\n%row = getelementptr float, ptr %r2, i32 %i\nstore float 1.0, ptr %row, !tbaa !4\n";
     let start = "%i = phi i32 [ 0, %entry ], [ %next, %on ]\n%next = add i32 %i, 1\n";
     let folder = function(&(fields + &pointers(3)), &format!("{start}{stores}{rare}{retyped}"));
+    assert!(!folder.shell("hornopt why in.ll --passes licm").success().contains("retyped_later"));
     folder.shell("hornopt rules export mine").success();
     let (rules, budget) = (folder.read("mine/licm/flags.dl"), "    #[speed(\"it is a budget\")]\n    !too_busy(lp),\n");
     assert!(rules.contains(budget));

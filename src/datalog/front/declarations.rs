@@ -31,7 +31,8 @@ pub const RELATION_MARKS: &[&str] = &[
     "telling",
     "profit",
 ];
-pub const RULE_MARKS: &[&str] = &["rule", "optional", "exhaustive", "permits", "hint", "profit", "speed", "unmodelled"];
+pub const RULE_MARKS: &[&str] =
+    &["rule", "optional", "exhaustive", "permits", "hint", "presumes", "profit", "speed", "unmodelled"];
 pub const CONDITION_MARKS: &[&str] = &["hint", "profit", "speed", "unmodelled"];
 
 /// Enters every declaration into `program`, and returns the rules, the rewrites and the passes, in that order.
