@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Setting;
 use super::diagnosis::Diagnosis;
 use super::model::{Culprit, Step, StepKind};
 use super::search::{Goal, Recall};
 use super::tree::Tree;
 use super::wording::{Pieces, Speaker, function_name};
-use super::{Setting, grounds};
 use crate::datalog::Cell;
 use crate::facts::{Claim, Encode};
 use crate::ir::{Span, Value};
 use crate::pipeline::questions;
-use crate::rewrite::rows::{BodyArgument, BodyEffect, BodyGlobal, BodyIgnored, BodyPromise, BodyReturns};
+use crate::rewrite::rows::{BodyArgument, BodyEffect, BodyGlobal, BodyIgnored, BodyPromise, BodyReturns, ClaimHolds};
 use crate::rewrite::{Plans, TypedRow};
 
 /// How many claims are followed from one function, and through how many calls.
@@ -146,7 +146,8 @@ impl Account {
                 facts: round.facts,
                 pieces: &Pieces::default(),
             };
-            let goal = grounds::goal(round, claim)?;
+            let goal =
+                Goal::fact(ClaimHolds::relation_in(round.database)?, &[claim.name.encode(), claim.index.encode()]);
             let (step, culprit) = if holds { upheld(speaker, &goal, claim) } else { refuted(speaker, &goal) };
             let read = read.take().into_iter().filter(|&other| round.facts.summary(other).is_some() == holds);
             Some(Account { step, culprit, read: read.collect() })

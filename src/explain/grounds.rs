@@ -10,11 +10,8 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Setting;
-use super::search::{Goal, Search};
-use crate::facts::{Claim, Encode, Summary, Upheld};
-use crate::pipeline::Round;
-use crate::rewrite::TypedRow;
-use crate::rewrite::rows::ClaimHolds;
+use crate::facts::{Claim, Summary, Upheld};
+use crate::pipeline::{Round, answer};
 
 /// The values of a function, kept for every thread. None waits for another, so one may be worked out twice.
 pub struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
@@ -34,11 +31,6 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
-/// That `claim` holds of the body that is being examined.
-pub fn goal(round: &Round, claim: Claim) -> Option<Goal> {
-    Some(Goal::fact(ClaimHolds::relation_in(round.database)?, &[claim.name.encode(), claim.index.encode()]))
-}
-
 impl Setting<'_> {
     /// There is no answer if the rules fail on some body.
     pub(super) fn holds(&self, claim: Claim) -> Option<bool> {
@@ -47,9 +39,17 @@ impl Setting<'_> {
 
     /// How many calls down a refuted claim has its nearest reason, if that is at most `most`.
     pub(super) fn distance(&self, claim: Claim, most: usize) -> Option<usize> {
-        let fails = |round: &Round, _: &_| goal(round, claim).is_none_or(|goal| !Search(round.database).holds(&goal));
-        let test = |distance| self.examine(claim, Some(distance), fails).unwrap_or(true);
-        (0..=most).find(|&distance| self.refuted_within.get((claim, distance), || test(distance)))
+        (0..=most).find(|&distance| self.rows_within(claim, distance).is_none())
+    }
+
+    /// The rows that a refuted claim still has, if only what lies so many calls down counts.
+    fn rows_within(&self, claim: Claim, distance: usize) -> Option<Summary> {
+        self.summaries_within.get((claim, distance), || {
+            if distance > 0 {
+                self.rows_within(claim, distance - 1)?;
+            }
+            self.examine(claim, Some(distance), |round, _| answer(round, claim, 0))?.ok()?
+        })
     }
 
     /// Looks at the body of `claim`. With a `distance`, the claims whose reasons are no nearer are taken to hold.
@@ -79,8 +79,12 @@ impl View<'_> {
         if distance == Some(0) {
             return Some(Summary::default());
         }
-        let is_hidden = || distance.is_some_and(|distance| setting.distance(claim, distance - 1).is_none());
-        setting.graph.settle(&setting.runner(setting.rules), claim).ok()?.or_else(|| is_hidden().then(Summary::default))
+        // Round a cycle, the rows that a callee had before it was refuted may be what refutes its caller.
+        setting
+            .graph
+            .settle(&setting.runner(setting.rules), claim)
+            .ok()?
+            .or_else(|| setting.rows_within(claim, distance? - 1))
     }
 }
 

@@ -49,7 +49,7 @@ use verdicts::Effort;
 pub use wording::{cell_text, counted};
 
 use crate::datalog::{RuleId, Step};
-use crate::facts::{Claim, ModuleFacts};
+use crate::facts::{Claim, ModuleFacts, Summary};
 use crate::ir::{Context, Function, Module};
 use crate::pipeline::{CallGraph, Error, OPTNONE_ADVICE, Options, Pass, RuleSet, Runner};
 
@@ -200,7 +200,7 @@ struct Setting<'a> {
     rules: &'a RuleSet,
     graph: CallGraph<'a>,
     accounts: Memo<Claim, Option<Account>>,
-    refuted_within: Memo<(Claim, usize), bool>,
+    summaries_within: Memo<(Claim, usize), Option<Summary>>,
     module: ModuleFacts<'a>,
     options: Options,
     topics: Vec<Topic<'a>>,
@@ -223,7 +223,7 @@ impl<'a> Setting<'a> {
             rules,
             graph: CallGraph::new(&module.functions),
             accounts: Memo::new(),
-            refuted_within: Memo::new(),
+            summaries_within: Memo::new(),
             module: shared,
             options: Options { passes: question.passes.clone(), ..Options::default() },
             topics: topics(program, &question.passes),

@@ -237,7 +237,7 @@ impl Upheld for Log<'_> {
 }
 
 /// What the rules derive of `claim`, whose rows have changed `changes` times.
-fn answer(round: &Round, claim: Claim, changes: usize) -> Result<Option<Summary>, Malformed> {
+pub fn answer(round: &Round, claim: Claim, changes: usize) -> Result<Option<Summary>, Malformed> {
     let plans = Plans::new(round.database);
     let holds = plans.rows::<ClaimHolds>()?.iter().any(|row| (row.claim, row.index) == (claim.name, claim.index));
     let mut summary = Summary::default();

@@ -25,6 +25,7 @@ mod switches;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+pub use claims::answer;
 use claims::{Bodies, Claims};
 pub use directory::Edits;
 pub use memory::print_memory_ssa;

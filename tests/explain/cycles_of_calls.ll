@@ -12,6 +12,9 @@
 ; PRESENT: in @link1, cannot show that the body bounds its effects, for a reason more than 12 calls down
 ; RUN: why %s --function into_shorter_chain --at @total
 ; PRESENT: in @scribble, cannot show that the body bounds its effects
+; RUN: why %s --function into_pair --at @total
+; PRESENT: may write through the result of this load, which may point anywhere
+; ABSENT: calls down
 target datalayout = "e-i64:64"
 
 @total = global i32 0
@@ -143,6 +146,30 @@ entry:
   br label %loop
 loop:
   call void @link2()
+  store i32 1, ptr @total
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Neither body is at fault alone: what the one writes through, the other has loaded.
+define void @sets(ptr %place) {
+  store i32 1, ptr %place
+  call void @passes_on()
+  ret void
+}
+
+define void @passes_on() {
+  %where = load ptr, ptr @pointer
+  call void @sets(ptr %where)
+  ret void
+}
+
+define void @into_pair(i1 %again) {
+entry:
+  br label %loop
+loop:
+  call void @passes_on()
   store i32 1, ptr @total
   br i1 %again, label %loop, label %exit
 exit:
