@@ -225,19 +225,6 @@ impl<'a> Search<'a> {
         };
         self.0.solve(rule, slice::from_ref(next), bindings, &mut |more| self.extend(rule, body, at + 1, more, best))
     }
-
-    /// The route that got furthest, going by its own conditions first and then by those below. The later wins a tie.
-    pub fn lead(self, routes: &[Route]) -> Option<usize> {
-        let enabled = || (0..routes.len()).filter(|&index| routes[index].enabled);
-        if enabled().count() == 1 {
-            return enabled().next();
-        }
-        let below = |route: &Route| match route.first_failure() {
-            Some(Failure::Missing(goal)) => self.routes(&goal).iter().map(|route| route.passed).max(),
-            _ => None,
-        };
-        enabled().max_by_key(|&index| (routes[index].passed, below(&routes[index])))
-    }
 }
 
 /// A search that remembers the routes to each goal, for those who come back to the same ones.
@@ -253,6 +240,19 @@ impl<'a> Recall<'a> {
 
     pub fn routes(&self, goal: &Goal) -> Rc<[Route<'a>]> {
         self.routes.borrow_mut().entry(goal.clone()).or_insert_with(|| self.search.routes(goal).into()).clone()
+    }
+
+    /// The route that got furthest, going by its own conditions first and then by those below. The later wins a tie.
+    pub fn lead(&self, routes: &[Route]) -> Option<usize> {
+        let enabled = || (0..routes.len()).filter(|&index| routes[index].enabled);
+        if enabled().count() == 1 {
+            return enabled().next();
+        }
+        let below = |route: &Route| match route.first_failure() {
+            Some(Failure::Missing(goal)) => self.routes(&goal).iter().map(|route| route.passed).max(),
+            _ => None,
+        };
+        enabled().max_by_key(|&index| (routes[index].passed, below(&routes[index])))
     }
 }
 
