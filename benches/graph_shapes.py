@@ -34,6 +34,16 @@ def steps_by_entries(size: int) -> Lines:
     yield RESULT
 
 
+def ladder_of_cleanups(size: int) -> Lines:
+    """Each of many things to undo is made after a branch, and making or undoing it may fail, as with Rust's locals."""
+    yield LOCAL
+    for i in range(size):
+        yield f"br i1 %c, label %made{i}, label %rung{i}\nmade{i}:\n{sometimes(str(i), bump(str(i), '%local'))}"
+    yield from (f"br i1 %c, label %undone{i}, label %rung{i}\nundone{i}:" for i in reversed(range(size)))
+    yield from (f"br label %rung{i}\nrung{i}:" for i in reversed(range(size)))
+    yield RESULT
+
+
 def loops_by_pads(size: int) -> Lines:
     """Each of many loops bumps a field, and may unwind to a pad that it shares with a call before it."""
     yield f"declare void @may_throw()\n{HEADER.replace(' {', ' personality ptr @may_throw {')}"
@@ -59,6 +69,7 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     ladder_of_swaps: 1000,
     overlapping_jumps: 1000,
     steps_by_entries: 200,
+    ladder_of_cleanups: 150,
     loops_by_pads: 500,
     callers_by_globals: 300,
 }

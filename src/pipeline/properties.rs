@@ -10,6 +10,7 @@ use petgraph::graph::DiGraph;
 use super::library_tests::{assert_indexes_are_right, checking_indexes};
 use super::{MemorySsa, Options, Pass, Round, RuleSet, Runner};
 use crate::datalog::Cell;
+use crate::datalog::front::problem::{Source, Sources};
 use crate::explain::Query;
 use crate::facts::{ModuleFacts, SHUFFLE};
 use crate::ir::{Block, Module};
@@ -40,17 +41,29 @@ fn dominators_frontiers_and_loops_agree_with_their_definitions() {
     let graphs = (0..600).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
     let mut module = read(graphs.collect());
     assert_indexes_are_right("a random graph", &mut module, &rules);
-    let query = Query {
-        body: "irreducible(_)",
-        function: None,
-        after: Vec::new(),
-        passes: Vec::new(),
-        round: 1,
-        why: false,
-        depth: None,
-    };
-    let irreducible = query.answer(&module, rules).expect("it is a query").rows.len();
+    let irreducible = count(&module, rules, "irreducible(_)");
     assert!(irreducible > 30, "only {irreducible} graphs were irreducible");
+}
+
+#[test]
+fn climbs_that_leap_find_the_same_dominators() {
+    let text = "/// None.\nconst MOST_BLOCKS_TO_STEP = 0;\n/// Short.\nconst SHORT_CLIMB = 2;\n";
+    let sources = Sources { files: vec![Source { name: "leaps.dl".into(), text: text.into() }] };
+    let (mut rules, mut random) = (RuleSet::from_directory(sources, None).expect("it is valid").0, Rng::with_seed(4));
+    rules = rules.exhaustive();
+    rules.add_facts("test", "checks_indexes").expect("it is declared");
+    let graphs = (0..200).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
+    let mut module = read(graphs.collect());
+    assert_indexes_are_right("a random graph", &mut module, &rules);
+    let leaps = count(&module, rules, "leap(_, _, _)");
+    assert!(leaps > 50, "only {leaps} graphs had leaps");
+}
+
+/// How many functions have a match.
+fn count(module: &Module, rules: RuleSet, body: &str) -> usize {
+    let query =
+        Query { body, function: None, after: Vec::new(), passes: Vec::new(), round: 1, why: false, depth: None };
+    query.answer(module, rules).expect("it is a query").rows.len()
 }
 
 /// A spine of blocks, some of which also jump elsewhere: back, too, if `cycles` says so.
@@ -66,7 +79,7 @@ fn long_graph(random: &mut Rng, cycles: bool) -> String {
     text + &format!("b{blocks}:\n  ret void\n}}\n")
 }
 
-/// Only graphs too large for the definitions have their climbs cut short, or started in turns.
+/// Only graphs too large for the definitions have their climbs started in turns, or make long leaps.
 #[test]
 fn dominators_of_large_graphs_agree_with_another_algorithm() {
     let (rules, mut random) = (RuleSet::builtin(), Rng::with_seed(3));

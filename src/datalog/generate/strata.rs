@@ -161,7 +161,7 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
         if gradual == Some(id) {
             before = format!("let turns = Turns::of({}.rows_mut());", gathering(program, id));
             start = "turns.first".to_owned();
-            declarations += &later_turns(relation);
+            declarations += &later_turns(program, relation, relations);
         }
         declarations += &format!("{keyword} {name}({types}) = {start}.iter().map(|row| ({tuple})).collect();\n");
         let cells = join(0..arity, |column| format!("row.{column}.cell()"));
@@ -179,15 +179,21 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
 
 /// Rules that give `relation` the rest of its `Turns`.
 ///
-/// The last sees each new row, and never fires. It also makes the turns part of the fixpoint, and not a stage before it.
-fn later_turns(relation: &Relation) -> String {
-    let (name, columns) = (relation.name(), || 0..relation.columns.len());
-    let (row, any) = (join(columns(), |column| format!("row[{column}]")), join(columns(), |_| "_".to_owned()));
+/// The last ones see each new row of the `stratum`, and never fire. They also make the turns part of the fixpoint, and
+/// not a stage before it.
+fn later_turns(program: &Program, relation: &Relation, stratum: &[RelationId]) -> String {
+    let (name, row) = (relation.name(), join(0..relation.columns.len(), |column| format!("row[{column}]")));
+    let watch = |relation: &Relation| {
+        let any = join(relation.columns.iter(), |_| "_".to_owned());
+        format!("round(0) <-- {}({any}), if {{ turns.go_on(); false }};\n", relation.name())
+    };
+    let stored = stratum.iter().map(|&id| &program.relations[id]).filter(|it| it.kind == Kind::Stored);
     format!(
         "relation round(usize) = Vec::from_iter(turns.has_more().then_some((0,)));
         round(number + 1) <-- round(number), if turns.has_more();
         {name}({row}) <-- round(_), for row in turns.round();
-        round(0) <-- {name}({any}), if {{ turns.go_on(); false }};\n"
+        {}",
+        stored.map(watch).collect::<String>()
     )
 }
 
