@@ -44,6 +44,14 @@ def ladder_of_cleanups(size: int) -> Lines:
     yield RESULT
 
 
+def crossing_jumps(size: int) -> Lines:
+    """Each of many tests may jump back to a step of its own, the first to the first, which makes one deep nest."""
+    yield START
+    yield from (f"br label %step{i}\nstep{i}:\n{bump(str(i), '%p')}" for i in range(size))
+    yield from (f"br i1 %c, label %step{i}, label %test{i}\ntest{i}:" for i in range(size))
+    yield FOOTER
+
+
 def loops_by_pads(size: int) -> Lines:
     """Each of many loops bumps a field, and may unwind to a pad that it shares with a call before it."""
     yield f"declare void @may_throw()\n{HEADER.replace(' {', ' personality ptr @may_throw {')}"
@@ -70,6 +78,7 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     overlapping_jumps: 1000,
     steps_by_entries: 200,
     ladder_of_cleanups: 150,
+    crossing_jumps: 100,
     loops_by_pads: 500,
     callers_by_globals: 300,
 }

@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_anchor_makes_no_pairs, anchors_of_one_object, flags, chains_of_selects, lifetime_markers, places_for_advice, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_anchor_makes_no_pairs, anchors_of_one_object, flags, chains_of_selects, lifetime_markers, places_for_advice, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, deep_nests, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -203,6 +203,24 @@ fn nests_for_advice() {
     };
     assert!(!notes(100).contains("budget"));
     assert!(notes(1500).contains("@f gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));
+}
+
+fn deep_nests() {
+    let nest = |depth: usize| {
+        let inward = each(depth, |i| format!("br label %in{i}\nin{i}:\n%v{i} = load i32, ptr %own"));
+        let outward = each(depth, |i| {
+            let store = if i == depth / 2 { "store i32 0, ptr %own\n" } else { "" };
+            format!("{store}br i1 %c, label %in{}, label %out{i}\nout{i}:", depth - 1 - i)
+        });
+        function("", &(inward + &outward))
+    };
+    let (usual, deep) = (nest(40), nest(480));
+    assert!(verdict(&usual, "--passes licm", "%own is kept").contains("loop %loop "));
+    assert!(verdict(&deep, "--passes licm", "the nest %loop ").contains("`MOST_NESTED_ACCESSES`"));
+    assert!(verdict(&deep, "--passes licm", "%v479 ").contains("is hoisted"));
+    assert!(verdict(&deep, "--passes licm", "%v0 ").contains("`MOST_NESTED_ACCESSES`"));
+    let query = "hornopt query in.ll 'load(load, _, _), invariant(lp, load), !directly_in(lp, _)'";
+    assert_eq!(deep.shell(query).success().lines().count(), 480, "a public relation answers beyond the budget");
 }
 
 fn places_for_advice() {
