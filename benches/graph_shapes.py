@@ -76,8 +76,8 @@ def callers_by_globals(size: int) -> Lines:
 SHAPES: dict[Callable[[int], Lines], int] = {
     ladder_of_swaps: 1000,
     overlapping_jumps: 1000,
-    steps_by_entries: 200,
-    ladder_of_cleanups: 150,
+    steps_by_entries: 1000,
+    ladder_of_cleanups: 1000,
     crossing_jumps: 100,
     loops_by_pads: 500,
     callers_by_globals: 300,

@@ -75,7 +75,7 @@ fn the_engines_agree() {
 /// Compiled code serves what an edit leaves alone, so it must not presume anything of what the edit has changed.
 #[test]
 fn edited_rules_give_the_same_with_compiled_code_as_without() {
-    let (mut sources, mut random) = (RuleSet::builtin_sources(), Rng::with_seed(1));
+    let (mut sources, mut random) = (RuleSet::builtin_sources(), Rng::with_seed(2));
     let added = "/// `{number}` is a number.\nrelation declared_first(number: Int);\n";
     sources.files.insert(0, Source { name: "added.dl".into(), text: added.into() });
     let items = front::parse(&sources).expect("the built-in rules parse");

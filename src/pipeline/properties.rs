@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::ops::Range;
 
 use fastrand::Rng;
 use petgraph::algo::dominators;
@@ -45,21 +46,58 @@ fn dominators_frontiers_and_loops_agree_with_their_definitions() {
     assert!(irreducible > 30, "only {irreducible} graphs were irreducible");
 }
 
-#[test]
-fn climbs_that_leap_find_the_same_dominators() {
-    let text = "/// None.\nconst MOST_BLOCKS_TO_STEP = 0;\n/// Short.\nconst SHORT_CLIMB = 2;\n";
-    let sources = Sources { files: vec![Source { name: "leaps.dl".into(), text: text.into() }] };
-    let (mut rules, mut random) = (RuleSet::from_directory(sources, None).expect("it is valid").0, Rng::with_seed(4));
-    rules = rules.exhaustive();
-    rules.add_facts("test", "checks_indexes").expect("it is declared");
-    let graphs = (0..200).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
-    let mut module = read(graphs.collect());
-    assert_indexes_are_right("a random graph", &mut module, &rules);
-    let leaps = count(&module, rules, "leap(_, _, _)");
-    assert!(leaps > 50, "only {leaps} graphs had leaps");
+/// Rules that take every function for a large one, as the built-in passes see it.
+fn as_if_large() -> RuleSet {
+    let limits = ["MOST_BLOCKS_TO_STEP = 0", "SHORT_CLIMB = 2", "LONG_FRONTIER = 1"];
+    let text = limits.map(|limit| format!("/// It is low.\nconst {limit};\n")).concat();
+    let sources = Sources { files: vec![Source { name: "limits.dl".into(), text: text.into() }] };
+    let mut rules = RuleSet::from_directory(sources, None).expect("it is valid").0;
+    rules.switch_rule("any_frontier_is_wanted", false).expect("it is a rule");
+    rules
 }
 
-/// How many functions have a match.
+#[test]
+fn leaps_and_far_edges_agree_with_the_definitions() {
+    let (mut rules, mut random) = (as_if_large(), Rng::with_seed(4));
+    rules.add_facts("test", "checks_indexes").expect("it is declared");
+    let graphs = (0..300).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
+    let mut module = read(graphs.collect());
+    assert_indexes_are_right("a random graph", &mut module, &rules);
+    for rows in ["leap(_, _, _)", "far_edge(from, join), only_filed(from, join)"] {
+        let found = count(&module, rules.clone(), rows);
+        assert!(found > 50, "`{rows}` has only {found} matches");
+    }
+}
+
+#[test]
+fn far_edges_give_the_same_phis() {
+    let mut random = Rng::with_seed(5);
+    let graphs = (0..40).map(|number| {
+        let graph = long_graph(&mut random, 5..80, number % 2 == 1).replace("@f", &format!("@f{number}"));
+        let mut with_accesses = |line: &str| match (line, random.usize(..3), random.usize(..8)) {
+            ("entry:", ..) => "entry:\n%s0 = alloca i32\n%s1 = alloca i32\n%s2 = alloca i32\n".to_owned(),
+            (_, slot, 0) if line.ends_with(':') => format!("{line}\nstore i32 {}, ptr %s{slot}\n", random.u16(..)),
+            (_, slot, 1) if line.ends_with(':') => {
+                format!("{line}\n%v{0} = load i32, ptr %s{slot}\nstore i32 %v{0}, ptr @g\n", random.u64(..))
+            }
+            _ => format!("{line}\n"),
+        };
+        graph.lines().map(&mut with_accesses).collect::<String>()
+    });
+    let input = graphs.collect::<String>() + "@g = global i32 0\n";
+    let optimized = |rules: &RuleSet| {
+        let (mut module, mut output) = (read(input.clone()), Vec::new());
+        super::optimize(&mut module, rules, &Options::default()).expect("it is optimised");
+        text::write(&module, false, &mut output).expect("memory has room");
+        output
+    };
+    let (mut rules, expected) = (as_if_large(), optimized(&RuleSet::builtin()));
+    assert!(optimized(&rules) == expected);
+    rules.switch_rule("slot_leaves_by_lower_source", false).expect("it is a rule");
+    assert!(optimized(&rules) != expected, "no phi rests on a second source");
+}
+
+/// How many rows a query has.
 fn count(module: &Module, rules: RuleSet, body: &str) -> usize {
     let query =
         Query { body, function: None, after: Vec::new(), passes: Vec::new(), round: 1, why: false, depth: None };
@@ -67,8 +105,8 @@ fn count(module: &Module, rules: RuleSet, body: &str) -> usize {
 }
 
 /// A spine of blocks, some of which also jump elsewhere: back, too, if `cycles` says so.
-fn long_graph(random: &mut Rng, cycles: bool) -> String {
-    let (blocks, reach, share) = (random.usize(1500..3000), random.choice([5, 60, 3000]).unwrap(), random.u8(2..5));
+fn long_graph(random: &mut Rng, blocks: Range<usize>, cycles: bool) -> String {
+    let (blocks, reach, share) = (random.usize(blocks), random.choice([5, 60, 3000]).unwrap(), random.u8(2..5));
     let mut text = String::from("define void @f(i1 %c) {\nentry:\n  br label %b0\n");
     for block in 0..blocks {
         let least = if cycles && random.u8(..20) == 0 { block.saturating_sub(reach) } else { block + 1 };
@@ -85,7 +123,7 @@ fn dominators_of_large_graphs_agree_with_another_algorithm() {
     let (rules, mut random) = (RuleSet::builtin(), Rng::with_seed(3));
     let relation = rules.program().find_relation("immediate_dominator").expect("it is declared");
     for number in 0..12 {
-        let mut module = read(long_graph(&mut random, number % 2 == 1));
+        let mut module = read(long_graph(&mut random, 1500..3000, number % 2 == 1));
         let (function, shared) = (&mut module.functions[0], ModuleFacts::empty(rules.program(), &module.context));
         let out_of = |from: Block| function.successors(from).iter().map(move |to| (from.as_u32(), to.as_u32()));
         let graph = DiGraph::<(), ()>::from_edges(function.block_order().flat_map(out_of));

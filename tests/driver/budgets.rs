@@ -217,7 +217,7 @@ fn deep_nests() {
     let (usual, deep) = (nest(40), nest(480));
     assert!(verdict(&usual, "--passes licm", "%own is kept").contains("loop %loop "));
     assert!(verdict(&deep, "--passes licm", "the nest %loop ").contains("`MOST_NESTED_ACCESSES`"));
-    assert!(verdict(&deep, "--passes licm", "%v479 ").contains("is hoisted"));
+    assert!(verdict(&deep, "--passes licm", "%v479 is hoisted").contains("loop %in463 "));
     assert!(verdict(&deep, "--passes licm", "%v0 ").contains("`MOST_NESTED_ACCESSES`"));
     let query = "hornopt query in.ll 'load(load, _, _), invariant(lp, load), !directly_in(lp, _)'";
     assert_eq!(deep.shell(query).success().lines().count(), 480, "a public relation answers beyond the budget");
