@@ -61,9 +61,12 @@ fn leaps_and_far_edges_agree_with_the_definitions() {
     let (mut rules, mut random) = (as_if_large(), Rng::with_seed(4));
     rules.add_facts("test", "checks_indexes").expect("it is declared");
     let graphs = (0..300).map(|number| random_graph(&mut random).replace("@f", &format!("@f{number}")));
-    let mut module = read(graphs.collect());
+    // The stores give MemorySSA its defs.
+    let with_store = |block: usize| format!("b{block}:\n  store i8 1, ptr @g\n");
+    let text = graphs.collect::<String>().replace("b2:\n", &with_store(2)).replace("b5:\n", &with_store(5));
+    let mut module = read(text + "@g = global i8 0\n");
     assert_indexes_are_right("a random graph", &mut module, &rules);
-    for rows in ["leap(_, _, _)", "far_edge(from, join), only_filed(from, join)"] {
+    for rows in ["leap(_, _, _)", "far_edge(from, join), only_filed(from, join)", "state_leaves_by(_, _, _)"] {
         let found = count(&module, rules.clone(), rows);
         assert!(found > 50, "`{rows}` has only {found} matches");
     }
