@@ -34,6 +34,15 @@ def steps_by_entries(size: int) -> Lines:
     yield RESULT
 
 
+def steps_that_lead_back(size: int) -> Lines:
+    """Each of a chain of tests may enter a chain of steps, which can be walked both ways."""
+    yield f"{LOCAL}\nbr label %start\nstart:"
+    yield from (f"br i1 %c, label %test{i}, label %step{size - 1 - i}\ntest{i}:" for i in range(size))
+    for i in range(size):
+        yield f"br label %step{i}\nstep{i}:\nbr i1 %c, label %on{i}, label %step{max(i - 1, 0)}\non{i}:"
+    yield RESULT
+
+
 def ladder_of_cleanups(size: int) -> Lines:
     """Each of many things to undo is made after a branch, and making or undoing it may fail, as with Rust's locals."""
     yield LOCAL
@@ -77,6 +86,7 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     ladder_of_swaps: 1000,
     overlapping_jumps: 1000,
     steps_by_entries: 1000,
+    steps_that_lead_back: 1000,
     ladder_of_cleanups: 1000,
     crossing_jumps: 100,
     loops_by_pads: 500,

@@ -19,7 +19,7 @@ struct Pace {
 }
 
 /// Most searches for minima, as the climbs to dominators, are short and have many starting rows.
-const FOR_MINIMA: Pace = Pace { at_once: 512, per_turn: 64 };
+const FOR_MINIMA: Pace = Pace { at_once: 512, per_turn: 32 };
 /// Each starting row of a search for maxima, as a walk through a loop, may reach every key.
 const FOR_MAXIMA: Pace = Pace { at_once: 32, per_turn: 4 };
 
@@ -31,9 +31,15 @@ pub struct Turns<'a, const WIDTH: usize> {
 }
 
 impl<'a, const WIDTH: usize> Turns<'a, WIDTH> {
-    /// The lowest keys go first.
+    /// A minimum may spread up or down the keys, so there is one sweep each way. The rows whose value is below their
+    /// key go first, from the lowest key up, and then the others, from the greatest value down.
     pub fn for_minima(rows: &'a mut [[Cell; WIDTH]]) -> Self {
-        Turns::of(rows, FOR_MINIMA, |rows| rows.sort_unstable())
+        Turns::of(rows, FOR_MINIMA, |rows| {
+            rows.sort_unstable_by_key(|row| match row[..] {
+                [key, .., value] if value >= key => (Some(Reverse(value)), *row),
+                _ => (None, *row),
+            });
+        })
     }
 
     /// The greatest values go first.
@@ -92,6 +98,13 @@ mod tests {
             started.sort_unstable();
             assert_eq!(started, Vec::from_iter((0..count as Cell).map(|cell| [cell])));
         }
+    }
+
+    #[test]
+    fn rows_that_lead_back_start_last_and_from_the_far_end() {
+        let mut rows = Vec::from_iter((1..=300).flat_map(|key| [[key, key + 1], [key, 0]]));
+        Turns::for_minima(&mut rows);
+        assert_eq!([rows[0], rows[299], rows[300], rows[599]], [[1, 0], [300, 0], [300, 301], [1, 2]]);
     }
 
     #[test]
