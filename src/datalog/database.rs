@@ -105,8 +105,6 @@ pub struct Tables {
     filled: RefCell<[Vec<RelationId>; 2]>,
     /// The relations that ran compiled, and have been traced since.
     pub(super) traced: RefCell<FxHashMap<RelationId, Derived>>,
-    /// For each `given` relation that is shown, the latest key that was searched to the end, and its rows.
-    pub(super) latest: RefCell<FxHashMap<RelationId, (Row, Arc<Table>)>>,
     fired: RefCell<Vec<RuleId>>,
     /// One of those gave a row that would be kept always, and the next subject would not see it fire.
     hides_firing: cell::Cell<bool>,
@@ -131,7 +129,6 @@ impl Tables {
     /// Forgets what was derived, apart from the lasting relations if their inputs still stand.
     pub fn forget(&mut self, keep_lasting: bool) {
         self.traced.get_mut().clear();
-        self.latest.get_mut().clear();
         for relations in self.filled.get_mut().iter_mut().take(if keep_lasting { 1 } else { 2 }) {
             for mut derived in relations.drain(..).rev().filter_map(|relation| self.derived[relation.index()].take()) {
                 if derived.trace.is_none() && derived.table.clear() && self.spare.get_mut().len() < MOST_SPARE {

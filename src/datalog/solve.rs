@@ -139,34 +139,10 @@ impl Database<'_> {
         {
             return flow;
         }
-        let mut emit = |row: &[Cell]| if agrees(row) { emit(row) } else { GO_ON };
-        if declared.shown && !self.engine.watched {
-            return self.recall(relation, &pattern[..given], &mut emit);
-        }
-        self.each_head(relation, &pattern[..given], &mut emit)
-    }
-
-    #[inline(always)]
-    fn each_head(&self, relation: RelationId, key: &[Cell], emit: &mut impl FnMut(&[Cell]) -> Flow) -> Flow {
-        self.each_derivation(relation, key, &mut |rule, bindings| {
-            emit(&bindings.pattern(&self.program().rules[rule].head.terms).1)
+        self.each_derivation(relation, &pattern[..given], &mut |rule, bindings| {
+            let (_, row) = bindings.pattern(&self.program().rules[rule].head.terms);
+            if agrees(&row) { emit(&row) } else { GO_ON }
         })
-    }
-
-    /// A report asks several questions about one subject, whose rules would each derive the same rows again.
-    #[inline(never)]
-    fn recall(&self, relation: RelationId, key: &[Cell], emit: &mut dyn FnMut(&[Cell]) -> Flow) -> Flow {
-        let known = self.tables.latest.borrow().get(&relation).filter(|it| *it.0 == *key).map(|it| it.1.clone());
-        if let Some(rows) = known {
-            return rows.rows().try_for_each(emit);
-        }
-        let mut rows = Table::new(self.program().relations[relation].columns.len());
-        self.each_head(relation, key, &mut |row| {
-            rows.push(row);
-            emit(row)
-        })?;
-        self.tables.latest.borrow_mut().insert(relation, (key.into(), rows.into()));
-        GO_ON
     }
 
     /// Runs the enabled rules of `relation` with its first columns bound to `key`.

@@ -244,7 +244,6 @@ pub fn add_relation(
         columns: columns.into(),
         kind,
         given: input.or(given).unwrap_or(0),
-        shown: header.marks.has("shown"),
         plan_key,
         candidates: None,
         rules: Vec::new(),

@@ -125,8 +125,6 @@ pub struct Relation {
     pub kind: Kind,
     /// How many leading columns a lookup must know, for inputs and relations derived on demand.
     pub given: usize,
-    /// Rust reads its rows for a report, by the mark `shown`.
-    pub shown: bool,
     /// How many leading columns determine a row of a plan.
     pub plan_key: Option<usize>,
     /// For a verdict, the relation that lists what it is asked about.

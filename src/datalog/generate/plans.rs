@@ -9,7 +9,7 @@ use super::join;
 use crate::front::program::*;
 
 pub fn plans(program: &Program) -> String {
-    let read = program.relations.iter().filter(|(_, it)| it.plan_key.is_some() || it.shown);
+    let read = program.relations.iter().filter(|(_, it)| it.plan_key.is_some() || it.header.marks.has("shown"));
     let rows: String = read.map(|(id, relation)| row(program, id, relation)).collect();
     let plans: String = program.rewrites.values().map(|rewrite| plan(program, rewrite)).collect();
     let arms: String = program

@@ -15,8 +15,10 @@ pub fn strata(program: &Program, sources: &Sources) -> String {
     let (mut code, mut asked) = (String::new(), String::new());
     let mut entries = vec!["None".to_owned(); program.relations.len()];
     // What only queries, invariants and the module's relations read is left to the tracing evaluator.
-    let results = program.relations.iter().filter(|(_, relation)| relation.is_result());
-    let roots = results.flat_map(|(id, relation)| relation.candidates.into_iter().chain([id]));
+    let results = program.relations.iter().filter(|(_, it)| it.is_result() || it.header.marks.has("shown"));
+    let helps =
+        |it: &Relation| Vec::from_iter(it.header.marks.texts("help").filter_map(|it| program.find_relation(it)));
+    let roots = results.flat_map(|(id, relation)| relation.candidates.into_iter().chain(helps(relation)).chain([id]));
     let is_compiled = |rule: RuleId| {
         !program.rules[rule].is_exhaustive && !program.relations[program.rules[rule].head.relation].is_shared()
     };
