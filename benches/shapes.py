@@ -13,6 +13,15 @@ declare i1 @again() memory(inaccessiblemem: readwrite) nounwind willreturn nosyn
 HEADER = "define void @f(ptr noalias %p, i32 %x, i1 %c) {\nentry:"
 FOOTER = "ret void\n}"
 
+DEBUG_INFO = """!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, emissionKind: FullDebug)
+!2 = !DIFile(filename: "row.c", directory: "")
+!3 = distinct !DISubprogram(name: "f", file: !2, type: !7, spFlags: DISPFlagDefinition, unit: !1)
+!6 = !DILocation(line: 1, scope: !3)
+!7 = !DISubroutineType(types: !{})"""
+
 
 def bump(name: str, address: str) -> str:
     return (
@@ -95,15 +104,19 @@ def debug_fragments(size: int) -> Lines:
     for i in range(size):
         yield f"%at{i} = getelementptr i32, ptr %row, i64 {i}\nstore i32 %x, ptr %at{i}"
     yield f"""{FOOTER}
-!llvm.dbg.cu = !{{!1}}
-!llvm.module.flags = !{{!0}}
-!0 = !{{i32 2, !"Debug Info Version", i32 3}}
-!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, emissionKind: FullDebug)
-!2 = !DIFile(filename: "row.c", directory: "")
-!3 = distinct !DISubprogram(name: "f", type: !DISubroutineType(types: !{{}}), spFlags: DISPFlagDefinition, unit: !1)
+{DEBUG_INFO}
 !4 = !DICompositeType(tag: DW_TAG_structure_type, size: {32 * size})
-!5 = !DILocalVariable(name: "row", scope: !3, type: !4)
-!6 = !DILocation(line: 1, scope: !3)"""
+!5 = !DILocalVariable(name: "row", scope: !3, type: !4)"""
+
+
+def places_by_rivals(size: int) -> Lines:
+    """A loop bumps through each of many pointers, each on a line of its own, so each blocks all the others."""
+    pointers = "".join(f", ptr %p{i}" for i in range(size))
+    yield f"define void @f(i1 %c{pointers}) !dbg !3 {{\nentry:\nbr label %loop\nloop:"
+    for i in range(size):
+        line = f"!dbg !DILocation(line: {i + 2}, scope: !3)"
+        yield f"%v{i} = load i32, ptr %p{i}, {line}\n%w{i} = add i32 %v{i}, 1\nstore i32 %w{i}, ptr %p{i}, {line}"
+    yield f"br i1 %c, label %loop, label %exit, !dbg !6\nexit:\n{FOOTER}\n{DEBUG_INFO}"
 
 
 def tested_indices(size: int) -> Lines:
@@ -160,6 +173,7 @@ SHAPES: dict[Callable[[int], Lines], int] = {
     counted_nest: 1000,
     many_accesses: 10_000,
     debug_fragments: 2000,
+    places_by_rivals: 30,
     tested_indices: 1000,
     address_web: 2000,
     small_functions: 10_000,

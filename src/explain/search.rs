@@ -135,8 +135,16 @@ impl<'a> Search<'a> {
 
     /// All the rows of a relation that start with `key`.
     pub fn rows<T: TypedRow>(self, key: &[Cell]) -> Vec<T> {
-        let facts = self.goal::<T>(key).map_or_else(Vec::new, |goal| self.matches(&goal, usize::MAX));
-        facts.iter().filter_map(|fact| T::from_cells(&fact.cells)).collect()
+        let Some(goal) = self.goal::<T>(key) else { return Vec::new() };
+        let (mut table, skipped) = (Table::new(goal.cells.len()), key.len());
+        let _ = self.0.stream(goal.relation, goal.known, &goal.cells, &mut |row| {
+            table.push(row);
+            Flow::Continue(())
+        });
+        let mut rows: Vec<_> = table.rows().collect();
+        rows.sort_by_key(|row| &row[skipped..]);
+        rows.dedup();
+        rows.into_iter().filter_map(T::from_cells).collect()
     }
 
     /// A fact that a rule read for `goal`. The earliest is taken, so that no proof goes in a circle.

@@ -6,7 +6,7 @@ use super::process::Folder;
 use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
-    trials!(Trial::test, "budgets": pairs_of_accesses, one_anchor_makes_no_pairs, anchors_of_one_object, flags, chains_of_selects, lifetime_markers, places_for_advice, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, deep_nests, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
+    trials!(Trial::test, "budgets": pairs_of_accesses, one_anchor_makes_no_pairs, anchors_of_one_object, flags, chains_of_selects, lifetime_markers, places_for_advice, blockers_of_a_finding, calls_count_for_advice, chains_for_advice, order_without_its_budget, nests_for_advice, deep_nests, write_backs, users_of_a_phi, long_copies, loans, lifetimes_followed, calls_by_globals)
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -232,6 +232,30 @@ fn places_for_advice() {
         function(&pointers(count), &body).shell("hornopt advise in.ll --top 0 --format json").success().lines().count()
     };
     assert_eq!((findings(400), findings(999)), (400, 250));
+}
+
+fn blockers_of_a_finding() {
+    // Each rival moves, so it is no place itself. The call comes last, and is of another kind.
+    let finding = |rivals| {
+        let start = "%i = phi i64 [ 0, %entry ], [ %next, %loop ]\n%next = add i64 %i, 1\n%v = load i32, ptr %p\n";
+        let store = |i| {
+            format!(
+                "%at{i} = getelementptr i32, ptr %r{i}, i64 %i\nstore i32 0, ptr %at{i}, !dbg !DILocation(line: {}, scope: !5)",
+                i + 2
+            )
+        };
+        let folder = function(&pointers(rivals), &format!("{start}{}call void %r0()\n", each(rivals, store)));
+        let scope = "!5 = distinct !DISubprogram(name: \"f\", file: !DIFile(filename: \"f.c\", directory: \"\"))\n";
+        folder.write("in.ll", folder.read("in.ll") + scope);
+        let line = folder.shell("hornopt advise in.ll --format json").success();
+        let finding: serde_json::Value = serde_json::from_str(&line).unwrap();
+        (finding["blockers"].as_array().unwrap().len(), finding["because"].as_str().unwrap().to_owned())
+    };
+    let ((all, counted), (some, uncounted)) = (finding(32), finding(100));
+    assert_eq!((all, some), (33, 33));
+    assert!(counted.contains(" and 29 more may be the same memory"), "{counted}");
+    assert!(uncounted.contains(" and many more may be the same memory"), "{uncounted}");
+    assert!(uncounted.contains("; the indirect call on line"), "{uncounted}");
 }
 
 fn calls_count_for_advice() {

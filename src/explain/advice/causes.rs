@@ -23,11 +23,17 @@ const LOAD: &str = "the load of ";
 /// A sentence names this many culprits of one cause, and counts the rest.
 const MOST_NAMED: usize = 3;
 
+/// A finding lists this many culprits of one cause, since in a large loop each access may block every place.
+const MOST_LISTED: usize = 32;
+
 /// Each obstacle once for each line. Those that the place's address waits for come first, and then the writers.
 pub fn blockers(namer: &Namer, place: &Term, access: Value, stuck: &[Stuck]) -> Vec<Blocker> {
     let Facts { context, function, names, .. } = namer.facts;
     let mut blockers = IndexMap::new();
-    for row in stuck {
+    let kinds = stuck.chunk_by(|one, other| (one.link, one.cause, one.mode) == (other.link, other.cause, other.mode));
+    for (row, is_sample) in
+        kinds.flat_map(|kind| kind.iter().take(MOST_LISTED).map(|row| (row, kind.len() > MOST_LISTED)))
+    {
         let blocks = if row.link == access { place.text.clone() } else { namer.accessed(row.link).text };
         let source = user_frames(context, function, row.culprit).into_iter().next().map(|frame| frame.place);
         let (cause, mode) = (names.text(row.cause).into_owned(), names.text(row.mode).into_owned());
@@ -36,7 +42,7 @@ pub fn blockers(namer: &Namer, place: &Term, access: Value, stuck: &[Stuck]) -> 
         let key = (blocks.clone(), cause.clone(), column, is_store);
         // A call that may both read and write is named once, for its write.
         if blockers.get(&key).is_none_or(|known: &Blocker| known.mode == "read" && mode == "write") {
-            blockers.insert(key, Blocker { text: culprit(namer, row.culprit), cause, mode, blocks, source });
+            blockers.insert(key, Blocker { text: culprit(namer, row.culprit), cause, mode, blocks, source, is_sample });
         }
     }
     let mut blockers: Vec<_> = blockers.into_values().collect();
@@ -88,10 +94,18 @@ pub fn line(place: &SourcePlace, here: &SourcePlace) -> String {
 }
 
 /// As in "a, b and c".
-fn listed(mut items: Vec<String>) -> String {
+fn listed(items: Vec<String>) -> String {
+    listed_with(items, false)
+}
+
+/// The same, where the items may be only a sample.
+fn listed_with(mut items: Vec<String>, is_sample: bool) -> String {
     let mut seen = std::collections::BTreeSet::new();
     items.retain(|item| seen.insert(item.clone()));
-    if items.len() > MOST_NAMED + 1 {
+    if is_sample {
+        items.truncate(MOST_NAMED);
+        items.push("many more".to_owned());
+    } else if items.len() > MOST_NAMED + 1 {
         let more = items.split_off(MOST_NAMED).len();
         items.push(format!("{more} more"));
     }
@@ -101,14 +115,18 @@ fn listed(mut items: Vec<String>) -> String {
 
 /// One sentence with every cause.
 pub fn because(expression: &str, blockers: &[Blocker], here: &SourcePlace) -> String {
-    let (mut causes, mut links) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
+    let (mut causes, mut links) = (IndexMap::<_, (Vec<_>, bool)>::new(), Vec::new());
     for blocker in blockers {
         let place = blocker.source.as_ref().map_or_else(String::new, |place| format!(" {}", line(place, here)));
-        causes.entry(predicate(blocker)).or_default().push(format!("{}{place}", blocker.text));
+        let (culprits, is_sample) = causes.entry(predicate(blocker)).or_default();
+        culprits.push(format!("{}{place}", blocker.text));
+        *is_sample |= blocker.is_sample;
         links.extend((blocker.blocks != expression).then(|| blocker.blocks.clone()));
     }
-    let causes: Vec<_> =
-        causes.into_iter().map(|(predicate, culprits)| format!("{} {predicate}", listed(culprits))).collect();
+    let causes: Vec<_> = causes
+        .into_iter()
+        .map(|(predicate, (culprits, is_sample))| format!("{} {predicate}", listed_with(culprits, is_sample)))
+        .collect();
     let chain = if links.is_empty() {
         String::new()
     } else {

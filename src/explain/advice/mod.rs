@@ -76,6 +76,9 @@ pub struct Blocker {
     pub source: Option<SourcePlace>,
     #[serde(skip)]
     mode: String,
+    /// It is one of more of its kind than are listed.
+    #[serde(skip)]
+    is_sample: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
