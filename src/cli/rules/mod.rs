@@ -20,6 +20,7 @@ use crate::explain::{lookup, reference};
 const MOST_RESULTS: usize = 15;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List every relation, with its sentence and its rules
     List(RuleChoice),

@@ -32,7 +32,7 @@ pub fn write(module: &Module, reprint: bool, output: impl Write) -> io::Result<(
     };
     let print_batch = |batch: &[Function]| batch.par_iter().map(print_body).collect::<Vec<_>>();
 
-    let mut output = io::BufWriter::with_capacity(1 << 16, output);
+    let mut output = io::BufWriter::with_capacity(1 << 18, output);
     let mut copied = 0;
     let mut replace = |range: std::ops::Range<usize>, text: &[u8]| {
         output.write_all(&context.source.text[copied..range.start])?;
