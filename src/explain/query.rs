@@ -67,7 +67,7 @@ struct Found {
 
 impl Query<'_> {
     pub fn answer(&self, module: &Module, rules: RuleSet) -> Result<Answer> {
-        let (own_rules, mut rules) = (rules.program().rules.len(), rules.exhaustive().traced());
+        let (own_rules, mut rules) = (rules.program().rules.len(), rules.exhaustive());
         let query = &rules.check_query(self.body)?;
         let (selected, rules) = (symbols::select(module, self.function)?, &rules);
         let asked: Vec<_> = query.reads().collect();

@@ -147,7 +147,7 @@ impl RuleSet {
         self.engine_mut().enabled[rule] = on;
     }
 
-    /// Checks a query, whose strings and helper rules join this rule set. The rules must be traced.
+    /// Checks a query, whose strings and helper rules join this rule set. The helpers are never compiled.
     pub(crate) fn check_query(&mut self, text: &str) -> miette::Result<crate::datalog::Rule> {
         let (file, known) = (self.sources.files.len(), self.program().rules.len());
         self.sources.files.push(Source { name: "query".into(), text: text.to_owned().into() });
