@@ -229,9 +229,11 @@ fn places_for_advice() {
         let start = "%i = phi i64 [ 0, %entry ], [ %next, %loop ]\n%next = add i64 %i, 1\n";
         let store = "%at = getelementptr i8, ptr %p, i64 %i\nstore i8 0, ptr %at\n";
         let body = format!("{start}{}{store}", each(count, |i| format!("%v{i} = load i32, ptr %r{i}")));
-        function(&pointers(count), &body).shell("hornopt advise in.ll --top 0 --format json").success().lines().count()
+        let outcome = function(&pointers(count), &body).shell("hornopt advise in.ll --top 0 --format json");
+        let has_note = outcome.stderr.contains("in @f, only the 250 heaviest of 999 places were looked into");
+        (outcome.stderr.contains("budget"), has_note, outcome.success().lines().count())
     };
-    assert_eq!((findings(400), findings(999)), (400, 250));
+    assert_eq!((findings(400), findings(999)), ((false, false, 400), (true, true, 250)));
 }
 
 fn blockers_of_a_finding() {

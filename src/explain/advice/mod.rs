@@ -88,12 +88,12 @@ pub struct Fix {
 }
 
 /// The findings in `module` as it stands, with one for each copy of the source, and a note on each function that is
-/// beyond the budget.
+/// beyond a budget.
 pub fn advise(module: &Module, rules: &RuleSet) -> Result<(Vec<Finding>, Vec<String>)> {
     let (context, shared) = (&module.context, rules.module_facts(module, &[])?);
-    let outcomes: Vec<_> = module.functions.par_iter().map(|it| in_function(context, rules, &shared, it)).collect();
-    let notes = outcomes.iter().filter_map(|outcome| outcome.as_ref().err().cloned()).collect();
-    Ok((outcomes.into_iter().flatten().flatten().collect(), notes))
+    let (findings, notes): (Vec<_>, Vec<_>) =
+        module.functions.par_iter().map(|function| in_function(context, rules, &shared, function)).unzip();
+    Ok((findings.into_iter().flatten().collect(), notes.into_iter().flatten().collect()))
 }
 
 /// Whether a profile has seen any function of `module` run.
@@ -106,26 +106,30 @@ pub(super) fn in_function(
     rules: &RuleSet,
     shared: &ModuleFacts,
     function: &Function,
-) -> Result<Vec<Finding>, String> {
+) -> (Vec<Finding>, Option<String>) {
     let (facts, tables) = (Facts::new(context, function, shared, "advise"), Tables::new(rules.program(), false));
     let search = Search(Database { engine: rules.engine(), host: &facts, tables: &tables });
     let mut places = BTreeMap::<_, Vec<_>>::new();
     for row in search.rows::<RepeatedAccess>(&[]) {
         places.entry((row.lp, row.root, row.path)).or_default().push(row.access);
     }
+    let name = || global_text(context, function.global);
     if places.is_empty() {
-        if search.rows::<NestsTooDeeply>(&[]).is_empty() {
-            return Ok(Vec::new());
-        }
-        let name = global_text(context, function.global);
-        return Err(format!("{name} gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));
+        let note =
+            || format!("{} gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`", name());
+        return (Vec::new(), (!search.rows::<NestsTooDeeply>(&[]).is_empty()).then(note));
     }
     let (variables, frequencies) = (Variables::new(function), Frequencies::new(search, &facts));
     let adviser = Adviser { search, facts: &facts, variables: &variables, frequencies };
     let places: Vec<_> = places.into_iter().map(|((lp, root, _), accesses)| Place { lp, root, accesses }).collect();
     let chosen = places.chunk_by(|one, other| one.lp == other.lp).flat_map(|places| adviser.within_budget(places));
+    let chosen: Vec<_> = chosen.collect();
+    let (some, all) = (chosen.len(), places.len());
+    let note = (some < all).then(|| {
+        format!("in {}, only the {some} heaviest of {all} places were looked into, by the budget `MOST_PAIRS`", name())
+    });
     let mut findings: Vec<Finding> = Vec::new();
-    for found in chosen.filter_map(|place| adviser.finding(place.clone())) {
+    for found in chosen.into_iter().filter_map(|place| adviser.finding(place.clone())) {
         // The fields of one container are one finding, and they add up.
         let is_part = |known: &&mut Finding| known.origin.header == found.origin.header && known.is_other_part(&found);
         match findings.iter_mut().find(is_part) {
@@ -133,7 +137,7 @@ pub(super) fn in_function(
             None => findings.push(found),
         }
     }
-    Ok(findings)
+    (findings, note)
 }
 
 impl Finding {

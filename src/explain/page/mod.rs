@@ -38,8 +38,8 @@ impl Page {
         let has_source = module.context.named_metadata("llvm.dbg.cu").next().is_some();
         let advises = has_source && question.symbols.is_none() && question.at.is_none();
         let finish = |setting: &Setting, verdicts, after: &Function| {
-            let findings = advises.then(|| advice::in_function(setting.context, rules, &setting.module, after));
-            (function(setting, verdicts, after, read), findings.and_then(Result::ok).unwrap_or_default())
+            let findings = advises.then(|| advice::in_function(setting.context, rules, &setting.module, after).0);
+            (function(setting, verdicts, after, read), findings.unwrap_or_default())
         };
         let (functions, findings): (Vec<_>, Vec<_>) =
             explain_functions(module, rules, question, finish)?.into_iter().unzip();
