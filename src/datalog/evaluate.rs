@@ -33,6 +33,9 @@ struct Growing {
     recent: Range<usize>,
 }
 
+/// A starting row, with the rule and the bindings that gave it.
+type Start = (Row, Option<(RuleId, Vec<Cell>)>);
+
 impl Growing {
     fn add(&mut self, mut row: Row, origin: Option<(RuleId, &[Cell])>) {
         let keys = row.len() - usize::from(self.lattice.is_some());
@@ -50,6 +53,19 @@ impl Growing {
         self.superseded.push(false);
         self.trace.origins.push(origin.map(|(rule, _)| (rule, self.trace.bindings.len())));
         self.trace.bindings.extend_from_slice(origin.map_or(&[], |(_, bindings)| bindings));
+    }
+
+    /// Takes its rows out again, in turns.
+    fn hold_back(&mut self, program: &Program, sought: Lattice) -> Vec<Vec<Start>> {
+        let start = |(row, origin): (&[Cell], &Option<(RuleId, usize)>)| {
+            let bindings = |rule, at: usize| self.trace.bindings[at..][..program.rules[rule].variables.len()].to_vec();
+            (Row::from(row), origin.map(|(rule, at)| (rule, bindings(rule, at))))
+        };
+        let mut starts: Vec<Start> = self.table.rows().zip(&self.trace.origins).map(start).collect();
+        let per_turn = turns::arrange(sought, &mut starts, |start| &start.0);
+        (self.table, self.trace) = (Table::new(program.relations[self.id].columns.len()), Trace::default());
+        self.superseded.clear();
+        starts.chunks(per_turn.max(1)).map(<[_]>::to_vec).collect()
     }
 
     fn finish(mut self, program: &Program) -> (RelationId, Derived) {
@@ -88,17 +104,30 @@ pub fn evaluate<'a>(
     for id in rules().filter(|&id| program.recursive_atoms(&program.rules[id]).next().is_none()) {
         fire(database, &mut relations, id, None);
     }
-    while program.strata[stratum].recursive && database.runaway().is_none() {
-        relations.iter_mut().for_each(|relation| relation.recent = relation.recent.end..relation.table.len());
-        if relations.iter().all(|relation| relation.recent.is_empty()) {
-            break;
-        }
-        for id in rules() {
-            for driver in program.recursive_atoms(&program.rules[id]) {
-                fire(database, &mut relations, id, Some(driver));
+    let settle = |relations: &mut [Growing]| {
+        while program.strata[stratum].recursive && database.runaway().is_none() {
+            relations.iter_mut().for_each(|relation| relation.recent = relation.recent.end..relation.table.len());
+            if relations.iter().all(|relation| relation.recent.is_empty()) {
+                break;
+            }
+            for id in rules() {
+                for driver in program.recursive_atoms(&program.rules[id]) {
+                    fire(database, relations, id, Some(driver));
+                }
             }
         }
+    };
+    if let Some((id, sought)) = program.taken_in_turns(stratum)
+        && let Some(gradual) = relations.iter().position(|relation| relation.id == id)
+    {
+        for turn in relations[gradual].hold_back(program, sought) {
+            for (row, origin) in turn {
+                relations[gradual].add(row, origin.as_ref().map(|(rule, bindings)| (*rule, &bindings[..])));
+            }
+            settle(&mut relations);
+        }
     }
+    settle(&mut relations);
     relations.into_iter().map(|relation| relation.finish(program))
 }
 

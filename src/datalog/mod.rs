@@ -19,7 +19,6 @@ mod reuse;
 pub mod runtime;
 mod solve;
 mod table;
-#[cfg(feature = "compiled")]
 mod turns;
 mod vocabulary;
 

@@ -3,12 +3,12 @@
 //! Every passing value of a lattice leaves rows behind. If all rows started at once, each would meet the passing values
 //! of all that it rests on, and a ladder of joins would cost the square of its length, or more. The result is the same.
 
-use std::cell;
 use std::cmp::Reverse;
 
-use super::Cell;
+use super::{Cell, Lattice};
 
 /// A new row leads to the next within so many rounds, or to none.
+#[cfg(feature = "compiled")]
 const QUIET_ROUNDS: u8 = 3;
 
 /// How many rows start together.
@@ -23,36 +23,37 @@ const FOR_MINIMA: Pace = Pace { at_once: 512, per_turn: 32 };
 /// Each starting row of a search for maxima, as a walk through a loop, may reach every key.
 const FOR_MAXIMA: Pace = Pace { at_once: 32, per_turn: 4 };
 
-pub struct Turns<'a, const WIDTH: usize> {
-    pub first: &'a [[Cell; WIDTH]],
-    waiting: cell::Cell<&'a [[Cell; WIDTH]]>,
-    per_turn: usize,
-    rounds_left: cell::Cell<u8>,
+/// Puts the starting rows of a search in their order, and says how many make a turn.
+///
+/// The greatest values go first. But a minimum may spread up or down the keys, so it gets one sweep each way: the rows
+/// whose value is below their key go before the others, from the lowest key up.
+pub fn arrange<T>(sought: Lattice, rows: &mut [T], cells: impl Fn(&T) -> &[Cell]) -> usize {
+    let pace = if sought == Lattice::Min { FOR_MINIMA } else { FOR_MAXIMA };
+    if rows.len() <= pace.at_once {
+        return rows.len();
+    }
+    let sweep = |row: &[Cell]| match *row {
+        [key, .., value] if sought == Lattice::Min && value < key => None,
+        _ => row.last().copied().map(Reverse),
+    };
+    rows.sort_unstable_by(|one, other| (sweep(cells(one)), cells(one)).cmp(&(sweep(cells(other)), cells(other))));
+    pace.per_turn
 }
 
+/// The turns of an ascent program, which can only be fed from within.
+#[cfg(feature = "compiled")]
+pub struct Turns<'a, const WIDTH: usize> {
+    pub first: &'a [[Cell; WIDTH]],
+    waiting: std::cell::Cell<&'a [[Cell; WIDTH]]>,
+    per_turn: usize,
+    rounds_left: std::cell::Cell<u8>,
+}
+
+#[cfg(feature = "compiled")]
 impl<'a, const WIDTH: usize> Turns<'a, WIDTH> {
-    /// A minimum may spread up or down the keys, so there is one sweep each way. The rows whose value is below their
-    /// key go first, from the lowest key up, and then the others, from the greatest value down.
-    pub fn for_minima(rows: &'a mut [[Cell; WIDTH]]) -> Self {
-        Turns::of(rows, FOR_MINIMA, |rows| {
-            rows.sort_unstable_by_key(|row| match row[..] {
-                [key, .., value] if value >= key => (Some(Reverse(value)), *row),
-                _ => (None, *row),
-            });
-        })
-    }
-
-    /// The greatest values go first.
-    pub fn for_maxima(rows: &'a mut [[Cell; WIDTH]]) -> Self {
-        Turns::of(rows, FOR_MAXIMA, |rows| rows.sort_unstable_by_key(|row| Reverse(row.last().copied())))
-    }
-
-    fn of(rows: &'a mut [[Cell; WIDTH]], Pace { at_once, per_turn }: Pace, sort: fn(&mut [[Cell; WIDTH]])) -> Self {
-        let count = if rows.len() > at_once { per_turn } else { rows.len() };
-        if count < rows.len() {
-            sort(rows);
-        }
-        let (first, waiting) = rows.split_at(count);
+    pub fn new(sought: Lattice, rows: &'a mut [[Cell; WIDTH]]) -> Self {
+        let per_turn = arrange(sought, rows, |row| row);
+        let (first, waiting) = rows.split_at(per_turn);
         Turns { first, waiting: waiting.into(), per_turn, rounds_left: QUIET_ROUNDS.into() }
     }
 
@@ -78,7 +79,7 @@ impl<'a, const WIDTH: usize> Turns<'a, WIDTH> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "compiled"))]
 mod tests {
     use super::*;
 
@@ -86,7 +87,7 @@ mod tests {
     fn every_row_starts_once_and_none_while_a_turn_goes_on() {
         for count in [0, 1, FOR_MINIMA.at_once, FOR_MINIMA.at_once + 1, 1000] {
             let mut rows = Vec::from_iter((0..count as Cell).rev().map(|cell| [cell]));
-            let turns = Turns::for_minima(&mut rows);
+            let turns = Turns::new(Lattice::Min, &mut rows);
             assert_eq!(turns.has_more(), count > FOR_MINIMA.at_once);
             let mut started = turns.first.to_vec();
             while turns.has_more() {
@@ -103,13 +104,13 @@ mod tests {
     #[test]
     fn rows_that_lead_back_start_last_and_from_the_far_end() {
         let mut rows = Vec::from_iter((1..=300).flat_map(|key| [[key, key + 1], [key, 0]]));
-        Turns::for_minima(&mut rows);
+        Turns::new(Lattice::Min, &mut rows);
         assert_eq!([rows[0], rows[299], rows[300], rows[599]], [[1, 0], [300, 0], [300, 301], [1, 2]]);
     }
 
     #[test]
     fn the_greatest_values_start_first() {
         let mut rows = Vec::from_iter((0..100).map(|cell| [cell % 7, cell]));
-        assert_eq!(Turns::for_maxima(&mut rows).first, [[1, 99], [0, 98], [6, 97], [5, 96]]);
+        assert_eq!(Turns::new(Lattice::Max, &mut rows).first, [[1, 99], [0, 98], [6, 97], [5, 96]]);
     }
 }

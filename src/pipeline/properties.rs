@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use fastrand::Rng;
 use petgraph::algo::dominators;
@@ -69,6 +71,24 @@ fn leaps_and_far_edges_agree_with_the_definitions() {
     for rows in ["leap(_, _, _)", "far_edge(from, join), only_filed(from, join)", "state_leaves_by(_, _, _)"] {
         let found = count(&module, rules.clone(), rows);
         assert!(found > 50, "`{rows}` has only {found} matches");
+    }
+}
+
+/// Each of a chain of tests may enter a chain of steps, which can be walked both ways.
+#[test]
+fn the_evaluator_climbs_ladders_in_few_steps() {
+    const RUNGS: usize = 1000;
+    for entered in [|rung| rung, |rung| RUNGS - 1 - rung] {
+        let rung = |rung: usize| {
+            let (next, entered, back) = (rung + 1, entered(rung), rung.saturating_sub(1));
+            let test = format!("test{rung}:\nbr i1 %c, label %test{next}, label %step{entered}\n");
+            format!("{test}step{rung}:\nbr i1 %c, label %step{next}, label %step{back}\n")
+        };
+        let (rungs, end) = (String::from_iter((0..RUNGS).map(rung)), "ret void");
+        let body = format!("br label %test0\n{rungs}test{RUNGS}:\n{end}\nstep{RUNGS}:\n{end}");
+        let module = read(format!("define void @f(i1 %c) {{\n{body}\n}}\n"));
+        let rules = RuleSet::builtin().limited(Arc::new(AtomicU64::new(10_000 * RUNGS as u64)));
+        assert_eq!(count(&module, rules, "immediate_dominator(block, %test0)"), RUNGS + 1);
     }
 }
 

@@ -22,6 +22,24 @@ impl Program {
         stratum.recursive || self.relations[stratum.relations[0]].kind != Kind::Stored
     }
 
+    /// Whether a rule joins the stratum with itself.
+    pub fn joins_itself(&self, stratum: StratumId) -> bool {
+        self.rules_of(stratum).any(|rule| self.recursive_atoms(&self.rules[rule]).count() > 1)
+    }
+
+    /// If such a stratum seeks minima or maxima: the relation that is given its starting rows in turns, and which it seeks.
+    pub fn taken_in_turns(&self, stratum: StratumId) -> Option<(RelationId, Lattice)> {
+        let relations = || self.strata[stratum].relations.iter().copied();
+        let sought = relations().find_map(|id| match self.relations[id].kind {
+            Kind::Lattice(sought @ (Lattice::Min | Lattice::Max)) => Some(sought),
+            _ => None,
+        });
+        relations()
+            .find(|&id| self.relations[id].kind == Kind::Stored)
+            .zip(sought)
+            .filter(|_| self.joins_itself(stratum))
+    }
+
     /// Whether a rule of a module relation reads anything of a function, and so has to run in each.
     pub fn gathers(&self, rule: &Rule) -> bool {
         rule.reads().any(|read| matches!(self.relations[read].scope, Scope::Function | Scope::External))

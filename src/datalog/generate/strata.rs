@@ -148,12 +148,7 @@ fn search(program: &Program, sources: &Sources, relations: &[RelationId], rules:
 /// An ascent program, which starts from the rows that have been gathered.
 fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rules: &[RuleId]) -> String {
     let (mut before, mut declarations, mut stores) = (String::new(), String::new(), String::new());
-    let sought = relations.iter().find_map(|&id| match program.relations[id].kind {
-        Kind::Lattice(Lattice::Min) => Some("minima"),
-        Kind::Lattice(Lattice::Max) => Some("maxima"),
-        _ => None,
-    });
-    let gradual = relations.iter().copied().find(|&id| program.relations[id].kind == Kind::Stored);
+    let turns = program.taken_in_turns(program.relations[relations[0]].stratum);
     for &id in relations {
         let relation = &program.relations[id];
         let (name, arity) = (relation.name(), relation.columns.len());
@@ -164,8 +159,8 @@ fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rule
         let types = join(0..arity, |column| if column + 1 == arity { last } else { "Cell" }.to_owned());
         let tuple: String = (0..arity).map(|column| format!("LatticeCell::of(row[{column}]), ")).collect();
         let mut start = format!("{}.rows()", gathering(program, id));
-        if let Some(sought) = sought.filter(|_| gradual == Some(id)) {
-            before = format!("let turns = Turns::for_{sought}({}.rows_mut());", gathering(program, id));
+        if let Some((_, sought)) = turns.filter(|turns| turns.0 == id) {
+            before = format!("let turns = Turns::new(Lattice::{sought:?}, {}.rows_mut());", gathering(program, id));
             start = "turns.first".to_owned();
             declarations += &later_turns(program, relation, relations);
         }
