@@ -19,7 +19,7 @@ struct Pace {
 }
 
 /// Most searches for minima, as the climbs to dominators, are short and have many starting rows.
-const FOR_MINIMA: Pace = Pace { at_once: 512, per_turn: 32 };
+const FOR_MINIMA: Pace = Pace { at_once: 512, per_turn: 16 };
 /// Each starting row of a search for maxima, as a walk through a loop, may reach every key.
 const FOR_MAXIMA: Pace = Pace { at_once: 32, per_turn: 4 };
 
