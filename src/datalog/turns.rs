@@ -33,8 +33,9 @@ pub fn arrange<T>(sought: Lattice, rows: &mut [T], cells: impl Fn(&T) -> &[Cell]
         return rows.len();
     }
     let sweep = |row: &[Cell]| match *row {
-        [key, .., value] if sought == Lattice::Min && value < key => None,
-        _ => row.last().copied().map(Reverse),
+        [.., value] if sought == Lattice::Max => Some(Reverse(value)),
+        [key, .., value] if value >= key => Some(Reverse(value)),
+        _ => None,
     };
     rows.sort_unstable_by(|one, other| (sweep(cells(one)), cells(one)).cmp(&(sweep(cells(other)), cells(other))));
     pace.per_turn
