@@ -238,12 +238,12 @@ fn places_for_advice() {
 
 fn blockers_of_a_finding() {
     // Each rival moves, so it is no place itself. The call comes last, and is of another kind.
-    let finding = |rivals| {
+    let finding = |rivals, copies: usize| {
         let start = "%i = phi i64 [ 0, %entry ], [ %next, %loop ]\n%next = add i64 %i, 1\n%v = load i32, ptr %p\n";
         let store = |i| {
             format!(
                 "%at{i} = getelementptr i32, ptr %r{i}, i64 %i\nstore i32 0, ptr %at{i}, !dbg !DILocation(line: {}, scope: !5)",
-                i + 2
+                i / copies + 2
             )
         };
         let folder = function(&pointers(rivals), &format!("{start}{}call void %r0()\n", each(rivals, store)));
@@ -253,11 +253,13 @@ fn blockers_of_a_finding() {
         let finding: serde_json::Value = serde_json::from_str(&line).unwrap();
         (finding["blockers"].as_array().unwrap().len(), finding["because"].as_str().unwrap().to_owned())
     };
-    let ((all, counted), (some, uncounted)) = (finding(32), finding(100));
+    let ((all, counted), (some, uncounted)) = (finding(32, 1), finding(100, 1));
     assert_eq!((all, some), (33, 33));
     assert!(counted.contains(" and 29 more may be the same memory"), "{counted}");
     assert!(uncounted.contains(" and many more may be the same memory"), "{uncounted}");
     assert!(uncounted.contains("; the indirect call on line"), "{uncounted}");
+    let (lines, unrolled) = finding(100, 50);
+    assert!(lines == 3 && !unrolled.contains("more"), "copies of one store count once: {unrolled}");
 }
 
 fn calls_count_for_advice() {

@@ -29,20 +29,30 @@ const MOST_LISTED: usize = 32;
 /// Each obstacle once for each line. Those that the place's address waits for come first, and then the writers.
 pub fn blockers(namer: &Namer, place: &Term, access: Value, stuck: &[Stuck]) -> Vec<Blocker> {
     let Facts { context, function, names, .. } = namer.facts;
-    let mut blockers = IndexMap::new();
-    let kinds = stuck.chunk_by(|one, other| (one.link, one.cause, one.mode) == (other.link, other.cause, other.mode));
-    for (row, is_sample) in
-        kinds.flat_map(|kind| kind.iter().take(MOST_LISTED).map(|row| (row, kind.len() > MOST_LISTED)))
-    {
-        let blocks = if row.link == access { place.text.clone() } else { namer.accessed(row.link).text };
-        let source = user_frames(context, function, row.culprit).into_iter().next().map(|frame| frame.place);
-        let (cause, mode) = (names.text(row.cause).into_owned(), names.text(row.mode).into_owned());
-        let is_store = function.opcode(row.culprit) == Opcode::Store;
-        let column = source.as_ref().map(|place| (place.file.clone(), place.line, place.column));
-        let key = (blocks.clone(), cause.clone(), column, is_store);
-        // A call that may both read and write is named once, for its write.
-        if blockers.get(&key).is_none_or(|known: &Blocker| known.mode == "read" && mode == "write") {
-            blockers.insert(key, Blocker { text: culprit(namer, row.culprit), cause, mode, blocks, source, is_sample });
+    let mut blockers = IndexMap::<_, Blocker>::new();
+    for kind in stuck.chunk_by(|one, other| (one.link, one.cause, one.mode) == (other.link, other.cause, other.mode)) {
+        let Stuck { link, cause, mode, .. } = kind[0];
+        let blocks = if link == access { place.text.clone() } else { namer.accessed(link).text };
+        let (cause, mode) = (names.text(cause).into_owned(), names.text(mode).into_owned());
+        // The copies that inlining and unrolling have made count once.
+        let mut written = IndexMap::new();
+        for row in kind {
+            let source = user_frames(context, function, row.culprit).into_iter().next().map(|frame| frame.place);
+            let column = source.as_ref().map(|place| (place.file.clone(), place.line, place.column));
+            written.entry((column, function.opcode(row.culprit) == Opcode::Store)).or_insert((row.culprit, source));
+            if written.len() > MOST_LISTED {
+                break;
+            }
+        }
+        let is_sample = written.len() > MOST_LISTED;
+        for (spot, (instruction, source)) in written.into_iter().take(MOST_LISTED) {
+            let (blocks, cause, mode) = (blocks.clone(), cause.clone(), mode.clone());
+            let key = (blocks.clone(), cause.clone(), spot);
+            // A call that may both read and write is named once, for its write.
+            if blockers.get(&key).is_none_or(|known| known.mode == "read" && mode == "write") {
+                let text = culprit(namer, instruction);
+                blockers.insert(key, Blocker { text, cause, mode, blocks, source, is_sample });
+            }
         }
     }
     let mut blockers: Vec<_> = blockers.into_values().collect();
