@@ -1,10 +1,11 @@
 //! Finds the rules that are switched off, and would have promoted a refused candidate, wholly or in part.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::grounds::Memo;
 use super::model::{Extent, Key};
 use super::verdicts::Effort;
 use super::{Setting, Verdict};
@@ -37,18 +38,18 @@ pub struct Alternatives<'a> {
     functions: &'a [Function],
     off: Vec<RuleId>,
     /// By the rules that are switched on.
-    made: Mutex<FxHashMap<Vec<RuleId>, Alternative<'a>>>,
+    made: Memo<Vec<RuleId>, Alternative<'a>>,
 }
 
 impl<'a> Alternatives<'a> {
     pub fn new(rules: &'a RuleSet, functions: &'a [Function]) -> Self {
         let off = rules.program().rules.keys().filter(|&rule| !rules.engine().enabled[rule]).collect();
-        Alternatives { rules, functions, off, made: Mutex::default() }
+        Alternatives { rules, functions, off, made: Memo::new() }
     }
 
     /// Frees the callees in parallel, since they are as many as the module's functions.
     pub fn free(self) {
-        let made = self.made.into_inner().unwrap_or_else(PoisonError::into_inner).into_par_iter();
+        let made = self.made.into_map().into_par_iter();
         made.filter_map(|(_, made)| Arc::into_inner(made)?.into_inner()).for_each(|(_, graph)| graph.bodies.free());
     }
 
@@ -58,7 +59,7 @@ impl<'a> Alternatives<'a> {
             return;
         }
         let extents_with = |on: &[RuleId], wanted: &FxHashSet<Key>| {
-            let made = self.made.lock().unwrap_or_else(PoisonError::into_inner).entry(on.to_vec()).or_default().clone();
+            let made = self.made.get(on.to_vec(), Arc::default);
             let (rules, graph) = made.get_or_init(|| {
                 let mut rules = self.rules.clone();
                 on.iter().for_each(|&rule| rules.switch(rule, true));

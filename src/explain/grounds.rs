@@ -29,6 +29,10 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
             values().entry(key).or_insert(value).clone()
         })
     }
+
+    pub fn into_map(self) -> FxHashMap<K, V> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Setting<'_> {

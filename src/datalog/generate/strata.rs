@@ -93,8 +93,8 @@ fn derivation(program: &Program, sources: &Sources, stratum: StratumId) -> Strin
         };
     }
     code += &loops(program, sources, starting.iter());
-    if recursive.iter().any(|&id| reads(id) > 1) {
-        return code + &fixpoint(program, sources, relations, &recursive);
+    if program.joins_itself(stratum) {
+        return code + &fixpoint(program, sources, stratum, &recursive);
     }
     code += &search(program, sources, relations, &recursive);
     code.extend(relations.iter().map(|&id| store(program, id)));
@@ -146,9 +146,9 @@ fn search(program: &Program, sources: &Sources, relations: &[RelationId], rules:
 }
 
 /// An ascent program, which starts from the rows that have been gathered.
-fn fixpoint(program: &Program, sources: &Sources, relations: &[RelationId], rules: &[RuleId]) -> String {
+fn fixpoint(program: &Program, sources: &Sources, stratum: StratumId, rules: &[RuleId]) -> String {
     let (mut before, mut declarations, mut stores) = (String::new(), String::new(), String::new());
-    let turns = program.taken_in_turns(program.relations[relations[0]].stratum);
+    let (relations, turns) = (&program.strata[stratum].relations, program.taken_in_turns(stratum));
     for &id in relations {
         let relation = &program.relations[id];
         let (name, arity) = (relation.name(), relation.columns.len());
