@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::stamp::{Stamp, hash, key, parse};
 use super::{RuleErrors, RuleSet};
 use crate::datalog::front::problem::{Problem, Sources};
-use crate::datalog::front::syntax::{Item, Namespace};
+use crate::datalog::front::syntax::{ConditionKind, Item, Namespace};
 
 /// Ends the name of a built-in item whose own name the user has taken for something else.
 pub const HIDDEN: &str = " (built in)";
@@ -24,7 +24,8 @@ pub struct Edits {
     /// The version that made the export, if this release's rules are different ones.
     pub rebased_from: Option<String>,
     /// What both the user and this release have changed. The user's version holds.
-    pub contested: Vec<String>,
+    /// Each comes with the relations that this release's version tests for legality, and the user's does not.
+    pub contested: Vec<(String, Vec<String>)>,
     /// Edits of what this release no longer has, which therefore bear on nothing.
     pub idle: Vec<String>,
     /// What the user deleted, and this release's new rules need.
@@ -45,6 +46,7 @@ impl RuleSet {
         let is_other_release = !exported.iter().eq(release.iter().map(|(key, it)| (key, &it.0)));
         let mut edits = Edits { rebased_from: version.filter(|_| is_other_release), ..Edits::default() };
         give_todays_names(&mut own, &mut exported, &release);
+        plan_only_promoted_slots(&mut own, &exported);
         let mut seen = BTreeSet::new();
         let (own, twice): (Vec<_>, Vec<_>) = own.into_iter().partition(|item| seen.insert(key(item)));
         let mut merge = Merge::new(side(own), &exported, release, &mut edits);
@@ -137,6 +139,21 @@ fn give_todays_names(own: &mut [Item], exported: &mut BTreeMap<String, String>, 
     }
 }
 
+/// In an export without `promoted_slot`, a round promoted all that was `promotable`. Its rules for that plan would now
+/// erase the stores of slots that stay.
+fn plan_only_promoted_slots(own: &mut [Item], exported: &BTreeMap<String, String>) {
+    const PLANNED: [&str; 3] = ["relation erased_with_slot", "relation load_sees", "relation read_slot"];
+    let is_taken = own.iter().any(|item| key(item) == "relation promoted_slot");
+    let is_planning = |item: &&mut Item| head(item).is_some_and(|head| PLANNED.contains(&head.as_str()));
+    for item in own.iter_mut().filter(|_| !exported.contains_key("relation promoted_slot")).filter(is_planning) {
+        item.each_name(&mut |namespace, name| {
+            if namespace == Namespace::Relation && name == "promotable" {
+                *name = format!("promoted_slot{}", if is_taken { HIDDEN } else { "" });
+            }
+        });
+    }
+}
+
 struct Merge {
     kept: BTreeMap<String, Item>,
     /// The kept items that the user has not seen, since this release added or changed them.
@@ -166,7 +183,8 @@ impl Merge {
             merge.places.insert(name.clone(), (span.file, span.start));
             let is_edited = ours.as_ref().map(|it| &it.0) != was;
             let is_contested = is_edited && was != Some(&released) && ours.as_ref().is_none_or(|it| it.0 != released);
-            edits.contested.extend(is_contested.then(|| name.clone()));
+            let lacking = || ours.iter().flat_map(|(_, ours)| lacking_conditions(ours, &theirs)).collect();
+            edits.contested.extend(is_contested.then(|| (name.clone(), lacking())));
             edits.changed.extend((is_edited && ours.is_some()).then(|| name.clone()));
             match ours {
                 Some((_, ours)) if is_contested => merge.kept.insert(name, reconciled(ours, theirs)),
@@ -258,6 +276,18 @@ fn mentions(item: &mut Item) -> Vec<String> {
         item.each_name(&mut |namespace, name| keys.push(format!("{} {name}", namespace.keyword())));
     }
     keys
+}
+
+/// The relations that the rule `theirs` tests, unless for speed or profit, and `ours` does not mention.
+fn lacking_conditions(ours: &Item, theirs: &Item) -> BTreeSet<String> {
+    let Item::Rule(theirs) = theirs else { return BTreeSet::new() };
+    let known = mentions(&mut ours.clone());
+    let needed = theirs.body.iter().filter(|it| !it.marks.has("speed") && !it.marks.has("profit"));
+    let tested = needed.filter_map(|condition| match &condition.kind {
+        ConditionKind::Holds(atom) | ConditionKind::Absent(atom) => Some(atom.relation.text.clone()),
+        _ => None,
+    });
+    tested.filter(|name| !known.contains(&format!("relation {name}"))).collect()
 }
 
 /// What both sides have changed. A declaration keeps the user's words, and the form that this release's Rust expects.

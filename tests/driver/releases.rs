@@ -1,5 +1,7 @@
 //! What was written against an earlier release still works: its rule directories, its names and its library calls.
 
+use std::collections::HashMap;
+
 use libtest_mimic::Trial;
 
 use super::explain::folder;
@@ -9,7 +11,9 @@ use crate::trials;
 
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "releases":
-        an_unedited_export_gives_todays_output, an_edit_may_keep_the_old_numbers_of_values, an_edit_may_keep_the_old_way_to_the_root, added_items_hold, changed_items_hold, deleted_items_stay_deleted,
+        an_unedited_export_gives_todays_output, an_edit_may_keep_the_old_numbers_of_values,
+        any_old_rule_works_among_todays, an_old_promotion_repeats_no_write,
+        added_items_hold, changed_items_hold, deleted_items_stay_deleted,
         every_old_name_is_known, old_library_calls_work)
 }
 
@@ -58,14 +62,88 @@ fn an_edit_may_keep_the_old_numbers_of_values() {
     assert!(outcome.stderr.contains("1 changed") && outcome.stdout.contains("phi i32"), "{outcome:?}");
 }
 
-/// In that release only a source led a climber to the root, so today's other ways there must not rest on that rule.
-fn an_edit_may_keep_the_old_way_to_the_root() {
+/// The rules whose results have been corrected or improved since. An edit of one keeps the old result, with a warning.
+const MENDED: &str =
+    "access_is_divisible argument_dies element_store_loses_bits hoisted_speculatively lend_to_rare_calls
+    noalias_value_is_local offset_after_step other_access_synchronises promise_by_attribute promote_around_rare_calls
+    promote_location promote_under_flag reader_cannot_write side_exit_sees_object size_by_promise
+    size_is_known_unless_null store_on_every_exit type_fills_its_bytes use_may_capture";
+
+/// An edited rule stays as it was released, among today's others. Here each gains a condition that always holds.
+fn any_old_rule_works_among_todays() {
+    // Each rule is edited in its own choice of half the runs, so for any two there is a run that edits only the first.
+    const RUNS: u32 = 13;
     let folder = exported();
-    let rules = folder.read("old/ssa/equivalence.dl");
-    folder.write("old/ssa/equivalence.dl", rules.replace("flow_source(at);", "flow_source(at), if at >= 0;"));
-    let edited = folder.shell("hornopt generate --seed 1 --count 100 > many.ll; hornopt many.ll --rules old");
-    assert!(edited.stderr.contains("1 changed"), "{}", edited.stderr);
-    assert!(edited.success() == folder.shell("hornopt many.ll").success());
+    let paths = folder.shell("ls old/*.dl old/*/*.dl").success();
+    let files: Vec<_> = paths.lines().map(|path| (path, folder.read(path))).collect();
+    let rule = regex::Regex::new(r"(#\[rule\((\w+)\)[^;]*);").expect("it is a regex");
+    let names = files.iter().flat_map(|(_, text)| rule.captures_iter(text)).map(|found| found[2].to_owned());
+    let mut choices = (0..1u32 << RUNS).filter(|runs| runs.count_ones() == RUNS / 2);
+    let runs_of: HashMap<_, _> = (names.filter(|name| !MENDED.split_whitespace().any(|mended| mended == name)))
+        .map(|name| (name, choices.next().expect("there are enough choices")))
+        .collect();
+    assert!(runs_of.len() > 1000);
+
+    // LICM alone promotes its own slots among others that stay.
+    let optimize =
+        |rules| format!("for it in sroa,licm licm; do hornopt many.ll --all-rules --passes $it {rules}; done");
+    folder.shell("hornopt generate --seed 1 --count 100 > many.ll").success();
+    let expected = folder.shell(&optimize("")).success();
+    let fails = |&run: &u32| {
+        let is_edited = |name: &str| runs_of.get(name).is_some_and(|runs| runs >> run & 1 == 1);
+        let edited = |found: &regex::Captures| match (is_edited(&found[2]), found[1].contains("<--")) {
+            (true, true) => format!("{}, if 0 < 1;", &found[1]),
+            (true, false) => format!("{} <-- if 0 < 1;", &found[1]),
+            (false, _) => found[0].to_owned(),
+        };
+        files.iter().for_each(|(path, text)| folder.write(path, &*rule.replace_all(text, edited)));
+        let outcome = folder.shell(&optimize("--rules old"));
+        let count = runs_of.keys().filter(|name| is_edited(name)).count();
+        assert!(outcome.stderr.contains(&format!("({count} changed")), "{}", outcome.stderr);
+        outcome.stdout != expected
+    };
+    let failed = (0..RUNS).filter(fails).fold(0, |failed, run| failed | 1 << run);
+    let suspects: Vec<_> = runs_of.iter().filter(|&(_, runs)| runs & !failed == 0).map(|(name, _)| name).collect();
+    assert!(failed == 0, "an edit changes the output; these were edited only in runs that failed: {suspects:?}");
+}
+
+/// That release did not ask whether a later write retypes the location, so nothing may count on the answer.
+fn an_old_promotion_repeats_no_write() {
+    let folder = exported();
+    edit(
+        &folder,
+        "old/licm/promote.dl",
+        "    may_store_on_exit(lp, loc),",
+        "    may_store_on_exit(lp, loc), if 0 < 1,",
+    );
+    folder.write(
+        "late.ll",
+        r#"declare void @bump(ptr) nounwind willreturn nosync memory(argmem: readwrite)
+        define void @f(ptr %count, ptr %others, ptr noalias %calls, i32 %n) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+          store i32 %i, ptr %count, !tbaa !3
+          %other = getelementptr i64, ptr %others, i32 %i
+          store i64 1, ptr %other, !tbaa !4
+          call void @bump(ptr %calls)
+          %next = add i32 %i, 1
+          %more = icmp ult i32 %next, %n
+          br i1 %more, label %loop, label %done
+        done:
+          ret void
+        }
+        !0 = !{!"root"}
+        !1 = !{!"int", !0, i64 0}
+        !2 = !{!"long", !0, i64 0}
+        !3 = !{!1, !1, i64 0}
+        !4 = !{!2, !2, i64 0}"#,
+    );
+    let outcome = folder.shell("hornopt late.ll --rules old --stats");
+    assert!(outcome.stderr.contains("1  locations promoted in loops"), "{outcome:?}");
+    assert!(outcome.stderr.contains("test of `retyped_later`, so"), "{outcome:?}");
+    assert_eq!(outcome.stdout.matches("call void @bump").count(), 1, "{outcome:?}");
 }
 
 fn added_items_hold() {

@@ -72,9 +72,12 @@ pub fn load(directory: &Path) -> Result<(RuleSet, Edits)> {
     for item in &edits.restored {
         tell(format_args!("warning: {shown} deletes {item}, which this release's new rules need, so it stays"));
     }
-    let is_settled = |item: &&String| !edits.restored.contains(item);
-    for item in edits.contested.iter().filter(is_settled) {
+    for (item, lacking) in edits.contested.iter().filter(|(item, _)| !edits.restored.contains(item)) {
         tell(format_args!("warning: this release has changed {item} too; the edit in {shown} holds"));
+        if !lacking.is_empty() {
+            let lacking = lacking.join("`, `");
+            tell(format_args!("  it lacks this release's test of `{lacking}`, so it may miscompile"));
+        }
     }
     let deleted: Vec<_> = edits.deleted.iter().filter_map(|item| item.strip_prefix("rule ")).collect();
     if !deleted.is_empty() {
