@@ -13,7 +13,7 @@ pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "releases":
         an_unedited_export_gives_todays_output, an_edit_may_keep_the_old_numbers_of_values,
         any_old_rule_works_among_todays, an_old_promotion_repeats_no_write,
-        added_items_hold, changed_items_hold, deleted_items_stay_deleted,
+        harmless_conditions_may_be_dropped, added_items_hold, changed_items_hold, deleted_items_stay_deleted,
         every_old_name_is_known, old_library_calls_work)
 }
 
@@ -144,6 +144,15 @@ fn an_old_promotion_repeats_no_write() {
     assert!(outcome.stderr.contains("1  locations promoted in loops"), "{outcome:?}");
     assert!(outcome.stderr.contains("test of `retyped_later`, so"), "{outcome:?}");
     assert_eq!(outcome.stdout.matches("call void @bump").count(), 1, "{outcome:?}");
+}
+
+/// That release said that these conditions could go.
+fn harmless_conditions_may_be_dropped() {
+    let folder = exported();
+    edit(&folder, "old/licm/hoist.dl", "    !preheader(lp, _),\n    loop_entry", "    if 0 < 1,\n    loop_entry");
+    edit(&folder, "old/sroa/merges.dl", "    !same_slice(merge, _, _),", "    if 0 < 1,");
+    folder.shell("hornopt generate --seed 1 --count 110 > many.ll; hornopt many.ll --rules old -o out.ll").success();
+    folder.shell("hornopt check many.ll out.ll --inputs 4").success();
 }
 
 fn added_items_hold() {
