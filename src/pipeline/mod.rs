@@ -23,6 +23,8 @@ mod stamp;
 mod switches;
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub use claims::answer;
@@ -87,10 +89,13 @@ pub fn optimize(module: &mut Module, rules: &RuleSet, options: &Options) -> Resu
     let (context, facts) = (&module.context, rules.module_facts(module, &[])?);
     let runner = Runner { context, rules, module: &facts, options };
     let size = module.functions.len().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(1);
+    // A plan that keeps coming back takes long to fail, and does so in most functions.
+    let first_failure = AtomicUsize::new(usize::MAX);
     let run = |tables: &mut _, (task, functions): (usize, &mut [Function])| {
         let (mut total, mut asked) = (Report::default(), Vec::new());
-        for (index, function) in (task * size..).zip(functions) {
-            let (report, questions) = runner.run_and_ask(function, tables, &mut |_| {})?;
+        for (index, function) in (task * size..first_failure.load(Relaxed)).zip(functions) {
+            let outcome = runner.run_and_ask(function, tables, &mut |_| {});
+            let (report, questions) = outcome.inspect_err(|_| _ = first_failure.fetch_min(index, Relaxed))?;
             total = total.merge(report);
             asked.extend((!questions.is_empty()).then_some((index, questions)));
         }
