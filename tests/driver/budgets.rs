@@ -199,7 +199,11 @@ fn nests_for_advice() {
     let notes = |depth: usize| {
         let inward = each(depth, |i| format!("br label %in{i}\nin{i}:\nstore volatile i32 0, ptr %p"));
         let outward = each(depth, |i| format!("br i1 %c, label %in{}, label %out{i}\nout{i}:", depth - 1 - i));
-        function("", &(inward + &outward)).shell("hornopt advise in.ll 2>&1").success()
+        let folder = function("", &(inward + &outward));
+        let page = folder.shell("hornopt advise in.ll --format html").success();
+        let said = folder.shell("hornopt advise in.ll 2>&1").success();
+        assert_eq!(page.contains("@f gets no advice"), said.contains("@f gets no advice"));
+        said
     };
     assert!(!notes(100).contains("budget"));
     assert!(notes(1500).contains("@f gets no advice, since its loops nest beyond the budget `MOST_NESTED_ACCESSES`"));

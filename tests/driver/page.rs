@@ -43,8 +43,11 @@ pub fn trials() -> Vec<Trial> {
             check(&folder, name, WIDE, "")
         })
     };
-    let others =
-        [of_advise("a_finding_leads_to_its_proof", "loops.c"), of_advise("an_empty_report_names_its_file", "empty.c")];
+    let others = [
+        of_advise("a_finding_leads_to_its_proof", "loops.c"),
+        of_advise("an_empty_report_names_its_file", "empty.c"),
+        of_advise("a_note_is_shown", "many.ll"),
+    ];
     CHECKS.iter().map(trial).chain(others).map(|trial| trial.with_ignored_flag(is_missing)).collect()
 }
 

@@ -57,6 +57,10 @@ function an_empty_report_names_its_file() {
   expect(() => text("#totals").includes("empty.c") && text("#answer") === "Nothing matches.");
 }
 
+function a_note_is_shown() {
+  expect(() => text("#totals + details").includes("many.ll has no debug info"));
+}
+
 function the_diff_is_aligned() {
   for (const button of all(".diff button")) click(button);
   const pairs = all(".pair").slice(1).map((pair) => [...pair.children].slice(1));

@@ -95,11 +95,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let studied = unit.module(&build).and_then(|module| {
             was_counted.fetch_or(has_counts(&module), Ordering::Relaxed);
             let (mut findings, notes) = advise(&module, &rules)?;
-            let notes = unit.shortcoming(&module).into_iter().chain(notes);
-            notes.for_each(|note| progress.suspend(|| tell(format_args!("note: {note}"))));
+            let notes: Vec<_> = unit.shortcoming(&module).into_iter().chain(notes).collect();
+            notes.iter().for_each(|note| progress.suspend(|| tell(format_args!("note: {note}"))));
             findings.iter_mut().for_each(|finding| finding.relative_to(&here));
             let page = (arguments.format == Format::Html).then(|| arguments.page(&module, &rules, &findings, &sources));
-            Ok((findings, page.transpose()?))
+            Ok((findings, page.transpose()?.map(|page| page.with_notes(notes))))
         });
         progress.inc(1);
         studied.inspect_err(|error| progress.suspend(|| report(error))).map_err(|_| unit.name())

@@ -30,6 +30,8 @@ pub struct Page {
     files: Vec<String>,
     functions: Vec<Value>,
     findings: Vec<Finding>,
+    /// Why findings may be missing, or poor.
+    notes: Vec<String>,
 }
 
 impl Page {
@@ -38,13 +40,14 @@ impl Page {
         let has_source = module.context.named_metadata("llvm.dbg.cu").next().is_some();
         let advises = has_source && question.symbols.is_none() && question.at.is_none();
         let finish = |setting: &Setting, verdicts, after: &Function| {
-            let findings = advises.then(|| advice::in_function(setting.context, rules, &setting.module, after).0);
-            (function(setting, verdicts, after, read), findings.unwrap_or_default())
+            let advice = advises.then(|| advice::in_function(setting.context, rules, &setting.module, after));
+            (function(setting, verdicts, after, read), advice.unwrap_or_default())
         };
-        let (functions, findings): (Vec<_>, Vec<_>) =
+        let (functions, (findings, notes)): (Vec<_>, (Vec<_>, Vec<_>)) =
             explain_functions(module, rules, question, finish)?.into_iter().unzip();
         let functions = functions.into_iter().collect::<std::io::Result<_>>().into_diagnostic()?;
-        Ok(Page { files: vec![module.context.source.name.clone()], functions, findings: findings.concat() })
+        let (files, notes) = (vec![module.context.source.name.clone()], notes.into_iter().flatten().collect());
+        Ok(Page { files, functions, findings: findings.concat(), notes })
     }
 
     pub fn has_verdicts(&self) -> bool {
@@ -55,6 +58,7 @@ impl Page {
         self.files.extend(other.files);
         self.functions.extend(other.functions);
         self.findings.extend(other.findings);
+        self.notes.extend(other.notes);
     }
 
     /// Merges the findings of all its files, and puts the heaviest first.
@@ -67,6 +71,11 @@ impl Page {
         Page { findings, ..self }
     }
 
+    /// The same, with the notes that came with such findings.
+    pub fn with_notes(self, notes: Vec<String>) -> Page {
+        Page { notes, ..self }
+    }
+
     /// The page names the `failed` files, since its reader may never see the errors.
     pub fn html(self, rules: &RuleSet, failed: &[String], read: ReadLine) -> String {
         let (program, sources) = (rules.program(), rules.sources());
@@ -77,8 +86,10 @@ impl Page {
         });
         let findings: Vec<_> = self.findings.iter().map(|it| finding(it, read)).collect();
         let (rules, files, functions) = (texts.collect::<BTreeMap<_, _>>(), self.files, self.functions);
-        let data =
-            json!({ "rules": rules, "files": files, "functions": functions, "findings": findings, "failed": failed });
+        let data = json!({
+            "rules": rules, "files": files, "functions": functions, "findings": findings, "failed": failed,
+            "notes": self.notes,
+        });
         // Only a `<` can end the element that holds the JSON.
         let data = printable_json(&data.to_string()).replace('<', "\\u003c");
         let script = concat!(

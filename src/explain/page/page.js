@@ -174,9 +174,10 @@ function start() {
     totals.push(`${pass} promoted ${figure(group.filter((entry) => entry.promoted).length)} of ${figure(group.length)}`);
   }
   byId("totals").textContent = totals.join(" · ");
-  if (data.failed.length) {
-    const summary = make("summary.bad", `Left out, since they failed: ${figure(data.failed.length)}`);
-    byId("totals").after(make("details", summary, make("pre", data.failed.join("\n"))));
+  for (const [label, lines] of [["Notes", data.notes], ["Left out, since they failed", data.failed]]) {
+    if (!lines.length) continue;
+    const summary = make("summary.bad", `${label}: ${figure(lines.length)}`);
+    byId("totals").after(make("details", summary, make("pre", lines.join("\n"))));
   }
   for (const [view, label] of [["findings", `Findings (${figure(findings.length)})`], ["verdicts", `Verdicts (${figure(verdicts.length)})`]]) {
     const tab = link({ view: view === firstView ? "" : view, verdict: "", pass: "", reason: "", open: "" }, label);
