@@ -2,6 +2,7 @@
 """Times hornopt beside opt-22, in alternating runs, and prints ratios. See docs/performance.md."""
 
 import argparse
+import itertools
 import math
 import os
 import signal
@@ -26,6 +27,7 @@ SHAPES = {shape.__name__: (shape, size) for shape, size in SIZES.items()}
 
 # Ten times the input may cost this many times as much. A run counts as taking at least `LEAST_SECONDS`.
 MOST_GROWTH, LEAST_SECONDS = 20, 0.05
+GROWTH_RUNS = 3
 JOBS = {
     "optimise": [],
     "all-rules": ["--all-rules"],
@@ -86,10 +88,16 @@ def programs(options: argparse.Namespace, scratch: Path) -> bool:
     return is_met
 
 
+def quickest(command: Command) -> Cost | None:
+    """Noise only adds, and memory that the host has taken back can cost more than the work."""
+    costs = list(itertools.takewhile(bool, (run(command) for _ in range(GROWTH_RUNS))))
+    return min(filter(None, costs), key=lambda cost: cost.cpu) if len(costs) == GROWTH_RUNS else None
+
+
 def grown(command: Command, small: Path, large: Path) -> float:
     """How many times the CPU or the memory the large input costs, whichever is more."""
-    before = run([*command, small])
-    after = before and run([*command, large])
+    before = quickest([*command, small])
+    after = before and quickest([*command, large])
     if not before or not after:
         return math.inf
     return max(after.cpu / max(before.cpu, LEAST_SECONDS), after.megabytes / before.megabytes)
