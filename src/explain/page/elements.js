@@ -32,7 +32,7 @@ const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "
 const placeText = (place) => (place ? `${place.file}:${place.line}` : "");
 const state = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-/** @type {{rules: Record<string, {place: string, text: string}>, files: string[], functions: Owner[], findings: Advice[], failed: string[]}} */
+/** @type {{rules: Record<string, {place: string, text: string}>, files: string[], functions: Owner[], findings: Advice[], failed: string[], notes: string[]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 
 /**

@@ -174,7 +174,7 @@ function start() {
     totals.push(`${pass} promoted ${figure(group.filter((entry) => entry.promoted).length)} of ${figure(group.length)}`);
   }
   byId("totals").textContent = totals.join(" · ");
-  for (const [label, lines] of [["Notes", data.notes], ["Left out, since they failed", data.failed]]) {
+  for (const [label, lines] of Object.entries({ Notes: data.notes, "Left out, since they failed": data.failed })) {
     if (!lines.length) continue;
     const summary = make("summary.bad", `${label}: ${figure(lines.length)}`);
     byId("totals").after(make("details", summary, make("pre", lines.join("\n"))));
