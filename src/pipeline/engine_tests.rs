@@ -86,7 +86,11 @@ fn edited_rules_give_the_same_with_compiled_code_as_without() {
         text::write(&module, false, &mut output).ok().map(|()| output)
     };
     let (usual, mut changed) = (outcome(&RuleSet::builtin()), 0);
-    for _ in 0..40 {
+    for tried in 0..200 {
+        // Which edits are drawn changes with every new rule, so it goes on until enough of them have mattered.
+        if tried >= 40 && changed > 10 {
+            break;
+        }
         let mut items = items.clone();
         items.retain(|item| !matches!(item, Item::Rule(_)) || random.u32(..200) > 0);
         for item in &mut items {
