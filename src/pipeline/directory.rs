@@ -42,11 +42,11 @@ impl RuleSet {
         let side =
             |items: Vec<Item>| -> Side { items.into_iter().map(|it| (key(&it), (hash(&sources, &it), it))).collect() };
         let release = side(released);
+        plan_only_promoted_slots(&mut own);
         let (version, mut exported) = exported(stamp, &mut own, &release, &sources);
         let is_other_release = !exported.iter().eq(release.iter().map(|(key, it)| (key, &it.0)));
         let mut edits = Edits { rebased_from: version.filter(|_| is_other_release), ..Edits::default() };
         give_todays_names(&mut own, &mut exported, &release);
-        plan_only_promoted_slots(&mut own, &exported);
         let mut seen = BTreeSet::new();
         let (own, twice): (Vec<_>, Vec<_>) = own.into_iter().partition(|item| seen.insert(key(item)));
         let mut merge = Merge::new(side(own), &exported, release, &mut edits);
@@ -139,13 +139,14 @@ fn give_todays_names(own: &mut [Item], exported: &mut BTreeMap<String, String>, 
     }
 }
 
-/// In an export without `promoted_slot`, a round promoted all that was `promotable`. Its rules for that plan would now
-/// erase the stores of slots that stay.
-fn plan_only_promoted_slots(own: &mut [Item], exported: &BTreeMap<String, String>) {
+/// Before rewrites were declared, a round promoted all that was `promotable`. The rules of that time for the plan would
+/// now erase the stores of slots that stay.
+fn plan_only_promoted_slots(own: &mut [Item]) {
     const PLANNED: [&str; 3] = ["relation erased_with_slot", "relation load_sees", "relation read_slot"];
-    let is_taken = own.iter().any(|item| key(item) == "relation promoted_slot");
+    let [is_recent, is_taken] =
+        ["rewrite promote", "relation promoted_slot"].map(|name| own.iter().any(|item| key(item) == name));
     let is_planning = |item: &&mut Item| head(item).is_some_and(|head| PLANNED.contains(&head.as_str()));
-    for item in own.iter_mut().filter(|_| !exported.contains_key("relation promoted_slot")).filter(is_planning) {
+    for item in own.iter_mut().filter(|_| !is_recent).filter(is_planning) {
         item.each_name(&mut |namespace, name| {
             if namespace == Namespace::Relation && name == "promotable" {
                 *name = format!("promoted_slot{}", if is_taken { HIDDEN } else { "" });

@@ -13,7 +13,8 @@ pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "releases":
         an_unedited_export_gives_todays_output, an_edit_may_keep_the_old_numbers_of_values,
         any_old_rule_works_among_todays, an_old_promotion_repeats_no_write,
-        harmless_conditions_may_be_dropped, added_items_hold, changed_items_hold, deleted_items_stay_deleted,
+        harmless_conditions_may_be_dropped, an_added_rule_erases_only_with_promoted_slots,
+        added_items_hold, changed_items_hold, deleted_items_stay_deleted,
         every_old_name_is_known, old_library_calls_work)
 }
 
@@ -153,6 +154,15 @@ fn harmless_conditions_may_be_dropped() {
     edit(&folder, "old/sroa/merges.dl", "    !same_slice(merge, _, _),", "    if 0 < 1,");
     folder.shell("hornopt generate --seed 1 --count 110 > many.ll; hornopt many.ll --rules old -o out.ll").success();
     folder.shell("hornopt check many.ll out.ll --inputs 4").success();
+}
+
+/// A directory of additions has no stamp to say which release it was written for.
+fn an_added_rule_erases_only_with_promoted_slots() {
+    let folder = folder();
+    let rule = "erased_with_slot(user) <-- promotable(alloca), used_by(alloca, user, 1), store(user, _, _);";
+    folder.write("mine/erase.dl", format!("/// A store goes with its slot.\n#[rule(erase_store)]\n{rule}\n"));
+    let expected = folder.shell("hornopt generate --count 100 > many.ll; hornopt many.ll --passes licm").success();
+    assert!(folder.shell("hornopt many.ll --passes licm --rules mine").success() == expected);
 }
 
 fn added_items_hold() {
