@@ -31,6 +31,8 @@ function isInSight(element, frame) {
 }
 
 async function run(check) {
+  // With no timer to stop at, a virtual clock leaps to the end of its budget while the browser is busy elsewhere.
+  const heartbeat = setInterval(() => {}, 1);
   try {
     await eventually(() => text("#answer"));
     await check();
@@ -38,6 +40,7 @@ async function run(check) {
   } catch (error) {
     document.body.dataset.outcome = `${error.message}, at ${location.hash}`;
   }
+  clearInterval(heartbeat);
 }
 
 function findings_lead_in_the_source() {
