@@ -26,7 +26,7 @@ pub use database::{Database, Derived, Engine, Host, Tables};
 pub use evaluate::{evaluate, gather};
 pub use front::program::*;
 pub use lints::lints;
-pub use polarity::{Polarities, Polarity};
+pub use polarity::{Polarities, Polarity, bears_on_legality};
 pub use solve::{Bindings, Flow, Row};
 pub use table::Table;
 pub use vocabulary::Vocabulary;

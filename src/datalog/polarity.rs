@@ -92,7 +92,8 @@ impl Polarities {
     }
 }
 
-fn bears_on_legality(marks: &Marks) -> bool {
+/// Whether a rule, a relation or a condition is there for more than speed or profit.
+pub fn bears_on_legality(marks: &Marks) -> bool {
     !marks.has("profit") && !marks.has("speed")
 }
 

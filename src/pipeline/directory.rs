@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::stamp::{Stamp, hash, key, parse};
 use super::{RuleErrors, RuleSet};
+use crate::datalog::bears_on_legality;
 use crate::datalog::front::problem::{Problem, Sources};
 use crate::datalog::front::syntax::{ConditionKind, Item, Namespace};
 
@@ -283,7 +284,7 @@ fn mentions(item: &mut Item) -> Vec<String> {
 fn lacking_conditions(ours: &Item, theirs: &Item) -> BTreeSet<String> {
     let Item::Rule(theirs) = theirs else { return BTreeSet::new() };
     let known = mentions(&mut ours.clone());
-    let needed = theirs.body.iter().filter(|it| !it.marks.has("speed") && !it.marks.has("profit"));
+    let needed = theirs.body.iter().filter(|it| bears_on_legality(&it.marks));
     let tested = needed.filter_map(|condition| match &condition.kind {
         ConditionKind::Holds(atom) | ConditionKind::Absent(atom) => Some(atom.relation.text.clone()),
         _ => None,
