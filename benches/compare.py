@@ -2,7 +2,6 @@
 """Times hornopt beside opt-22, in alternating runs, and prints ratios. See docs/performance.md."""
 
 import argparse
-import itertools
 import math
 import os
 import signal
@@ -90,8 +89,12 @@ def programs(options: argparse.Namespace, scratch: Path) -> bool:
 
 def quickest(command: Command) -> Cost | None:
     """Noise only adds, and memory that the host has taken back can cost more than the work."""
-    costs = list(itertools.takewhile(bool, (run(command) for _ in range(GROWTH_RUNS))))
-    return min(filter(None, costs), key=lambda cost: cost.cpu) if len(costs) == GROWTH_RUNS else None
+    costs = []
+    for _ in range(GROWTH_RUNS):
+        if not (cost := run(command)):
+            return None
+        costs.append(cost)
+    return min(costs, key=lambda cost: cost.cpu)
 
 
 def grown(command: Command, small: Path, large: Path) -> float:
