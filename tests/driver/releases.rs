@@ -12,7 +12,7 @@ use crate::trials;
 pub fn trials() -> Vec<Trial> {
     trials!(Trial::test, "releases":
         an_unedited_export_gives_todays_output, an_edit_may_keep_the_old_numbers_of_values,
-        any_old_rule_works_among_todays, an_old_promotion_repeats_no_write,
+        an_edit_may_keep_the_old_way_to_the_root, any_old_rule_works_among_todays, an_old_promotion_repeats_no_write,
         harmless_conditions_may_be_dropped, an_added_rule_erases_only_with_promoted_slots,
         added_items_hold, changed_items_hold, deleted_items_stay_deleted,
         every_old_name_is_known, old_library_calls_work)
@@ -61,6 +61,16 @@ fn an_edit_may_keep_the_old_numbers_of_values() {
     folder.write("join.ll", format!("{start}\n{rest}\n"));
     let outcome = folder.shell("hornopt join.ll --rules old");
     assert!(outcome.stderr.contains("1 changed") && outcome.stdout.contains("phi i32"), "{outcome:?}");
+}
+
+/// In that release only a source led a climber to the root, so today's other ways there must not rest on that rule.
+fn an_edit_may_keep_the_old_way_to_the_root() {
+    let folder = exported();
+    let rules = folder.read("old/ssa/equivalence.dl");
+    folder.write("old/ssa/equivalence.dl", rules.replace("flow_source(at);", "flow_source(at), if at >= 0;"));
+    let edited = folder.shell("hornopt generate --seed 1 --count 100 > many.ll; hornopt many.ll --rules old");
+    assert!(edited.stderr.contains("1 changed"), "{}", edited.stderr);
+    assert!(edited.success() == folder.shell("hornopt many.ll").success());
 }
 
 /// The rules whose results have been corrected or improved since. An edit of one keeps the old result, with a warning.
